@@ -1,0 +1,1 @@
+mcc_library(mcc_support FOLDERS support LINKS m)
