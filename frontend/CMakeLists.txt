@@ -1,0 +1,1 @@
+mcc_library(mcc_preprocess FOLDERS preprocess LINKS mcc_support)

@@ -1,0 +1,49 @@
+/* The preprocessor: translation phases 1 to 4 (C17 5.1.1.2), run on demand as the parser pulls tokens. */
+#pragma once
+
+#include "preprocess/token.h"
+#include "support/diagnostics.h"
+
+typedef struct Preprocessor Preprocessor;
+
+typedef struct {
+    unsigned year;  /* 1989, 1999, 2011, 2017 or 2023 */
+    bool is_strict; /* -std=c17 and not gnu17 */
+} Standard;
+
+typedef enum { FEATURE_BUILTIN, FEATURE_ATTRIBUTE } FeatureKind;
+/* Answers __has_builtin and __has_attribute. An attribute's name comes without its surrounding underscores. */
+typedef bool FeatureTest(void *context, FeatureKind kind, const char *name);
+
+typedef struct {
+    const char *path;
+    bool is_system, is_for_quotes_only;
+} IncludeFolder;
+
+typedef struct {
+    Standard standard;
+    const IncludeFolder *folders; /* in search order, those for quotes only first */
+    uint32_t folder_count;
+    const char *predefined;      /* directives that come before the file: the target's macros, -D, -U and -include */
+    bool is_preprocessed;        /* a .i file, in which nothing is expanded */
+    bool is_assembly;            /* a .S file, in which an unknown directive is a comment */
+    bool allows_missing_headers; /* -MG */
+} PreprocessOptions;
+
+/* The options are copied, but not what they point to. */
+Preprocessor *preprocessor_create(const PreprocessOptions *options, SourceFile *file, Names *names,
+                                  Diagnostics *diagnostics);
+void preprocessor_destroy(Preprocessor *pp);
+void set_feature_test(Preprocessor *pp, FeatureTest *test, void *context);
+Standard language_standard(const Preprocessor *pp);
+
+/* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear:
+ * pack, weak, redefine_extname, scalar_storage_order, GCC visibility and GCC target. */
+Token next_token(Preprocessor *pp);
+
+/* -E: the whole file as text. */
+void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers);
+/* -dM: a #define for each macro that is defined now. */
+void write_macros(Preprocessor *pp, Output *out);
+/* -M: the headers read so far, in order. Returns NULL past the last. */
+const char *included_header(const Preprocessor *pp, uint32_t index, bool *is_system);
