@@ -2,6 +2,7 @@
 #include "support/diagnostics.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
