@@ -20,11 +20,22 @@ typedef struct {
     bool is_system, is_for_quotes_only;
 } IncludeFolder;
 
+/* -fmacro-prefix-map: a path that starts with `from` starts with `to` instead. The first match counts. */
+typedef struct PathMap {
+    const char *from, *to;
+    const struct PathMap *next;
+} PathMap;
+
+const char *map_path(const PathMap *maps, const char *path, Arena *arena);
+
 typedef struct {
     Standard standard;
     const IncludeFolder *folders; /* in search order, those for quotes only first */
     uint32_t folder_count;
-    const char *predefined;      /* directives that come before the file: the target's macros, -D, -U and -include */
+    const char *predefined;   /* the directives that describe the target and the options */
+    const char *command_line; /* those for -D, -U and -include */
+    const PathMap *path_maps;
+    bool has_x87_long_double;    /* or else it has the format of double */
     bool is_preprocessed;        /* a .i file, in which nothing is expanded */
     bool is_assembly;            /* a .S file, in which an unknown directive is a comment */
     bool allows_missing_headers; /* -MG */

@@ -71,8 +71,10 @@ SourceFile *add_source(Sources *sources, const char *path, const char *text, siz
 SourceFile *repeat_source(Sources *sources, const SourceFile *file)
 {
     SourceFile *repeat = register_text(sources, file->path, file->text, file->length);
-    if (repeat)
+    if (repeat) {
+        repeat->identity = file->identity;
         repeat->line_starts = file->line_starts;
+    }
     return repeat;
 }
 
@@ -90,7 +92,10 @@ static SourceFile *read_descriptor(Sources *sources, const char *path, int descr
         if (length == capacity && !has_size)
             text = memcpy(arena_take(&sources->arena, (capacity *= 2) + TERMINATOR_SIZE), text, length);
     }
-    return adopt_text(sources, path, text, length);
+    SourceFile *file = adopt_text(sources, path, text, length);
+    if (file)
+        file->identity = (uint64_t)status.st_dev << 40 ^ status.st_ino;
+    return file;
 }
 
 SourceFile *read_source(Sources *sources, const char *path)

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t length;
     SourcePosition start; /* of text[0] */
     SourcePosition included_from;
-    bool is_system; /* warnings about it are dropped */
+    uint64_t identity; /* the same for every path to one file */
+    bool is_system;    /* warnings about it are dropped */
     List(uint32_t) line_starts;
     List(LineMark) marks;
 } SourceFile;

@@ -1,0 +1,302 @@
+/* The lexer reads text in place. Line splices are rare inside a token, so a token is first measured as if there were
+ * none, and measured again on a copy only when it ends at a backslash. */
+#include "preprocess/lexer.h"
+
+#include "preprocess/literal.h"
+
+enum { BLANK = 1, LETTER = 2, DIGIT = 4, SEPARATOR = 8, STOPS_SKIPPING = 16 };
+
+/* clang-format off */
+__extension__ static const uint8_t classes[256] = {
+    [' '] = BLANK, ['\t'] = BLANK, ['\f'] = BLANK, ['\v'] = BLANK,
+    ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER, ['$'] = LETTER, [0x80 ... 0xff] = LETTER,
+    ['0' ... '9'] = DIGIT,
+    ['('] = SEPARATOR, [')'] = SEPARATOR, ['['] = SEPARATOR, [']'] = SEPARATOR, ['{'] = SEPARATOR, ['}'] = SEPARATOR,
+    [','] = SEPARATOR, [';'] = SEPARATOR, ['?'] = SEPARATOR, ['~'] = SEPARATOR,
+    ['\n'] = STOPS_SKIPPING, ['/'] = STOPS_SKIPPING, ['"'] = STOPS_SKIPPING, ['\''] = STOPS_SKIPPING,
+    ['\\'] = STOPS_SKIPPING, ['\0'] = STOPS_SKIPPING,
+};
+/* clang-format on */
+
+static inline bool is_in(char character, unsigned class) { return classes[(unsigned char)character] & class; }
+
+void start_lexer(Lexer *lexer, const char *text, const char *end, SourcePosition position)
+{
+    lexer->next = text;
+    lexer->end = end;
+    lexer->origin = (uintptr_t)text - position;
+    lexer->flags = 0;
+}
+
+/* As in gcc, blanks may follow the backslash. The newline that ends the whole text is never taken. */
+const char *skip_splices(const char *text)
+{
+    while (*text == '\\') {
+        const char *after = text + 1;
+        while (is_in(*after, BLANK))
+            after++;
+        if (*after != '\n')
+            break;
+        text = after + (after[1] != '\0');
+    }
+    return text;
+}
+
+static const char *skip_block_comment(const Lexer *lexer, const char *start, const char *body)
+{
+    for (const char *slash = body; (slash = memchr(slash, '/', (size_t)(lexer->end - slash))); slash++) {
+        const char *before = slash - 1;
+        while (before > body && before[0] == '\n' && before[-1] == '\\')
+            before -= 2;
+        if (before >= body && *before == '*')
+            return slash + 1;
+    }
+    report_fatal(lexer->diagnostics, (SourcePosition)((uintptr_t)start - lexer->origin), "unterminated comment");
+}
+
+/* Returns `slash` itself if no comment starts there. */
+static const char *skip_comment(const Lexer *lexer, const char *slash)
+{
+    const char *second = skip_splices(slash + 1);
+    if (*second == '*')
+        return skip_block_comment(lexer, slash, second + 1);
+    if (*second != '/')
+        return slash;
+    for (const char *newline = second;; newline++) {
+        const char *last = (newline = rawmemchr(newline, '\n')) - 1;
+        while (is_in(*last, BLANK))
+            last--;
+        if (*last != '\\' || newline >= lexer->end)
+            return newline;
+    }
+}
+
+static inline const char *find_token(Lexer *lexer, unsigned *flags)
+{
+    for (const char *next = lexer->next, *after;;) {
+        if (is_in(*next, BLANK)) {
+            *flags |= TOKEN_AFTER_SPACE;
+            do
+                next++;
+            while (*next == ' ');
+        }
+        if (!is_in(*next, BLANK | STOPS_SKIPPING))
+            return next;
+        if (*next == '\n' && !lexer->in_directive && next < lexer->end) {
+            *flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
+            next++;
+        } else if (*next == '/' && (after = skip_comment(lexer, next)) != next) {
+            *flags |= TOKEN_AFTER_SPACE;
+            next = after;
+        } else if (*next == '\\' && (after = skip_splices(next)) != next) {
+            next = after;
+        } else if (!is_in(*next, BLANK)) {
+            return next;
+        }
+    }
+}
+
+char skip_blanks(Lexer *lexer)
+{
+    unsigned flags = lexer->flags;
+    lexer->next = find_token(lexer, &flags);
+    lexer->flags = (uint16_t)flags;
+    return *lexer->next;
+}
+
+/* Returns the end of the literal, or NULL if the line ends first. */
+static const char *skip_quoted(const char *quote)
+{
+    for (const char *next = quote + 1;; next++) {
+        if (*next == '\\' && *(next = skip_splices(next)) == '\\')
+            next = skip_splices(next + 1);
+        else if (*next == *quote)
+            return next + 1;
+        if (*next == '\n' || *next == '\0')
+            return NULL;
+    }
+}
+
+void skip_line(Lexer *lexer)
+{
+    for (const char *next = lexer->next;;) {
+        while (!is_in(*next, STOPS_SKIPPING))
+            next++;
+        if (*next == '\n') {
+            lexer->next = next;
+            return;
+        }
+        const char *after = *next == '/'    ? skip_comment(lexer, next)
+                            : *next == '\\' ? skip_splices(next)
+                            : *next == '\0' ? NULL
+                                            : skip_quoted(next);
+        next = after && after != next ? after : next + 1;
+    }
+}
+
+static bool starts_universal_name(const char *text) { return text[0] == '\\' && (text[1] | 0x20) == 'u'; }
+
+static const char *skip_number(const Lexer *lexer, const char *next)
+{
+    for (next++;; next++) {
+        if (is_in(*next, LETTER | DIGIT) || *next == '.')
+            continue;
+        bool is_exponent_sign =
+            (*next == '+' || *next == '-') && ((next[-1] | 0x20) == 'e' || (next[-1] | 0x20) == 'p');
+        if (!is_exponent_sign && !(*next == '\'' && lexer->has_digit_separators && is_in(next[1], LETTER | DIGIT)))
+            return next;
+    }
+}
+
+static size_t found(TokenKind *kind, TokenKind result, size_t length)
+{
+    *kind = result;
+    return length;
+}
+
+/* The operator alone, or with `=` after it, or twice (where `doubled` is not TOKEN_END). */
+static inline size_t measure_operator(const char *text, TokenKind *kind, TokenKind with_equals, TokenKind doubled)
+{
+    if (text[1] == '=')
+        return found(kind, with_equals, 2);
+    return doubled && text[1] == text[0] ? found(kind, doubled, 2) : found(kind, (TokenKind)text[0], 1);
+}
+
+static size_t measure_punctuator(const char *text, TokenKind *kind)
+{
+    switch (text[0]) {
+    case '*': return measure_operator(text, kind, TOKEN_MULTIPLY_ASSIGN, TOKEN_END);
+    case '/': return measure_operator(text, kind, TOKEN_DIVIDE_ASSIGN, TOKEN_END);
+    case '^': return measure_operator(text, kind, TOKEN_XOR_ASSIGN, TOKEN_END);
+    case '=': return measure_operator(text, kind, TOKEN_EQUAL, TOKEN_END);
+    case '!': return measure_operator(text, kind, TOKEN_NOT_EQUAL, TOKEN_END);
+    case '+': return measure_operator(text, kind, TOKEN_ADD_ASSIGN, TOKEN_INCREMENT);
+    case '&': return measure_operator(text, kind, TOKEN_AND_ASSIGN, TOKEN_LOGICAL_AND);
+    case '|': return measure_operator(text, kind, TOKEN_OR_ASSIGN, TOKEN_LOGICAL_OR);
+    case '-':
+        return text[1] == '>' ? found(kind, TOKEN_ARROW, 2)
+                              : measure_operator(text, kind, TOKEN_SUBTRACT_ASSIGN, TOKEN_DECREMENT);
+    case '<':
+        if (text[1] == ':' || text[1] == '%')
+            return found(kind, text[1] == ':' ? '[' : '{', 2);
+        return text[1] == '<' && text[2] == '=' ? found(kind, TOKEN_SHIFT_LEFT_ASSIGN, 3)
+                                                : measure_operator(text, kind, TOKEN_LESS_EQUAL, TOKEN_SHIFT_LEFT);
+    case '>':
+        return text[1] == '>' && text[2] == '=' ? found(kind, TOKEN_SHIFT_RIGHT_ASSIGN, 3)
+                                                : measure_operator(text, kind, TOKEN_GREATER_EQUAL, TOKEN_SHIFT_RIGHT);
+    case '%':
+        if (text[1] == ':')
+            return text[2] == '%' && text[3] == ':' ? found(kind, TOKEN_PASTE, 4) : found(kind, '#', 2);
+        return text[1] == '>' ? found(kind, '}', 2) : measure_operator(text, kind, TOKEN_REMAINDER_ASSIGN, TOKEN_END);
+    case ':': return text[1] == '>' ? found(kind, ']', 2) : found(kind, ':', 1);
+    case '#': return text[1] == '#' ? found(kind, TOKEN_PASTE, 2) : found(kind, '#', 1);
+    case '.': return text[1] == '.' && text[2] == '.' ? found(kind, TOKEN_ELLIPSIS, 3) : found(kind, '.', 1);
+    default: return found(kind, is_in(text[0], SEPARATOR) ? (TokenKind)text[0] : TOKEN_STRAY, 1);
+    }
+}
+
+size_t measure_token(const Lexer *lexer, const char *text, TokenKind *kind)
+{
+    const char *next = text;
+    if (is_in(text[0], DIGIT) || (text[0] == '.' && is_in(text[1], DIGIT)))
+        return found(kind, TOKEN_NUMBER, (size_t)(skip_number(lexer, text) - text));
+    if (*text == '$' && lexer->is_assembly)
+        return found(kind, TOKEN_STRAY, 1);
+    while (is_in(*next, LETTER | DIGIT) || starts_universal_name(next))
+        next++;
+    size_t length = (size_t)(next - text);
+    if (*next == '"' || *next == '\'') {
+        bool is_prefix = length == 0 || (length == 1 && (*text == 'L' || (*text | 0x20) == 'u')) ||
+                         (length == 2 && text[0] == 'u' && text[1] == '8');
+        const char *end = is_prefix ? skip_quoted(next) : NULL;
+        if (end)
+            return found(kind, *next == '"' ? TOKEN_STRING : TOKEN_CHARACTER, (size_t)(end - text));
+    }
+    return length ? found(kind, TOKEN_IDENTIFIER, length) : measure_punctuator(text, kind);
+}
+
+/* A name is the same whether it is spelt in UTF-8 or with universal character names. */
+static Name intern_universal_name(const Lexer *lexer, const char *text, size_t length, SourcePosition position)
+{
+    Output quoted = {0}, decoded = {0};
+    write_format(&quoted, "\"%.*s\"", (int)length, text);
+    read_string_literal(lexer->diagnostics, output_text(&quoted), position, ENCODING_UTF8, &decoded);
+    Name name = intern_text(lexer->names, output_text(&decoded));
+    output_free(&quoted);
+    output_free(&decoded);
+    return name;
+}
+
+Token spell_token(const Lexer *lexer, TokenKind kind, const char *text, size_t length, SourcePosition position)
+{
+    Token token = {.kind = (uint16_t)kind, .position = position};
+    bool is_digraph = length > 1 && (kind <= TOKEN_LAST_CHARACTER || length == 4);
+    if (kind == TOKEN_IDENTIFIER && memchr(text, '\\', length))
+        token.name = intern_universal_name(lexer, text, length, position);
+    else if (kind <= TOKEN_STRAY || is_digraph)
+        token.name = intern(lexer->names, text, length);
+    return token;
+}
+
+/* Copies ever longer stretches of the line without their splices, until one holds the whole token. */
+static Token lex_spliced_token(Lexer *lexer, SourcePosition position)
+{
+    enum { LOOKAHEAD = 4 };
+    Output copy = {0};
+    TokenKind kind;
+    size_t length;
+    const char *next = lexer->next;
+    for (size_t size = 32;; size *= 2) {
+        while (copy.length < size && *(next = skip_splices(next)) != '\n')
+            write_char(&copy, *next++);
+        length = measure_token(lexer, output_text(&copy), &kind);
+        bool may_be_open_quote = kind == TOKEN_STRAY || copy.text[length] == '"' || copy.text[length] == '\'';
+        if (*next == '\n' || (length + LOOKAHEAD < size && !may_be_open_quote))
+            break;
+    }
+    for (size_t i = 0; i < length; i++)
+        lexer->next = skip_splices(lexer->next) + 1;
+    Token token = spell_token(lexer, kind, copy.text, length, position);
+    output_free(&copy);
+    return token;
+}
+
+static Token lex_any_token(Lexer *lexer, SourcePosition position)
+{
+    const char *text = lexer->next;
+    if (*text == '\n')
+        return (Token){.kind = lexer->in_directive ? TOKEN_LINE_END : TOKEN_END, .position = position};
+    TokenKind kind;
+    size_t length = measure_token(lexer, text, &kind);
+    bool is_quoted = kind == TOKEN_STRING || kind == TOKEN_CHARACTER;
+    if (is_quoted ? memchr(text, '\n', length) != NULL : text[length] == '\\' || text[length + 1] == '\\')
+        return lex_spliced_token(lexer, position);
+    lexer->next += length;
+    return spell_token(lexer, kind, text, length, position);
+}
+
+Token lex_token(Lexer *lexer)
+{
+    unsigned flags = lexer->flags;
+    lexer->flags = 0;
+    const char *text = find_token(lexer, &flags), *next = text + 1;
+    SourcePosition position = (SourcePosition)((uintptr_t)text - lexer->origin);
+    /* Separators and plain names are most of any program. */
+    if (is_in(*text, SEPARATOR)) {
+        lexer->next = next;
+        return (Token){(uint16_t)*text, (uint16_t)flags, NO_NAME, position};
+    }
+    if (is_in(*text, LETTER) && *text != '$') {
+        while (is_in(*next, LETTER | DIGIT))
+            next++;
+        if (*next == '\n' || !is_in(*next, STOPS_SKIPPING)) {
+            lexer->next = next;
+            return (Token){TOKEN_IDENTIFIER, (uint16_t)flags, intern(lexer->names, text, (size_t)(next - text)),
+                           position};
+        }
+    }
+    lexer->next = text;
+    Token token = lex_any_token(lexer, position);
+    token.flags = (uint16_t)flags;
+    return token;
+}

@@ -1,0 +1,150 @@
+/* The preprocessor's results as text (-E and -dM). Line markers follow gcc's form, since ccache and distcc read them:
+ * flag 1 enters a header, 2 returns from one, and 3 marks a system header. */
+#include "preprocess/state.h"
+
+enum { MOST_BLANK_LINES = 8 };
+
+typedef struct {
+    Preprocessor *pp;
+    Output *out;
+    bool has_line_markers;
+    const SourceFile *file;
+    const char *path;
+    uint32_t line, entered_count;
+    bool is_system;
+} Printer;
+
+static void end_line(Printer *printer)
+{
+    if (printer->out->length > 0 && printer->out->text[printer->out->length - 1] != '\n') {
+        write_char(printer->out, '\n');
+        printer->line++;
+    }
+}
+
+static void write_marker(Printer *printer, Location at, const char *flag)
+{
+    end_line(printer);
+    write_text(printer->out, "# ");
+    write_unsigned(printer->out, at.line);
+    write_text(printer->out, " \"");
+    write_escaped(printer->out, at.path);
+    write_char(printer->out, '"');
+    write_text(printer->out, flag);
+    write_text(printer->out, at.is_system ? " 3\n" : "\n");
+    printer->file = at.file;
+    printer->path = at.path;
+    printer->line = at.line;
+    printer->is_system = at.is_system;
+}
+
+static void return_to(Printer *printer, const SourceFile *file)
+{
+    while (printer->file && printer->file != file && printer->file->included_from) {
+        Location at = locate(printer->pp->sources, printer->file->included_from);
+        at.line++;
+        write_marker(printer, at, " 2");
+    }
+}
+
+/* Even a header that gave no token is named, so that whoever reads the markers learns of every file. */
+static void announce_headers(Printer *printer)
+{
+    while (printer->entered_count < printer->pp->entered.count) {
+        SourceFile *file = printer->pp->entered.items[printer->entered_count++];
+        return_to(printer, locate(printer->pp->sources, file->included_from).file);
+        write_marker(printer, (Location){.path = file->path, .line = 1, .is_system = file->is_system, .file = file},
+                     file->included_from ? " 1" : "");
+    }
+}
+
+static void start_line(Printer *printer, SourcePosition position)
+{
+    end_line(printer);
+    Location at = locate(printer->pp->sources, position);
+    if (printer->has_line_markers) {
+        announce_headers(printer);
+        return_to(printer, at.file);
+        if (at.path != printer->path || at.line - printer->line > MOST_BLANK_LINES ||
+            at.is_system != printer->is_system)
+            write_marker(printer, at, "");
+        for (; printer->line < at.line; printer->line++)
+            write_char(printer->out, '\n');
+    }
+    for (const char *indent = at.line_text; *indent == ' ' || *indent == '\t'; indent++)
+        write_char(printer->out, *indent);
+}
+
+/* Whether the last token written, which starts at `previous`, would swallow the start of `token`. */
+static bool would_join(Printer *printer, size_t previous, Token token)
+{
+    Output *out = printer->out;
+    size_t end = out->length;
+    TokenKind kind;
+    write_token(printer->pp, out, token);
+    const char *text = output_text(out) + previous;
+    bool starts_comment_or_ellipsis =
+        (text[0] == '/' && (text[1] == '/' || text[1] == '*')) || (text[0] == '.' && text[1] == '.');
+    bool joins = starts_comment_or_ellipsis || measure_token(&printer->pp->lexer, text, &kind) > end - previous;
+    out->length = end;
+    return joins;
+}
+
+void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers)
+{
+    Printer printer = {.pp = pp, .out = out, .has_line_markers = has_line_markers};
+    pp->keeps_every_pragma = true;
+    size_t previous = out->length;
+    SourcePosition adjacent = NO_POSITION; /* tokens that touched in the source may touch again */
+    bool needs_new_line = true;
+    for (Token token; (token = read_expanded(pp)).kind != TOKEN_END;) {
+        if (token.kind == TOKEN_LINE_END) {
+            needs_new_line = true;
+            continue;
+        }
+        if (needs_new_line || token.flags & TOKEN_STARTS_LINE || token.kind == TOKEN_PRAGMA) {
+            start_line(&printer, token.position);
+            if (token.kind == '#' && !pp->options.is_assembly) /* it must not look like a directive */
+                write_char(out, ' ');
+        } else if (token.flags & TOKEN_AFTER_SPACE ||
+                   (token.position != adjacent && would_join(&printer, previous, token))) {
+            write_char(out, ' ');
+        }
+        needs_new_line = false;
+        previous = out->length;
+        write_token(pp, out, token);
+        adjacent = token.position + (SourcePosition)(out->length - previous);
+    }
+    if (has_line_markers) {
+        announce_headers(&printer);
+        return_to(&printer, NULL);
+    }
+    end_line(&printer);
+}
+
+static void write_definition(Preprocessor *pp, Output *out, Name name, const Macro *macro)
+{
+    Lexer lexer = pp->lexer;
+    start_lexer(&lexer, macro->text, macro->text + macro->length, macro->position);
+    lexer.in_directive = true;
+    write_format(out, "#define %s", name_text(pp->names, name));
+    Token token = lex_token(&lexer);
+    for (bool in_parameters = macro->is_function_like; in_parameters && !ends_line(token); token = lex_token(&lexer)) {
+        write_token(pp, out, token);
+        in_parameters = token.kind != ')';
+    }
+    write_char(out, ' ');
+    for (token.flags = 0; !ends_line(token); token = lex_token(&lexer)) {
+        if (token.flags & TOKEN_AFTER_SPACE)
+            write_char(out, ' ');
+        write_token(pp, out, token);
+    }
+    write_char(out, '\n');
+}
+
+void write_macros(Preprocessor *pp, Output *out)
+{
+    for (Name name = 1; name < pp->macros.count; name++)
+        if (pp->macros.items[name] && !pp->macros.items[name]->computed)
+            write_definition(pp, out, name, pp->macros.items[name]);
+}

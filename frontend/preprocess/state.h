@@ -1,0 +1,185 @@
+/* What the files of the preprocessor share. Tokens flow upward: lexer.c cuts text into tokens, directive.c takes the
+ * directives out of them, expand.c replaces macros, and preprocess.c or print.c hands on the result. */
+#pragma once
+
+#include "preprocess/lexer.h"
+#include "preprocess/preprocess.h"
+#include "support/table.h"
+
+enum {
+    INCLUDE_DEPTH_LIMIT = 200,
+    INCLUSION_LIMIT = 1 << 20,
+    NESTING_LIMIT = 1024, /* of macro calls within arguments, and of the expression of an #if */
+    PARAMETER_LIMIT = 1024,
+    REPLACEMENT_LIMIT = 1 << 22,    /* tokens in one macro's arguments or replacement */
+    EXPANSION_WORK_LIMIT = 1 << 26, /* tokens rescanned for one use of a macro in the text */
+};
+
+typedef List(Token) TokenList;
+
+/* clang-format off */
+#define DIRECTIVES(X) \
+    X(IF, "if") X(IFDEF, "ifdef") X(IFNDEF, "ifndef") X(ELIF, "elif") X(ELIFDEF, "elifdef") X(ELIFNDEF, "elifndef") \
+    X(ELSE, "else") X(ENDIF, "endif") X(DEFINE, "define") X(UNDEF, "undef") X(INCLUDE, "include") \
+    X(INCLUDE_NEXT, "include_next") X(LINE, "line") X(ERROR, "error") X(WARNING, "warning") X(PRAGMA, "pragma") \
+    X(IDENT, "ident")
+
+#define COMPUTED_MACROS(X) \
+    X(FILE, "__FILE__") X(LINE, "__LINE__") X(COUNTER, "__COUNTER__") X(DATE, "__DATE__") X(TIME, "__TIME__") \
+    X(TIMESTAMP, "__TIMESTAMP__") X(BASE_FILE, "__BASE_FILE__") X(FILE_NAME, "__FILE_NAME__") \
+    X(INCLUDE_LEVEL, "__INCLUDE_LEVEL__") X(PRAGMA, "_Pragma") X(HAS_INCLUDE, "__has_include") \
+    X(HAS_INCLUDE_NEXT, "__has_include_next") X(HAS_BUILTIN, "__has_builtin") X(HAS_ATTRIBUTE, "__has_attribute") \
+    X(HAS_C_ATTRIBUTE, "__has_c_attribute")
+
+#define X(name, spelling) DIRECTIVE_##name,
+typedef enum { NO_DIRECTIVE, DIRECTIVES(X) } Directive;
+#undef X
+#define X(name, spelling) COMPUTED_##name,
+typedef enum { NOT_COMPUTED, COMPUTED_MACROS(X) } ComputedMacro;
+#undef X
+/* clang-format on */
+
+typedef struct {
+    uint8_t keyword;   /* TokenKind, or 0 */
+    uint8_t directive; /* Directive */
+} Word;
+
+/* Most macros of system headers are never used, so their text is read only when they first are. */
+typedef struct {
+    const char *text; /* what follows the name */
+    Token *body; /* NULL until read. The `name` of a parameter is its index, and that of __VA_OPT__ its token count. */
+    SourcePosition position; /* of `text` */
+    uint32_t length, token_count;
+    unsigned parameter_count : 16, computed : 8;
+    bool is_function_like : 1, is_variadic : 1, has_paste : 1, is_active : 1;
+} Macro;
+
+/* Tokens that are read before the text goes on: a macro's replacement, an argument being expanded, or a pragma. */
+typedef struct {
+    const Token *next, *end;
+    Macro *macro;     /* active until these are read */
+    TokenList buffer; /* to reuse then */
+    bool is_argument; /* its end is TOKEN_END, and does not lead on */
+} Context;
+
+typedef struct {
+    uint32_t start, end; /* among the call's tokens as written */
+    uint32_t expanded_start, expanded_end;
+    bool has_macro, is_expanded;
+} Argument;
+
+typedef struct {
+    SourceFile *file; /* as first read; NULL if there is none at this path */
+    Name guard;       /* the file is empty while this is defined */
+    bool is_entered;
+} Header;
+
+typedef struct {
+    SourceFile *file;
+    Header *header;
+    uint32_t next_folder;     /* where #include_next starts */
+    uint32_t condition_count; /* open when the file began */
+    SourcePosition first_token;
+    Lexer outer; /* where the including file goes on */
+} Inclusion;
+
+typedef struct {
+    SourcePosition position;
+    Name guard; /* set if this is an #ifndef at the very start of its file, with no #else */
+    bool was_taken, has_else;
+} Condition;
+
+typedef struct {
+    Name name;
+    Macro *macro;
+} SavedMacro;
+
+struct Preprocessor {
+    Lexer lexer;
+    List(Context) contexts;
+    List(Macro *) macros; /* by Name, as far as any is defined */
+    Word *words;          /* by Name, below `word_limit` */
+    Name word_limit, defined, variable_arguments, variable_option;
+
+    PreprocessOptions options;
+    Arena arena;
+    Names *names;
+    Diagnostics *diagnostics;
+    Sources *sources;
+    Output text; /* scratch, for a spelling under construction */
+
+    List(Argument) arguments; /* of the calls in progress */
+    List(TokenList) spare_buffers;
+    uint32_t argument_depth, expansion_work, counter;
+
+    SourceFile *main_file;
+    List(Inclusion) inclusions;
+    List(Condition) conditions;
+    List(Header *) headers;
+    Table header_at_path, once_only;
+    List(SourceFile *) entered; /* every inclusion so far, for the line markers of -E */
+    List(const SourceFile *) dependencies;
+
+    List(SavedMacro) saved_macros;
+    List(uint32_t) saved_warning_counts;
+    bool keeps_every_pragma;
+    FeatureTest *feature_test;
+    void *feature_context;
+};
+
+static inline Macro *find_macro(const Preprocessor *pp, Name name)
+{
+    return name < pp->macros.count ? pp->macros.items[name] : NULL;
+}
+
+static inline bool is_named(const Preprocessor *pp, Token token, const char *spelling)
+{
+    return token.kind == TOKEN_IDENTIFIER && strcmp(name_text(pp->names, token.name), spelling) == 0;
+}
+
+static inline bool ends_line(Token token) { return token.kind == TOKEN_LINE_END || token.kind == TOKEN_END; }
+
+/* directive.c */
+/* Given a token that starts a directive or ends a file, acts on it and returns the next one that does neither. */
+Token read_past_directives(Preprocessor *pp, Token token);
+Name read_macro_name(Preprocessor *pp);
+void expect_line_end(Preprocessor *pp);
+
+static inline bool needs_directive_reader(Token token)
+{
+    return (token.kind == '#' && token.flags & TOKEN_STARTS_LINE) || token.kind == TOKEN_END;
+}
+
+/* condition.c: reads the rest of an #if. */
+bool evaluate_condition(Preprocessor *pp);
+
+/* include.c */
+void enter_text(Preprocessor *pp, SourceFile *file, Header *header, uint32_t next_folder);
+void include_header(Preprocessor *pp, bool is_next);
+/* Reads a header's name, and tells whether it could be included. */
+bool read_has_include(Preprocessor *pp, bool is_next);
+
+/* macro.c */
+void set_macro(Preprocessor *pp, Name name, Macro *macro);
+void define_macro(Preprocessor *pp);
+void read_macro_body(Preprocessor *pp, Macro *macro);
+
+/* expand.c */
+Token read_unexpanded(Preprocessor *pp);
+Token read_expanded(Preprocessor *pp);
+/* Like read_expanded, when the first token has been read already. */
+Token expand_from(Preprocessor *pp, Token token);
+TokenList take_buffer(Preprocessor *pp);
+void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro);
+void write_token(const Preprocessor *pp, Output *out, Token token);
+/* Writes text with a backslash before each quote and backslash, as a string literal needs it. */
+void write_escaped(Output *out, const char *text);
+
+/* computed.c: replaces `*token`, and returns false if by nothing. */
+bool expand_computed_macro(Preprocessor *pp, ComputedMacro macro, Token *token);
+
+/* pragma.c: acts on the rest of the lexer's line, or pushes it as tokens. */
+void run_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition position);
+
+/* predefined.c */
+void write_predefined_macros(Output *out, const PreprocessOptions *options);
