@@ -1,6 +1,7 @@
 /* The expression of an #if (C17 6.10.1), evaluated in intmax_t and uintmax_t as it is read. */
 #include "preprocess/literal.h"
 #include "preprocess/state.h"
+#include "support/wide.h"
 
 typedef struct {
     uint64_t bits;
