@@ -1,0 +1,38 @@
+/* Rewrites a function until it holds only types that the target has registers for. Operations that the target lacks
+ * at a legal type are the business of legalise rules, and of the last resorts here. */
+#pragma once
+
+#include "ir/module.h"
+
+typedef enum {
+    ACTION_KEEP,      /* the target selects it, or its own legalise rules rewrite it */
+    ACTION_PROMOTE,   /* do it on lanes twice as wide, at least 8 bits: extend, operate, truncate */
+    ACTION_EXPAND,    /* build it from simpler operations, by the shared rules in expand.rules */
+    ACTION_SPLIT,     /* do it on each half of a vector, or of an integer */
+    ACTION_SCALARISE, /* do it lane by lane */
+    ACTION_CALL,      /* call the function of libc or libgcc that does it */
+} LegaliseAction;
+
+typedef struct {
+    /* The type of the registers that hold a value. The same type: it is legal. For i128 (or i64), a narrower
+     * integer: it is split in halves, low first. For a vector, fewer lanes: it is split, again and again if need be;
+     * its lane's type: it is scalarised; more lanes: it is widened, and the added lanes hold any value but poison.
+     * Scalar i1, i8, i16 and f16 are always legal as values, with unspecified bits above them. */
+    Type (*register_type)(const Function *fn, Type type);
+    /* What to do with a generic node whose result and operands all have legal types. */
+    LegaliseAction (*action)(const Function *fn, NodeId id);
+    /* memcpy and memset of a constant size up to this many bytes become loads and stores of `widest_move`, or less. */
+    uint32_t inline_copy_limit;
+    Type (*widest_move)(const Function *fn);
+} Legality;
+
+/* Afterwards no value has a pointer type: pointers are integers, ptradd is add, ptrtoint and inttoptr are gone, and
+ * a spacecast's immediate is its source's address space times 256 plus its result's. assume and expect are gone too.
+ *
+ * A parameter, argument or result whose type is not legal becomes its parts. Signatures are left as they were, so
+ * the target walks a signature's types with register_type: a call has one operand for each part, and OP_PARAMETER
+ * and OP_RESULT number the parts. */
+void legalise_function(Function *fn, const Legality *legality, Arena scratch);
+
+/* How many values of type `*part` stand for one of type `type`. */
+uint32_t legal_parts(const Function *fn, const Legality *legality, Type type, Type *part);

@@ -1,0 +1,19 @@
+/* Gives every live floating node a block and a place in it, without changing the graph. A node goes to the latest
+ * block that dominates its uses, or further up where that takes it out of a loop. In its block it stands just before
+ * its first user. A phi's operand counts as used at the end of the matching predecessor. */
+#pragma once
+
+#include "analysis/flow.h"
+
+typedef struct {
+    BlockId *block_of;     /* by NodeId; NO_BLOCK for a dead node */
+    NodeId *nodes;         /* block after block in Flow.order; pinned nodes too */
+    uint32_t *start, *end; /* by BlockId: its part of `nodes` */
+    uint32_t node_count;
+} Schedule;
+
+/* Lets a back end keep a node from being hoisted out of loops, where a register would cost more than it saves. */
+typedef bool StaysLate(const Function *fn, NodeId id, void *context);
+
+/* The result and the working memory both come from `arena`. `stays_late` may be NULL. */
+Schedule schedule_function(Function *fn, Arena *arena, StaysLate *stays_late, void *context);
