@@ -1,0 +1,176 @@
+/* Which steps each input needs, and where their results go. An input that fails does not stop the others from being
+ * checked, but nothing is linked then. */
+#include "driver/build.h"
+
+#include "driver/pipeline.h"
+#include "driver/platform.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+typedef struct {
+    Command *command;
+    Diagnostics *diagnostics;
+    Progress *progress;
+    TextList linker_inputs;
+    Output preprocessed; /* of all inputs, for -E and -M */
+} Build;
+
+static bool stops_before_assembling(const Command *command)
+{
+    return command->stops_at_preprocessing || command->stops_at_syntax || command->stops_at_assembly;
+}
+
+static bool stops_before_linking(const Command *command)
+{
+    return stops_before_assembling(command) || command->stops_at_object;
+}
+
+static void protect_inputs(const Build *build, const char *output_path)
+{
+    for (uint32_t i = 0; i < build->command->inputs.count; i++)
+        if (is_same_file(output_path, build->command->inputs.items[i].path))
+            report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite an input", output_path);
+}
+
+static void save(const Build *build, const char *path, const Output *content)
+{
+    protect_inputs(build, path);
+    write_file(build->diagnostics, path, content);
+}
+
+static const char *output_path_for(Command *command, Input input, const char *suffix)
+{
+    if (command->output_path)
+        return command->output_path;
+    return strcmp(input.path, "-") == 0 && command->stops_at_assembly
+               ? "-"
+               : with_suffix(&command->arena, basename(input.path), suffix);
+}
+
+/* The tools cannot write to a pipe, so what is meant for one goes through a temporary file. */
+static void run_tool(Build *build, TextList *words, const char *output_path)
+{
+    Arena *arena = &build->command->arena;
+    bool is_piped = strcmp(output_path, "-") == 0;
+    const char *path = is_piped ? create_temporary(build->diagnostics, arena) : output_path;
+    protect_inputs(build, path);
+    list_push(arena, words, "-o");
+    list_push(arena, words, path);
+    if (run_program(build->diagnostics, words, path, build->command->is_verbose, arena) && is_piped)
+        copy_to_standard_output(build->diagnostics, path);
+}
+
+static void assemble(Build *build, Input input, const char *assembly_path)
+{
+    Command *command = build->command;
+    TextList words = {0};
+    platform_of(command)->add_assembler_words(command, &words);
+    add_all(&command->arena, &words, &command->link.assembler_options);
+    list_push(&command->arena, &words, assembly_path);
+    const char *object_path = command->stops_at_object ? output_path_for(command, input, ".o")
+                                                       : create_temporary(build->diagnostics, &command->arena);
+    run_tool(build, &words, object_path);
+    list_push(&command->arena, &build->linker_inputs, object_path);
+}
+
+static void deliver_make_rule(Build *build, const Compilation *compilation)
+{
+    Command *command = build->command;
+    const char *path = command->dependencies.path;
+    if (!path && command->dependencies.accompanies_output)
+        path = with_suffix(&command->arena, output_path_for(command, compilation->input, ".d"), ".d");
+    if (path)
+        save(build, path, &compilation->make_rule);
+    else
+        write_bytes(&build->preprocessed, compilation->make_rule.text, compilation->make_rule.length);
+}
+
+static void deliver_text(Build *build, Compilation *compilation)
+{
+    Command *command = build->command;
+    Input input = compilation->input;
+    if (command->stops_at_preprocessing) {
+        if (!command->dependencies.replaces_output)
+            write_bytes(&build->preprocessed, output_text(&compilation->text), compilation->text.length);
+    } else if (input.language == LANGUAGE_HEADER && !command->stops_at_syntax) {
+        /* There are no precompiled headers: the header was checked, and is read as text wherever it is included. */
+        save(build, command->output_path ? command->output_path : arena_format(&command->arena, "%s.gch", input.path),
+             &(Output){0});
+    } else if (command->stops_at_assembly && !command->stops_at_syntax) {
+        save(build, output_path_for(command, input, command->emits_ir ? ".ll" : ".s"), &compilation->text);
+    } else if (!command->stops_at_syntax) {
+        const char *path = create_temporary(build->diagnostics, &command->arena);
+        if (write_file(build->diagnostics, path, &compilation->text))
+            assemble(build, input, path);
+    }
+}
+
+static void compile_input(Build *build, Input input)
+{
+    Command *command = build->command;
+    Compilation compilation = {.command = command, .input = input, .progress = build->progress};
+    compilation.rule_target = command->output_path && !command->stops_at_preprocessing
+                                  ? command->output_path
+                                  : with_suffix(&command->arena, basename(input.path), ".o");
+    if (compile(&compilation)) {
+        if (compilation.make_rule.length > 0)
+            deliver_make_rule(build, &compilation);
+        deliver_text(build, &compilation);
+    }
+    build->diagnostics->error_count += compilation.diagnostics.error_count;
+    compilation_destroy(&compilation);
+}
+
+static void process_input(Build *build, Input input)
+{
+    Command *command = build->command;
+    bool is_for_linker = input.language >= LANGUAGE_OBJECT;
+    if (input.language < LANGUAGE_ASSEMBLY) {
+        compile_input(build, input);
+    } else if (input.language == LANGUAGE_LINKER_OPTION) {
+        list_push(&command->arena, &build->linker_inputs, input.path);
+    } else if (strcmp(input.path, "-") != 0 && access(input.path, R_OK) != 0) {
+        report_error(build->diagnostics, NO_POSITION, "cannot read '%s': %s", input.path, strerror(errno));
+    } else if (is_for_linker ? stops_before_linking(command) : stops_before_assembling(command)) {
+        report_warning(build->diagnostics, NO_POSITION, "'%s' is unused, since nothing is %s", input.path,
+                       is_for_linker ? "linked" : "assembled");
+    } else if (is_for_linker) {
+        list_push(&command->arena, &build->linker_inputs, input.path);
+    } else {
+        assemble(build, input, input.path);
+    }
+}
+
+static void check_request(const Build *build)
+{
+    const Command *command = build->command;
+    uint32_t source_count = 0;
+    for (uint32_t i = 0; i < command->inputs.count; i++)
+        source_count += command->inputs.items[i].language < LANGUAGE_OBJECT;
+    if (command->inputs.count == 0)
+        report_fatal(build->diagnostics, NO_POSITION, "no input files");
+    if (command->output_path && source_count > 1 && stops_before_linking(command) && !command->stops_at_syntax)
+        report_fatal(build->diagnostics, NO_POSITION, "-o cannot name the outputs of several files with -c, -S or -E");
+    if (command->emits_ir && !stops_before_assembling(command))
+        report_fatal(build->diagnostics, NO_POSITION, "-emit-llvm needs -S, since mcc writes no bitcode");
+    if (command->preprocess.allows_missing_headers && !command->dependencies.replaces_output)
+        report_fatal(build->diagnostics, NO_POSITION, "-MG needs -M or -MM");
+}
+
+void build(Command *command, Diagnostics *diagnostics)
+{
+    command->stops_at_preprocessing |= command->dependencies.replaces_output;
+    Build build = {.command = command, .diagnostics = diagnostics, .progress = catch_crashes()};
+    check_request(&build);
+    for (uint32_t i = 0; i < command->inputs.count; i++)
+        process_input(&build, command->inputs.items[i]);
+    if (diagnostics->error_count == 0 && command->stops_at_preprocessing) {
+        save(&build, command->output_path ? command->output_path : "-", &build.preprocessed);
+    } else if (diagnostics->error_count == 0 && !stops_before_linking(command) && build.linker_inputs.count > 0) {
+        TextList words = {0};
+        platform_of(command)->add_linker_words(command, &words, &build.linker_inputs, diagnostics);
+        run_tool(&build, &words, command->output_path ? command->output_path : "a.out");
+    }
+    output_free(&build.preprocessed);
+}

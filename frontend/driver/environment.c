@@ -1,0 +1,110 @@
+/* The search path and macros follow gcc's, since headers and build scripts count on them. */
+#include "driver/environment.h"
+
+#include "driver/platform.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct {
+    List(IncludeFolder) folders;
+    List(struct stat) identities;
+} SearchPath;
+
+/* A folder that is missing, or is on the path already, would only cost failed searches and confuse #include_next. A
+ * system folder keeps its own place and status even if -I names it too. */
+static void add_folders(Arena *arena, SearchPath *path, const TextList *names, IncludeFolder folder)
+{
+    for (uint32_t i = 0; i < names->count; i++) {
+        struct stat identity;
+        folder.path = names->items[i];
+        bool is_new = stat(folder.path, &identity) == 0 && S_ISDIR(identity.st_mode);
+        for (uint32_t j = 0; is_new && j < path->folders.count; j++) {
+            IncludeFolder *old = &path->folders.items[j];
+            if (!old->path || old->is_for_quotes_only || path->identities.items[j].st_ino != identity.st_ino ||
+                path->identities.items[j].st_dev != identity.st_dev)
+                continue;
+            is_new = folder.is_system && !old->is_system;
+            if (is_new)
+                old->path = NULL;
+        }
+        if (is_new) {
+            list_push(arena, &path->folders, folder);
+            list_push(arena, &path->identities, identity);
+        }
+    }
+}
+
+static void add_variable(Arena *arena, TextList *names, const char *variable)
+{
+    const char *value = getenv(variable);
+    for (char *rest = value && *value ? arena_format(arena, "%s", value) : NULL; rest;) {
+        const char *name = strsep(&rest, ":");
+        list_push(arena, names, *name ? name : ".");
+    }
+}
+
+static void choose_folders(Command *command)
+{
+    Arena *arena = &command->arena;
+    TextList *system = &command->system_folders;
+    add_variable(arena, &command->user_folders, "CPATH");
+    add_variable(arena, system, "C_INCLUDE_PATH");
+    if (!command->has_no_standard_folders) {
+        const Platform *platform = platform_of(command);
+        const char *runtime = runtime_folder(arena);
+        list_push(arena, system, arena_format(arena, "%s/include", runtime));
+        if (platform->runtime_headers)
+            list_push(arena, system, arena_format(arena, "%s/%s", runtime, platform->runtime_headers));
+        add_words(arena, system, platform->system_headers);
+    }
+    add_all(arena, system, &command->late_folders);
+
+    SearchPath path = {0};
+    add_folders(arena, &path, &command->quote_folders, (IncludeFolder){.is_for_quotes_only = true});
+    add_folders(arena, &path, &command->user_folders, (IncludeFolder){0});
+    add_folders(arena, &path, system, (IncludeFolder){.is_system = true});
+    for (uint32_t i = 0; i < path.folders.count; i++)
+        if (path.folders.items[i].path)
+            path.folders.items[command->preprocess.folder_count++] = path.folders.items[i];
+    command->preprocess.folders = path.folders.items;
+}
+
+static void define_if(Output *out, bool condition, const char *definition)
+{
+    if (!condition)
+        return;
+    write_text(out, "#define ");
+    write_text(out, definition);
+    write_char(out, '\n');
+}
+
+static void write_option_macros(Output *out, const Command *command)
+{
+    const Platform *platform = platform_of(command);
+    write_text(out, platform->macros);
+    write_text(out, command->preprocess.standard.is_strict ? "" : platform->gnu_macros);
+    define_if(out, true, command->is_freestanding ? "__STDC_HOSTED__ 0" : "__STDC_HOSTED__ 1");
+    define_if(out, command->uses_threads, "_REENTRANT 1");
+    write_text(out, "#define __x86_64__ 1\n#define __GNUC_STDC_INLINE__ 1\n");
+}
+
+static const char *take_text(Arena *arena, Output *out)
+{
+    const char *text = arena_string(arena, output_text(out), out->length);
+    output_free(out);
+    return text;
+}
+
+void prepare_preprocessing(Command *command)
+{
+    choose_folders(command);
+    Output text = {0};
+    write_option_macros(&text, command);
+    command->preprocess.predefined = take_text(&command->arena, &text);
+    add_all(&command->arena, &command->definitions, &command->forced_includes);
+    for (uint32_t i = 0; i < command->definitions.count; i++)
+        write_text(&text, command->definitions.items[i]);
+    command->preprocess.command_line = take_text(&command->arena, &text);
+    command->preprocess.has_x87_long_double = true;
+}

@@ -1,0 +1,95 @@
+/* The mcc program: reads its command line, and either answers a question or builds. */
+#include "driver/build.h"
+#include "driver/build_facts.h"
+#include "driver/environment.h"
+#include "driver/platform.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void write_version(Output *out, const Command *command)
+{
+    write_format(out, "mcc " MCC_VERSION " (compatible with GNU C 8.1)\nTarget: %s\n", command->target_name);
+}
+
+static void write_library_path(Output *out, const char *name, Arena *arena)
+{
+    TextList folders = system_library_folders(arena);
+    for (uint32_t i = 0; i <= folders.count; i++) {
+        const char *path = arena_format(arena, "%s/%s", i ? folders.items[i - 1] : runtime_folder(arena), name);
+        if (access(path, F_OK) == 0) {
+            name = path;
+            break;
+        }
+    }
+    write_format(out, "%s\n", name);
+}
+
+/* Apart from --help and --version, these are what build tools ask of gcc. */
+static void write_answer(Output *out, Command *command)
+{
+    const char *question = command->question, *value = strchr(question, '=');
+    if (strcmp(question, "--help") == 0) {
+        write_help(out);
+    } else if (strcmp(question, "--version") == 0) {
+        write_version(out, command);
+    } else if (strcmp(question, "-dumpmachine") == 0) {
+        write_format(out, "%s\n", command->target_name);
+    } else if (strcmp(question, "-print-search-dirs") == 0) {
+        TextList folders = system_library_folders(&command->arena);
+        for (uint32_t i = 0; i < folders.count; i++)
+            write_format(out, "%s%s", i ? ":" : "libraries: =", folders.items[i]);
+        write_char(out, '\n');
+    } else if (!value) {
+        write_text(out, "8.1.0\n");
+    } else if (strncmp(question, "-print-file-name=", (size_t)(value - question)) == 0) {
+        write_library_path(out, value + 1, &command->arena);
+    } else {
+        write_format(out, "%s\n", value + 1);
+    }
+}
+
+/* CMake and Meson read the search path from these lines. */
+static void show_configuration(const Command *command)
+{
+    Output out = {0};
+    write_version(&out, command);
+    for (int is_quoted = 1; is_quoted >= 0; is_quoted--) {
+        write_format(&out, "#include %s search starts here:\n", is_quoted ? "\"...\"" : "<...>");
+        for (uint32_t i = 0; i < command->preprocess.folder_count; i++)
+            if (command->preprocess.folders[i].is_for_quotes_only == is_quoted)
+                write_format(&out, " %s\n", command->preprocess.folders[i].path);
+    }
+    fprintf(stderr, "%sEnd of search list.\n", output_text(&out));
+    output_free(&out);
+}
+
+static void run_command(Command *command, Diagnostics *diagnostics)
+{
+    if (command->question) {
+        Output answer = {0};
+        write_answer(&answer, command);
+        write_file(diagnostics, "-", &answer);
+        output_free(&answer);
+        return;
+    }
+    prepare_preprocessing(command);
+    if (command->is_verbose)
+        show_configuration(command);
+    if (!command->is_verbose || command->inputs.count > 0)
+        build(command, diagnostics);
+}
+
+int main(int argument_count, char **arguments)
+{
+    Sources sources = {0};
+    Diagnostics diagnostics = {.sources = &sources};
+    Command command = parse_command((const char *const *)arguments + 1, (uint32_t)argument_count - 1, &diagnostics);
+    diagnostics.uses_colour = command.uses_colour;
+    diagnostics.hides_warnings = command.hides_warnings;
+    if (diagnostics.error_count == 0)
+        run_command(&command, &diagnostics);
+    arena_destroy(&command.arena);
+    sources_destroy(&sources);
+    return diagnostics.error_count > 0;
+}

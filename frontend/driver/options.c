@@ -1,0 +1,311 @@
+/* Every option and its effect. Spellings are gcc's, or clang's where gcc has none. An option that is neither here nor
+ * in the list of harmless hints is refused, since it might change what the program means. */
+#include "driver/options.h"
+
+#include "driver/dependencies.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+static void *field_of(const OptionUse *use) { return (char *)use->command + use->option->field; }
+
+static void refuse_value(OptionUse *use, const char *expected)
+{
+    report_error(use->diagnostics, NO_POSITION, "'%s' takes %s, not '%s'", use->option->spelling, expected, use->value);
+}
+
+static void set_flag(OptionUse *use) { *(bool *)field_of(use) = !use->is_negated; }
+static void clear_flag(OptionUse *use) { *(bool *)field_of(use) = use->is_negated; }
+static void set_text(OptionUse *use) { *(const char **)field_of(use) = use->value; }
+static void add_text(OptionUse *use) { list_push(&use->command->arena, (TextList *)field_of(use), use->value); }
+static void ask_question(OptionUse *use) { use->command->question = use->word; }
+static void ignore(OptionUse *use) { (void)use; }
+
+static void set_number(OptionUse *use)
+{
+    char *end;
+    unsigned long number = strtoul(use->value, &end, 10);
+    if (*end || end == use->value || number > UINT32_MAX)
+        refuse_value(use, "a number");
+    *(uint32_t *)field_of(use) = (uint32_t)number;
+}
+
+/* The place of the value among choices that `|` separates, or -1 after an error. */
+static int choose(OptionUse *use, const char *choices)
+{
+    int index = 0;
+    for (const char *choice = choices;; index++) {
+        size_t length = strcspn(choice, "|");
+        if (length == strlen(use->value) && strncmp(choice, use->value, length) == 0)
+            return index;
+        if (!choice[length])
+            break;
+        choice += length + 1;
+    }
+    refuse_value(use, choices);
+    return -1;
+}
+
+static TextList comma_separated(OptionUse *use)
+{
+    TextList parts = {0};
+    for (char *rest = arena_format(&use->command->arena, "%s", use->value); rest;)
+        list_push(&use->command->arena, &parts, strsep(&rest, ","));
+    return parts;
+}
+
+static void set_language(OptionUse *use)
+{
+    int index = choose(use, "none|c|c-header|cpp-output|ir|assembler-with-cpp|assembler");
+    use->language = index < 0 ? LANGUAGE_BY_SUFFIX : (Language)index;
+}
+
+static void set_standard(OptionUse *use)
+{
+    static const struct {
+        const char *pattern;
+        unsigned year;
+    } years[] = {{"@(89|90|1990|199409)", 1989},
+                 {"@(99|9x|1999)", 1999},
+                 {"@(11|1x|2011)", 2011},
+                 {"?(20)1[78]", 2017},
+                 {"@(23|2x|2024)", 2023}};
+    const char *name = use->option->form == FORM_FLAG ? "c89" : use->value;
+    for (size_t i = 0; i < COUNT_OF(years); i++) {
+        if (fnmatch(arena_format(&use->command->arena, "@(c|gnu|iso9899:)%s", years[i].pattern), name, FNM_EXTMATCH))
+            continue;
+        use->command->preprocess.standard = (Standard){years[i].year, name[0] != 'g'};
+        return;
+    }
+    refuse_value(use, "c89, c99, c11, c17, c23 or a gnu form of one");
+}
+
+/* As in gcc, a definition ends at a newline. The closing comment keeps a last backslash from joining two lines. */
+static void add_definition(OptionUse *use, const char *text, bool is_removal)
+{
+    int length = (int)strcspn(text, "\r\n"), name_length = (int)strcspn(text, "=\r\n");
+    const char *value = is_removal ? "" : name_length == length ? "1" : text + name_length + 1;
+    const char *line =
+        arena_format(&use->command->arena, "#%s %.*s %.*s%s\n", is_removal ? "undef" : "define", name_length, text,
+                     (int)strcspn(value, "\r\n"), value, strchr(value, '\\') ? "/**/" : "");
+    list_push(&use->command->arena, &use->command->definitions, line);
+}
+
+static void define_or_remove(OptionUse *use) { add_definition(use, use->value, use->word[1] == 'U'); }
+
+static void force_include(OptionUse *use)
+{
+    if (strpbrk(use->value, "\"\r\n"))
+        refuse_value(use, "a path with no quote or newline");
+    list_push(&use->command->arena, &use->command->forced_includes,
+              arena_format(&use->command->arena, "#include \"%s\"\n", use->value));
+}
+
+static void map_prefix(OptionUse *use)
+{
+    Arena *arena = &use->command->arena;
+    const char *equals = strrchr(use->value, '=');
+    if (!equals) {
+        refuse_value(use, "OLD=NEW");
+        return;
+    }
+    PathMap map = {arena_string(arena, use->value, (size_t)(equals - use->value)), equals + 1,
+                   use->command->preprocess.path_maps};
+    use->command->preprocess.path_maps = arena_copy(arena, &map, sizeof map);
+}
+
+static void list_dependencies(OptionUse *use)
+{
+    set_flag(use);
+    use->command->dependencies.omits_system_headers = use->word[2] == 'M';
+}
+
+static void add_quoted_target(OptionUse *use)
+{
+    use->value = quote_for_make(&use->command->arena, use->value);
+    add_text(use);
+}
+
+/* The forms that kbuild and distributions' flags use. */
+static void pass_to_preprocessor(OptionUse *use)
+{
+    TextList parts = comma_separated(use);
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const char *part = parts.items[i];
+        if (strncmp(part, "-D", 2) == 0 || strncmp(part, "-U", 2) == 0) {
+            add_definition(use, part + 2, part[1] == 'U');
+        } else if (fnmatch("-M?(M)D", part, FNM_EXTMATCH) == 0 && i + 1 < parts.count) {
+            use->command->dependencies.accompanies_output = true;
+            use->command->dependencies.omits_system_headers = part[2] == 'M';
+            use->command->dependencies.path = parts.items[++i];
+        } else {
+            refuse_value(use, "-D, -U, -MD,FILE or -MMD,FILE");
+        }
+    }
+}
+
+static void add_comma_separated(OptionUse *use)
+{
+    TextList parts = comma_separated(use);
+    add_all(&use->command->arena, field_of(use), &parts);
+}
+
+static void add_linker_word(OptionUse *use, const char *word)
+{
+    list_push(&use->command->arena, &use->command->inputs, (Input){word, LANGUAGE_LINKER_OPTION});
+}
+
+static void pass_value_to_linker(OptionUse *use) { add_linker_word(use, use->value); }
+static void export_symbols(OptionUse *use) { add_linker_word(use, "--export-dynamic"); }
+
+static void pass_option_to_linker(OptionUse *use)
+{
+    add_linker_word(use, arena_format(&use->command->arena, "%s%s", use->option->spelling, use->value));
+}
+
+static void pass_list_to_linker(OptionUse *use)
+{
+    TextList parts = comma_separated(use);
+    for (uint32_t i = 0; i < parts.count; i++)
+        add_linker_word(use, parts.items[i]);
+}
+
+static void choose_linker(OptionUse *use)
+{
+    choose(use, "bfd|gold|lld|mold");
+    set_text(use);
+}
+
+static void omit_standard_libraries(OptionUse *use)
+{
+    use->command->link.has_no_start_files = use->command->link.has_no_default_libraries = true;
+}
+
+static void stop_at_first_error(OptionUse *use) { use->command->error_limit = 1; }
+
+static void set_colour(OptionUse *use)
+{
+    int choice = choose(use, "never|always|auto");
+    if (choice < 2)
+        use->command->uses_colour = choice == 1;
+}
+
+/* clang-format off */
+#define HEADING(text) {.help = text}
+#define AT(field) offsetof(Command, field)
+const Option option_table[] = {
+    HEADING("What to make"),
+    {"-o", FORM_VALUE, set_text, AT(output_path), "FILE", "Write to FILE; - is the standard output"},
+    {"-c", FORM_FLAG, set_flag, AT(stops_at_object), NULL, "Make an object file, and do not link"},
+    {"-S", FORM_FLAG, set_flag, AT(stops_at_assembly), NULL, "Make assembly"},
+    {"-emit-llvm", FORM_FLAG, set_flag, AT(emits_ir), NULL, "With -S, write the IR, which is a subset of LLVM's"},
+    {"-E", FORM_FLAG, set_flag, AT(stops_at_preprocessing), NULL, "Only preprocess"},
+    {"-fsyntax-only", FORM_FLAG, set_flag, AT(stops_at_syntax), NULL, "Only check the source"},
+    {"-x", FORM_VALUE, set_language, 0, "LANGUAGE", "Read later files as c, cpp-output, ir, assembler, assembler-with-cpp"},
+    {"-v", FORM_FLAG, set_flag, AT(is_verbose), NULL, "Show the search path and the programs that are run"},
+    {"--verbose", FORM_FLAG, set_flag, AT(is_verbose), NULL, NULL},
+    {"--help", FORM_FLAG, ask_question, 0, NULL, "Show this text"},
+    {"--version", FORM_FLAG, ask_question, 0, NULL, "Show the version"},
+    {"-dumpversion", FORM_FLAG, ask_question, 0, NULL, NULL},
+    {"-dumpfullversion", FORM_FLAG, ask_question, 0, NULL, NULL},
+    {"-dumpmachine", FORM_FLAG, ask_question, 0, NULL, NULL},
+    {"-print-search-dirs", FORM_FLAG, ask_question, 0, NULL, NULL},
+    {"-print-prog-name=", FORM_JOINED, ask_question, 0, NULL, NULL},
+    {"-print-file-name=", FORM_JOINED, ask_question, 0, NULL, NULL},
+
+    HEADING("Target"),
+    {"--target=", FORM_JOINED, set_text, AT(target_name), "NAME", "x86_64 (the default), or amdgpu (amdgcn-amd-amdhsa)"},
+    {"-target", FORM_VALUE, set_text, AT(target_name), NULL, NULL},
+
+    HEADING("Language"),
+    {"-std=", FORM_JOINED, set_standard, 0, "STANDARD", "c89, c99, c11, c17, c23 or a gnu form; the default is gnu17"},
+    {"--std=", FORM_JOINED, set_standard, 0, NULL, NULL},
+    {"-ansi", FORM_FLAG, set_standard, 0, NULL, NULL},
+    {"-ffreestanding", FORM_FLAG, set_flag, AT(is_freestanding), NULL, "Assume no C library"},
+    {"-fhosted", FORM_FLAG, clear_flag, AT(is_freestanding), NULL, NULL},
+
+    HEADING("Preprocessor"),
+    {"-D", FORM_VALUE, define_or_remove, 0, "NAME[=VALUE]", "Define a macro"},
+    {"-U", FORM_VALUE, define_or_remove, 0, "NAME", "Remove a macro"},
+    {"-I", FORM_VALUE, add_text, AT(user_folders), "FOLDER", "Search FOLDER for headers"},
+    {"-iquote", FORM_VALUE, add_text, AT(quote_folders), "FOLDER", "Search it only for \"quoted\" headers"},
+    {"-isystem", FORM_VALUE, add_text, AT(system_folders), "FOLDER", "Search it after -I, and give no warnings there"},
+    {"-idirafter", FORM_VALUE, add_text, AT(late_folders), "FOLDER", "Search it last"},
+    {"-nostdinc", FORM_FLAG, set_flag, AT(has_no_standard_folders), NULL, "Do not search the standard folders"},
+    {"-include", FORM_VALUE, force_include, 0, "FILE", "Include FILE first"},
+    {"-P", FORM_FLAG, set_flag, AT(has_no_line_markers), NULL, "With -E, write no line markers"},
+    {"-dM", FORM_FLAG, set_flag, AT(dumps_macros), NULL, "With -E, write only the macros"},
+    {"-ffile-prefix-map=", FORM_JOINED, map_prefix, 0, "OLD=NEW", "Record paths that start with OLD as starting with NEW"},
+    {"-fmacro-prefix-map=", FORM_JOINED, map_prefix, 0, NULL, NULL},
+    {"-Wp,", FORM_JOINED, pass_to_preprocessor, 0, NULL, NULL},
+
+    HEADING("Rules for make"),
+    {"-M", FORM_FLAG, list_dependencies, AT(dependencies.replaces_output), NULL, "Only write a rule that lists the headers"},
+    {"-MM", FORM_FLAG, list_dependencies, AT(dependencies.replaces_output), NULL, "The same, without system headers"},
+    {"-MD", FORM_FLAG, list_dependencies, AT(dependencies.accompanies_output), NULL, "Compile, and write the rule to a .d file"},
+    {"-MMD", FORM_FLAG, list_dependencies, AT(dependencies.accompanies_output), NULL, "The same, without system headers"},
+    {"-MF", FORM_VALUE, set_text, AT(dependencies.path), "FILE", "Write the rule to FILE"},
+    {"-MT", FORM_VALUE, add_text, AT(dependencies.targets), "TARGET", "Name the rule's target"},
+    {"-MQ", FORM_VALUE, add_quoted_target, AT(dependencies.targets), "TARGET", "The same, quoted for make"},
+    {"-MP", FORM_FLAG, set_flag, AT(dependencies.has_phony_rules), NULL, "Add an empty rule for each header"},
+    {"-MG", FORM_FLAG, set_flag, AT(preprocess.allows_missing_headers), NULL, "With -M, list missing headers too"},
+
+    HEADING("Diagnostics"),
+    {"-w", FORM_FLAG, set_flag, AT(hides_warnings), NULL, "Give no warnings"},
+    {"-Werror", FORM_SWITCH, set_flag, AT(warnings_are_errors), NULL, "Make warnings errors"},
+    {"-W", FORM_JOINED, add_text, AT(warning_options), "[no-][error=]NAME", "Control one warning; unknown names are accepted"},
+    {"-Wfatal-errors", FORM_FLAG, stop_at_first_error, 0, NULL, "Stop at the first error"},
+    {"-ferror-limit=", FORM_JOINED, set_number, AT(error_limit), "N", "Stop after N errors (20); 0 is no limit"},
+    {"-fmax-errors=", FORM_JOINED, set_number, AT(error_limit), NULL, NULL},
+    {"-fdiagnostics-color=", FORM_JOINED, set_colour, 0, "WHEN", "never, always or auto"},
+    {"-fdiagnostics-color", FORM_SWITCH, set_flag, AT(uses_colour), NULL, NULL},
+    {"-fcolor-diagnostics", FORM_SWITCH, set_flag, AT(uses_colour), NULL, NULL},
+
+    HEADING("Assembling and linking"),
+    {"-l", FORM_VALUE, pass_option_to_linker, 0, "NAME", "Link with a library"},
+    {"-L", FORM_VALUE, add_text, AT(link.folders), "FOLDER", "Search FOLDER for libraries"},
+    {"-shared", FORM_FLAG, set_flag, AT(link.is_shared), NULL, "Make a shared library"},
+    {"-static", FORM_FLAG, set_flag, AT(link.is_static), NULL, "Use no shared libraries"},
+    {"-static-pie", FORM_FLAG, set_flag, AT(link.is_static_pie), NULL, NULL},
+    {"-static-libgcc", FORM_FLAG, set_flag, AT(link.has_static_helpers), NULL, NULL},
+    {"-no-pie", FORM_FLAG, set_flag, AT(link.is_position_dependent), NULL, "Link the program at a fixed address"},
+    {"-pie", FORM_FLAG, clear_flag, AT(link.is_position_dependent), NULL, NULL},
+    {"-r", FORM_FLAG, set_flag, AT(link.is_relocatable), NULL, "Join objects into one"},
+    {"-pthread", FORM_FLAG, set_flag, AT(uses_threads), NULL, "Compile and link for POSIX threads"},
+    {"-rdynamic", FORM_FLAG, export_symbols, 0, NULL, "Export every symbol of the program"},
+    {"-s", FORM_FLAG, pass_value_to_linker, 0, NULL, "Strip the result"},
+    {"-nostdlib", FORM_FLAG, omit_standard_libraries, 0, NULL, "Both -nostartfiles and -nodefaultlibs"},
+    {"-nostartfiles", FORM_FLAG, set_flag, AT(link.has_no_start_files), NULL, NULL},
+    {"-nodefaultlibs", FORM_FLAG, set_flag, AT(link.has_no_default_libraries), NULL, NULL},
+    {"-fuse-ld=", FORM_JOINED, choose_linker, AT(link.linker), "NAME", "Link with ld.NAME"},
+    {"-Wl,", FORM_JOINED, pass_list_to_linker, 0, "A,B", "Pass options to the linker"},
+    {"-Xlinker", FORM_VALUE, pass_value_to_linker, 0, NULL, NULL},
+    {"-z", FORM_VALUE, pass_option_to_linker, 0, NULL, NULL},
+    {"-T", FORM_VALUE, pass_option_to_linker, 0, NULL, NULL},
+    {"-Wa,", FORM_JOINED, add_comma_separated, AT(link.assembler_options), "A,B", "Pass options to the assembler"},
+    {"-Xassembler", FORM_VALUE, add_text, AT(link.assembler_options), NULL, NULL},
+    {"--param", FORM_VALUE, ignore, 0, NULL, NULL},
+};
+
+static const char *const ignored_options[] = {
+    "-pipe", "-pedantic?(-errors)", "-m64", "-mtune=*", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-nogpulib",
+    "-m?(no-)@(omit-leaf-frame-pointer|vzeroupper|prefer-vector-width=*)", "-shared-libgcc", "-Qunused-arguments",
+    "-f?(no-)@(diagnostics-*|message-length=*|show-column|caret-diagnostics|ident|random-seed=*|pch-*|lto*|fat-lto-*)",
+    "-f?(no-)@(unroll-*|peel-loops|tree-*|ipa-*|align-*|schedule-*|gcse*|inline-*|reorder-*|rename-registers|crossjumping)",
+    "-f?(no-)@(optimize-sibling-calls|strength-reduce|expensive-optimizations|merge-*|use-linker-plugin|var-tracking*)",
+    "-f?(no-)@(?(asynchronous-)unwind-tables|semantic-interposition|plt|dollars-in-identifiers|strict-flex-arrays*)",
+    "-f?(no-)@(delete-null-pointer-checks|aggressive-loop-optimizations|excess-precision=*|debug-prefix-map=*)",
+    "-fno-@(exceptions|trapv|sanitize*|short-*|rounding-math|signaling-nans|stack-check|pack-struct|ms-extensions)",
+    "-f@(signed-char|no-unsigned-char|signed-bitfields|cf-protection=none|input-charset=UTF-8|exec-charset=UTF-8)",
+};
+/* clang-format on */
+
+const size_t option_count = COUNT_OF(option_table);
+
+bool is_ignored_option(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(ignored_options); i++)
+        if (fnmatch(ignored_options[i], word, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
