@@ -125,6 +125,9 @@ struct Module {
     uint32_t alias_scope_count; /* the scopes handed out so far */
 
     struct RuleBook *rules; /* combine/: the rules in force, and who watches them fire */
+
+    /* passes/run.h: what is under way, for the report of an internal error. NULL outside a pass. */
+    const char *current_pass, *current_function;
 };
 
 Module *create_module(const Target *target, const Options *options, Diagnostics *diagnostics, Names *names);
