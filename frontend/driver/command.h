@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/files.h"
+#include "ir/target.h"
 #include "preprocess/preprocess.h"
 
 typedef enum {
@@ -51,11 +52,15 @@ typedef struct {
     DependencyOptions dependencies;
     LinkOptions link;
 
-    TextList warning_options;
+    TextList warning_options, ineffective_options;
     bool hides_warnings, warnings_are_errors, uses_colour;
     uint32_t error_limit;
 
     const char *target_name;
+    TextList feature_switches; /* what followed each -m */
+    const Target *target;
+    Options options;
+    bool reports_times, uses_gnu89_inline;
 } Command;
 
 /* Reports mistakes to `diagnostics`. The words, which do not include the program's name, must outlive the result. */

@@ -3,6 +3,7 @@
 #include "driver/options.h"
 
 #include "driver/dependencies.h"
+#include "ir/module.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -190,6 +191,75 @@ static void set_colour(OptionUse *use)
         use->command->uses_colour = choice == 1;
 }
 
+static void set_optimisation(OptionUse *use)
+{
+    Options *options = &use->command->options;
+    int choice = choose(use, "0||1|g|s|z|2|3|4|fast");
+    options->optimisation_level = choice <= 0 ? 0 : choice <= 3 ? 1 : 2;
+    options->optimises_for_size = choice == 4 || choice == 5;
+}
+
+static void set_debugging(OptionUse *use)
+{
+    if (fnmatch("?(gdb)?([0-3])", use->value, FNM_EXTMATCH) == 0 ||
+        fnmatch("@(dwarf*|line-tables-only|mlt)", use->value, FNM_EXTMATCH) == 0)
+        use->command->options.has_line_tables = !strchr(use->value, '0');
+}
+
+static void set_code_model(OptionUse *use)
+{
+    use->command->options.code_model = use->is_negated ? CODE_ABSOLUTE : (CodeModel)use->option->field;
+}
+
+static void set_protection(OptionUse *use)
+{
+    use->command->options.stack_protection = use->is_negated ? PROTECT_NONE : (StackProtection)use->option->field;
+}
+
+static void set_visibility(OptionUse *use)
+{
+    int choice = choose(use, "default|protected|hidden|internal");
+    use->command->options.default_visibility = choice <= 0   ? VISIBILITY_DEFAULT
+                                               : choice == 1 ? VISIBILITY_PROTECTED
+                                                             : VISIBILITY_HIDDEN;
+}
+
+/* "on" would allow fusing only within one expression, and fusing nothing meets that too. */
+static void set_contraction(OptionUse *use) { use->command->options.contracts_floats = choose(use, "fast|on|off") == 0; }
+
+/* Of all that -ffast-math allows, mcc takes only these two liberties. */
+static void relax_floats(OptionUse *use)
+{
+    use->command->options.contracts_floats = !use->is_negated;
+    use->command->options.sets_math_errno = use->is_negated;
+}
+
+static void set_freestanding(OptionUse *use)
+{
+    set_flag(use);
+    use->command->options.has_builtins = use->is_negated;
+}
+
+static void forget_builtins(OptionUse *use) { use->command->options.has_builtins = false; }
+
+static void add_feature_switch(OptionUse *use)
+{
+    if (!is_ignored_option(use->word))
+        add_text(use);
+}
+
+static void add_pass_names(OptionUse *use)
+{
+    const char **list = field_of(use);
+    *list = arena_format(&use->command->arena, "%s%s,", *list ? *list : "", use->value);
+}
+
+static void admit_missing_hardening(OptionUse *use)
+{
+    if (!use->is_negated && strcmp(use->value, "=none") != 0)
+        list_push(&use->command->arena, &use->command->ineffective_options, use->word);
+}
+
 /* clang-format off */
 #define HEADING(text) {.help = text}
 #define AT(field) offsetof(Command, field)
@@ -216,13 +286,43 @@ const Option option_table[] = {
     HEADING("Target"),
     {"--target=", FORM_JOINED, set_text, AT(target_name), "NAME", "x86_64 (the default), or amdgpu (amdgcn-amd-amdhsa)"},
     {"-target", FORM_VALUE, set_text, AT(target_name), NULL, NULL},
+    {"-march=", FORM_JOINED, set_text, AT(options.processor), "NAME", "x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or native"},
+    {"-mcpu=", FORM_JOINED, set_text, AT(options.processor), "NAME", "gfx942 or gfx950"},
+    {"-m", FORM_JOINED, add_feature_switch, AT(feature_switches), "[no-]FEATURE", "Switch one feature, such as avx2, on or off"},
+
+    HEADING("Code"),
+    {"-O", FORM_JOINED, set_optimisation, 0, "LEVEL", "0 (the default), 1, 2 or s; 3 is 2"},
+    {"-g", FORM_JOINED, set_debugging, 0, "", "Add line tables for debuggers"},
+    {"-fPIC", FORM_SWITCH, set_code_model, CODE_PIC, NULL, "Make code for a shared library"},
+    {"-fpic", FORM_SWITCH, set_code_model, CODE_PIC, NULL, NULL},
+    {"-fPIE", FORM_SWITCH, set_code_model, CODE_PIE, NULL, "Make position-independent code (the default)"},
+    {"-fpie", FORM_SWITCH, set_code_model, CODE_PIE, NULL, NULL},
+    {"-fvisibility=", FORM_JOINED, set_visibility, 0, "KIND", "default, protected or hidden"},
+    {"-fcommon", FORM_SWITCH, set_flag, AT(options.has_common_symbols), NULL, "Let the linker merge tentative definitions"},
+    {"-ffunction-sections", FORM_SWITCH, set_flag, AT(options.has_function_sections), NULL, "Give each function a section"},
+    {"-fdata-sections", FORM_SWITCH, set_flag, AT(options.has_data_sections), NULL, "Give each variable a section"},
+    {"-fno-omit-frame-pointer", FORM_SWITCH, set_flag, AT(options.keeps_frame_pointer), NULL, "Keep a frame pointer"},
+    {"-fstack-protector", FORM_SWITCH, set_protection, PROTECT_CHARACTER_ARRAYS, "[-strong|-all]", "Detect overruns of stack frames"},
+    {"-fstack-protector-strong", FORM_SWITCH, set_protection, PROTECT_STRONG, NULL, NULL},
+    {"-fstack-protector-all", FORM_SWITCH, set_protection, PROTECT_ALL, NULL, NULL},
+    {"-fstack-clash-protection", FORM_SWITCH, admit_missing_hardening, 0, NULL, NULL},
+    {"-fcf-protection", FORM_JOINED, admit_missing_hardening, 0, NULL, NULL},
+    {"-fverbose-asm", FORM_SWITCH, set_flag, AT(options.has_verbose_assembly), NULL, "Put comments in the assembly"},
 
     HEADING("Language"),
     {"-std=", FORM_JOINED, set_standard, 0, "STANDARD", "c89, c99, c11, c17, c23 or a gnu form; the default is gnu17"},
     {"--std=", FORM_JOINED, set_standard, 0, NULL, NULL},
     {"-ansi", FORM_FLAG, set_standard, 0, NULL, NULL},
-    {"-ffreestanding", FORM_FLAG, set_flag, AT(is_freestanding), NULL, "Assume no C library"},
-    {"-fhosted", FORM_FLAG, clear_flag, AT(is_freestanding), NULL, NULL},
+    {"-ffreestanding", FORM_SWITCH, set_freestanding, AT(is_freestanding), NULL, "Assume no C library"},
+    {"-fno-builtin", FORM_SWITCH, clear_flag, AT(options.has_builtins), NULL, "Assume nothing about library functions"},
+    {"-fno-builtin-", FORM_JOINED, forget_builtins, 0, NULL, NULL},
+    {"-fwrapv", FORM_SWITCH, set_flag, AT(options.wraps_signed_overflow), NULL, "Let signed arithmetic wrap"},
+    {"-fno-strict-overflow", FORM_SWITCH, set_flag, AT(options.wraps_signed_overflow), NULL, NULL},
+    {"-fno-strict-aliasing", FORM_SWITCH, clear_flag, AT(options.has_strict_aliasing), NULL, "Let pointers of any two types overlap"},
+    {"-fgnu89-inline", FORM_SWITCH, set_flag, AT(uses_gnu89_inline), NULL, "Give inline its meaning from GNU C89"},
+    {"-ffp-contract=", FORM_JOINED, set_contraction, 0, "WHEN", "fast fuses multiplies and adds; the default is off"},
+    {"-fno-math-errno", FORM_SWITCH, clear_flag, AT(options.sets_math_errno), NULL, "Let sqrt and its kin leave errno alone"},
+    {"-ffast-math", FORM_SWITCH, relax_floats, 0, NULL, "Both -ffp-contract=fast and -fno-math-errno"},
 
     HEADING("Preprocessor"),
     {"-D", FORM_VALUE, define_or_remove, 0, "NAME[=VALUE]", "Define a macro"},
@@ -285,6 +385,12 @@ const Option option_table[] = {
     {"-Wa,", FORM_JOINED, add_comma_separated, AT(link.assembler_options), "A,B", "Pass options to the assembler"},
     {"-Xassembler", FORM_VALUE, add_text, AT(link.assembler_options), NULL, NULL},
     {"--param", FORM_VALUE, ignore, 0, NULL, NULL},
+
+    HEADING("Looking inside"),
+    {"-fverify", FORM_SWITCH, set_flag, AT(options.verifies), NULL, "Check the IR after every pass, and the register allocation"},
+    {"-fno-pass=", FORM_JOINED, add_pass_names, AT(options.disabled_passes), "A,B", "Switch passes off"},
+    {"-fprint-after=", FORM_JOINED, add_pass_names, AT(options.printed_passes), "A,B", "Print the IR after those passes"},
+    {"-ftime-report", FORM_SWITCH, set_flag, AT(reports_times), NULL, "Show the time that each pass takes"},
 };
 
 static const char *const ignored_options[] = {
@@ -296,7 +402,7 @@ static const char *const ignored_options[] = {
     "-f?(no-)@(?(asynchronous-)unwind-tables|semantic-interposition|plt|dollars-in-identifiers|strict-flex-arrays*)",
     "-f?(no-)@(delete-null-pointer-checks|aggressive-loop-optimizations|excess-precision=*|debug-prefix-map=*)",
     "-fno-@(exceptions|trapv|sanitize*|short-*|rounding-math|signaling-nans|stack-check|pack-struct|ms-extensions)",
-    "-f@(signed-char|no-unsigned-char|signed-bitfields|cf-protection=none|input-charset=UTF-8|exec-charset=UTF-8)",
+    "-f@(signed-char|no-unsigned-char|signed-bitfields|hosted|input-charset=UTF-8|exec-charset=UTF-8)",
 };
 /* clang-format on */
 

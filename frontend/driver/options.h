@@ -25,7 +25,7 @@ struct Option {
     const char *spelling; /* NULL in a heading */
     OptionForm form;
     void (*apply)(OptionUse *use);
-    size_t field;                  /* an offset in Command, for the `apply` functions that several options share */
+    size_t field; /* for an `apply` that several options share: an offset in Command, or the value to set */
     const char *value_name, *help; /* --help leaves out an option with no help */
 };
 

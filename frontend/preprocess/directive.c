@@ -234,6 +234,8 @@ static bool leave_text(Preprocessor *pp)
         report_error(pp->diagnostics, list_pop(&pp->conditions).position, "this conditional has no #endif");
     if (pp->inclusions.count == 1)
         return false;
+    if (pp->options.is_preprocessed) /* only the built-in declarations were wanted */
+        pp->macros.count = 0;
     pp->lexer = list_pop(&pp->inclusions).outer;
     pp->lexer.in_directive = false;
     return true;

@@ -90,14 +90,14 @@ Preprocessor *preprocessor_create(const PreprocessOptions *options, SourceFile *
     pp->sources->macro_names = names;
     learn_words(pp);
     enter_text(pp, file, NULL, 0);
-    if (options->is_preprocessed)
-        return pp;
     define_computed_macros(pp);
-    enter_prelude(pp, "<command-line>", options->command_line ? options->command_line : "", false);
+    if (options->command_line && !options->is_preprocessed)
+        enter_prelude(pp, "<command-line>", options->command_line, false);
     Output predefined = {0};
     write_predefined_macros(&predefined, options);
     enter_prelude(pp, "<built-in>", output_text(&predefined), true);
     output_free(&predefined);
+    pp->built_in = list_last(&pp->inclusions).file;
     return pp;
 }
 

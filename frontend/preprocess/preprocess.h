@@ -32,7 +32,7 @@ typedef struct {
     Standard standard;
     const IncludeFolder *folders; /* in search order, those for quotes only first */
     uint32_t folder_count;
-    const char *predefined;   /* the directives that describe the target and the options */
+    const char *predefined;   /* the macros and declarations that describe the target and the options */
     const char *command_line; /* those for -D, -U and -include */
     const PathMap *path_maps;
     bool has_x87_long_double;    /* or else it has the format of double */

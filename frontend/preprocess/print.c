@@ -98,7 +98,8 @@ void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers)
     SourcePosition adjacent = NO_POSITION; /* tokens that touched in the source may touch again */
     bool needs_new_line = true;
     for (Token token; (token = read_expanded(pp)).kind != TOKEN_END;) {
-        if (token.kind == TOKEN_LINE_END) {
+        /* The built-in declarations are left out, since whatever compiles the text has its own. */
+        if (token.kind == TOKEN_LINE_END || list_last(&pp->inclusions).file == pp->built_in) {
             needs_new_line = true;
             continue;
         }

@@ -112,7 +112,7 @@ struct Preprocessor {
     List(TokenList) spare_buffers;
     uint32_t argument_depth, expansion_work, counter;
 
-    SourceFile *main_file;
+    SourceFile *main_file, *built_in;
     List(Inclusion) inclusions;
     List(Condition) conditions;
     List(Header *) headers;
