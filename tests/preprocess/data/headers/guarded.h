@@ -1,0 +1,5 @@
+/* a comment */
+#if !defined(GUARD)
+#define GUARD
+guarded
+#endif

@@ -1,0 +1,30 @@
+// RUN: mcc -E -P %s
+#define VALUE 1
+#pragma push_macro("VALUE")
+#undef VALUE
+#define VALUE 2
+VALUE
+#pragma pop_macro("VALUE")
+VALUE
+// CHECK: ^2$
+// CHECK-NEXT: ^1$
+#pragma vendor VALUE
+// CHECK-NEXT: ^#pragma vendor VALUE$
+#define PRAGMA(text) _Pragma(#text)
+#define twice(x) x x
+before twice(PRAGMA(message("a\n"))) after
+// CHECK-NEXT: ^before$
+// CHECK-NEXT: ^#pragma message\("a\\n"\)$
+// CHECK-NEXT: ^#pragma message\("a\\n"\)$
+// CHECK-NEXT: ^after$
+
+// RUN: ! mcc -E -DWARN -Werror %s
+// CHECK-NOT: hidden
+// CHECK: error: #warning shown
+#ifdef WARN
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wcpp"
+#warning hidden
+#pragma GCC diagnostic pop
+#warning shown
+#endif
