@@ -1,0 +1,28 @@
+// A failure is reported, and leaves nothing behind.
+// RUN: cd %t && cp %s main.c && ! mcc -S main.c -o ./main.c && cmp main.c %s
+// CHECK: error: the output '\./main\.c' would overwrite an input
+// RUN: cd %t && ! mcc -c -DBROKEN -MD main.c && test "$(ls)" = main.c
+// CHECK: error: #error broken
+// RUN: ! mcc -E %s -o %t/absent/out.i
+// CHECK: error: cannot write '.*absent/out\.i': No such file or directory
+// RUN: ! mcc -E %s -o /dev/full
+// CHECK: error: cannot write '/dev/full': No space left on device
+// RUN: cd %t && ! (ulimit -f 1; trap '' XFSZ; mcc -E -dM main.c -o cut.i) && test ! -e cut.i
+// CHECK: error: cannot write 'cut\.i': File too large
+// RUN: cd %t && ! mcc -c absent.c absent.s
+// CHECK: error: cannot read 'absent\.c'
+// CHECK: error: cannot read 'absent\.s'
+// RUN: cd %t && echo nop > a.s && program=$(command -v mcc) && ! PATH=/absent "$program" -c a.s
+// CHECK: error: cannot run 'as': No such file or directory
+// RUN: cd %t && mkdir bin && printf '#!/bin/sh\necho part > a.o\nkill -TERM $$\n' > bin/as && chmod +x bin/as
+// RUN: cd %t && ! PATH="%t/bin:$PATH" mcc -c a.s && test ! -e a.o
+// CHECK: error: 'as' was stopped
+// RUN: cd %t && ! mcc -c a.s main.c -o both.o
+// CHECK: error: -o cannot name the outputs of several files
+
+// Names reach other programs as they are.
+// RUN: cd %t && cp a.s '$(touch x); a.s' && mcc -c '$(touch x); a.s' && test -s '$(touch x); a.o' && test ! -e x
+#ifdef BROKEN
+#error broken
+#endif
+int main(void) { return 0; }
