@@ -117,11 +117,14 @@ static bool is_colour_wanted(void)
 
 Command parse_command(const char *const *words, uint32_t count, Diagnostics *diagnostics)
 {
-    Command command = {.arena = arena_create(),
-                       .preprocess.standard.year = 2017,
-                       .uses_colour = is_colour_wanted(),
-                       .error_limit = DEFAULT_ERROR_LIMIT,
-                       .target_name = "x86_64-linux-gnu"};
+    Command command = {
+        .arena = arena_create(),
+        .preprocess.standard.year = 2017,
+        .uses_colour = is_colour_wanted(),
+        .error_limit = DEFAULT_ERROR_LIMIT,
+        .target_name = "x86_64-linux-gnu",
+        .options = {
+            .code_model = CODE_PIE, .has_strict_aliasing = true, .has_builtins = true, .sets_math_errno = true}};
     TextList all = {0};
     expand_responses(&command.arena, &all, words, count, &(uint32_t){0}, diagnostics);
     OptionUse use = {.command = &command, .diagnostics = diagnostics};
