@@ -1,0 +1,1 @@
+mcc_library(mcc_backend FOLDERS legalise codegen machine allocate LINKS mcc_support)
