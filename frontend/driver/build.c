@@ -6,6 +6,7 @@
 #include "driver/platform.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 typedef struct {
@@ -106,6 +107,14 @@ static void deliver_text(Build *build, Compilation *compilation)
     }
 }
 
+static void show_times(const PassTimes *times)
+{
+    Output table = {0};
+    write_pass_times(&table, times);
+    fputs(output_text(&table), stderr);
+    output_free(&table);
+}
+
 static void compile_input(Build *build, Input input)
 {
     Command *command = build->command;
@@ -118,6 +127,8 @@ static void compile_input(Build *build, Input input)
             deliver_make_rule(build, &compilation);
         deliver_text(build, &compilation);
     }
+    if (command->reports_times)
+        show_times(&compilation.times);
     build->diagnostics->error_count += compilation.diagnostics.error_count;
     compilation_destroy(&compilation);
 }
@@ -160,7 +171,6 @@ static void check_request(const Build *build)
 
 void build(Command *command, Diagnostics *diagnostics)
 {
-    command->stops_at_preprocessing |= command->dependencies.replaces_output;
     Build build = {.command = command, .diagnostics = diagnostics, .progress = catch_crashes()};
     check_request(&build);
     for (uint32_t i = 0; i < command->inputs.count; i++)

@@ -1,5 +1,6 @@
 /* Reading a command line: response files, matching words against the table of options, and --help. */
 #include "driver/options.h"
+#include "driver/processor.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -122,7 +123,7 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
         .preprocess.standard.year = 2017,
         .uses_colour = is_colour_wanted(),
         .error_limit = DEFAULT_ERROR_LIMIT,
-        .target_name = "x86_64-linux-gnu",
+        .target_name = "x86_64",
         .options = {
             .code_model = CODE_PIE, .has_strict_aliasing = true, .has_builtins = true, .sets_math_errno = true}};
     TextList all = {0};
@@ -145,6 +146,9 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
             refuse_option(diagnostics, use.word);
         }
     }
+    command.uses_gnu89_inline |= command.preprocess.standard.year < 1999;
+    command.stops_at_preprocessing |= command.dependencies.replaces_output;
+    choose_processor(&command, diagnostics);
     return command;
 }
 

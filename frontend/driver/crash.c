@@ -26,8 +26,8 @@ static void report_crash(int signal_number, siginfo_t *information, void *contex
     const Progress *progress = (const Progress *)((ucontext_t *)context)->uc_stack.ss_sp - 1;
     say("mcc: internal error: ", signal_number == SIGABRT ? "a check failed" : "the compiler crashed");
     say("\n  file: ", progress->file);
-    say("\n  function: ", progress->function);
-    say("\n  pass: ", progress->pass);
+    say("\n  function: ", progress->module ? progress->module->current_function : NULL);
+    say("\n  pass: ", progress->module ? progress->module->current_pass : NULL);
     say("\n", "This is a fault in mcc, not in your program. No output was written.\n");
     _exit(INTERNAL_ERROR_STATUS);
 }

@@ -1,9 +1,12 @@
 /* What the user sees when mcc itself is at fault. */
 #pragma once
 
-/* What mcc is working on. Each is NULL or a string that stays valid while it is set. */
+#include "ir/module.h"
+
+/* What mcc is working on. Either may be NULL. */
 typedef struct {
-    const char *file, *function, *pass;
+    const char *file;
+    const Module *module;
 } Progress;
 
 /* From now on a failed assertion or a memory fault ends the program with a message that quotes the result. */

@@ -86,7 +86,21 @@ static void write_option_macros(Output *out, const Command *command)
     write_text(out, command->preprocess.standard.is_strict ? "" : platform->gnu_macros);
     define_if(out, true, command->is_freestanding ? "__STDC_HOSTED__ 0" : "__STDC_HOSTED__ 1");
     define_if(out, command->uses_threads, "_REENTRANT 1");
-    write_text(out, "#define __x86_64__ 1\n#define __GNUC_STDC_INLINE__ 1\n");
+    const Options *options = &command->options;
+    define_if(out, true, command->uses_gnu89_inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
+    define_if(out, true, options->optimisation_level > 0 ? "__OPTIMIZE__ 1" : "__NO_INLINE__ 1");
+    define_if(out, options->optimises_for_size, "__OPTIMIZE_SIZE__ 1");
+    define_if(out, true, "__FINITE_MATH_ONLY__ 0");
+    define_if(out, !options->sets_math_errno, "__NO_MATH_ERRNO__ 1");
+    define_if(out, options->code_model != CODE_ABSOLUTE, "__PIC__ 2\n#define __pic__ 2");
+    define_if(out, options->code_model == CODE_PIE, "__PIE__ 2\n#define __pie__ 2");
+    define_if(out, options->stack_protection == PROTECT_CHARACTER_ARRAYS, "__SSP__ 1");
+    define_if(out, options->stack_protection == PROTECT_ALL, "__SSP_ALL__ 2");
+    define_if(out, options->stack_protection == PROTECT_STRONG, "__SSP_STRONG__ 3");
+    for (uint32_t i = 0; i < command->target->feature_count; i++)
+        if (options->features >> i & 1 && command->target->features[i].macro)
+            write_format(out, "#define %s 1\n", command->target->features[i].macro);
+    write_text(out, command->target->prelude);
 }
 
 static const char *take_text(Arena *arena, Output *out)
@@ -106,5 +120,5 @@ void prepare_preprocessing(Command *command)
     for (uint32_t i = 0; i < command->definitions.count; i++)
         write_text(&text, command->definitions.items[i]);
     command->preprocess.command_line = take_text(&command->arena, &text);
-    command->preprocess.has_x87_long_double = true;
+    command->preprocess.has_x87_long_double = command->target->long_double == TYPE_F80;
 }

@@ -4,12 +4,15 @@
 #include "driver/environment.h"
 #include "driver/platform.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
+enum { HEAP_STEP = 1 << 20 };
+
 static void write_version(Output *out, const Command *command)
 {
-    write_format(out, "mcc " MCC_VERSION " (compatible with GNU C 8.1)\nTarget: %s\n", command->target_name);
+    write_format(out, "mcc " MCC_VERSION " (compatible with GNU C 8.1)\nTarget: %s\n", command->target->triple);
 }
 
 static void write_library_path(Output *out, const char *name, Arena *arena)
@@ -34,7 +37,7 @@ static void write_answer(Output *out, Command *command)
     } else if (strcmp(question, "--version") == 0) {
         write_version(out, command);
     } else if (strcmp(question, "-dumpmachine") == 0) {
-        write_format(out, "%s\n", command->target_name);
+        write_format(out, "%s\n", command->target->triple);
     } else if (strcmp(question, "-print-search-dirs") == 0) {
         TextList folders = system_library_folders(&command->arena);
         for (uint32_t i = 0; i < folders.count; i++)
@@ -82,11 +85,18 @@ static void run_command(Command *command, Diagnostics *diagnostics)
 
 int main(int argument_count, char **arguments)
 {
+    /* A compilation is short, so memory that it frees is better kept than faulted in again. */
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP);
+
     Sources sources = {0};
     Diagnostics diagnostics = {.sources = &sources};
     Command command = parse_command((const char *const *)arguments + 1, (uint32_t)argument_count - 1, &diagnostics);
     diagnostics.uses_colour = command.uses_colour;
     diagnostics.hides_warnings = command.hides_warnings;
+    for (uint32_t i = 0; i < command.ineffective_options.count; i++)
+        report_warning(&diagnostics, NO_POSITION, "'%s' has no effect in mcc", command.ineffective_options.items[i]);
     if (diagnostics.error_count == 0)
         run_command(&command, &diagnostics);
     arena_destroy(&command.arena);

@@ -2,6 +2,8 @@
 #include "driver/pipeline.h"
 
 #include "driver/dependencies.h"
+#include "ir/text.h"
+#include "passes/passes.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -37,28 +39,61 @@ static void preprocess_only(Compilation *compilation)
     }
 }
 
+static void read_program(Compilation *compilation, const SourceFile *file)
+{
+    Module *module = compilation->module;
+    PassRun run = begin_pass(module, NO_SYMBOL, "front-end");
+    if (compilation->input.language == LANGUAGE_IR)
+        read_module(module, file->text, file->start, compilation->scratch);
+    else
+        report_error(module->diagnostics, NO_POSITION, "this build has no C parser");
+    end_pass(run);
+}
+
+static void generate_code(Compilation *compilation)
+{
+    Module *module = compilation->module;
+    if (compilation->command->emits_ir) {
+        optimise_module(module, NULL, NULL, compilation->scratch);
+        print_module(&compilation->text, module, compilation->scratch);
+    } else {
+        report_error(module->diagnostics, NO_POSITION, "this build has no back end");
+    }
+}
+
 static void run_stages(Compilation *compilation)
 {
     const Command *command = compilation->command;
-    SourceFile *file = read_source(&compilation->sources, compilation->input.path);
+    Input input = compilation->input;
+    SourceFile *file = read_source(&compilation->sources, input.path);
     if (!file)
-        report_fatal(&compilation->diagnostics, NO_POSITION, "cannot read '%s': %s", compilation->input.path,
-                     strerror(errno));
-    compilation->names = names_create();
-    start_preprocessor(compilation, file);
-    if (command->stops_at_preprocessing || compilation->input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES)
+        report_fatal(&compilation->diagnostics, NO_POSITION, "cannot read '%s': %s", input.path, strerror(errno));
+    Module *module = create_module(command->target, &compilation->options, &compilation->diagnostics, &compilation->names);
+    module->source_path = map_path(command->preprocess.path_maps, file->path, &module->arena);
+    compilation->progress->module = compilation->module = module;
+
+    if (input.language != LANGUAGE_IR)
+        start_preprocessor(compilation, file);
+    if (input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES || (command->stops_at_preprocessing && compilation->preprocessor)) {
         preprocess_only(compilation);
-    else
-        report_error(&compilation->diagnostics, NO_POSITION, "this build can only preprocess");
-    if (command->dependencies.replaces_output || command->dependencies.accompanies_output)
-        write_dependencies(&compilation->make_rule, &command->dependencies, compilation->rule_target,
-                           compilation->input.path, compilation->preprocessor, compilation->sources.arena);
+    } else {
+        read_program(compilation, file);
+        if (compilation->diagnostics.error_count == 0 && !command->stops_at_syntax && input.language != LANGUAGE_HEADER)
+            generate_code(compilation);
+    }
+    if (compilation->preprocessor && (command->dependencies.replaces_output || command->dependencies.accompanies_output))
+        write_dependencies(&compilation->make_rule, &command->dependencies, compilation->rule_target, input.path,
+                           compilation->preprocessor, compilation->scratch);
 }
 
 bool compile(Compilation *compilation)
 {
     jmp_buf recovery;
     start_diagnostics(compilation);
+    compilation->names = names_create();
+    compilation->scratch = arena_create();
+    compilation->options = compilation->command->options;
+    compilation->options.times = compilation->command->reports_times ? &compilation->times : NULL;
     *compilation->progress = (Progress){.file = compilation->input.path};
     compilation->diagnostics.recovery = &recovery;
     if (setjmp(recovery) == 0)
@@ -72,6 +107,9 @@ void compilation_destroy(Compilation *compilation)
 {
     if (compilation->preprocessor)
         preprocessor_destroy(compilation->preprocessor);
+    if (compilation->module)
+        destroy_module(compilation->module);
+    arena_destroy(&compilation->scratch);
     names_destroy(&compilation->names);
     free(compilation->diagnostics.warning_options.items);
     sources_destroy(&compilation->sources);

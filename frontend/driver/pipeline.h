@@ -3,6 +3,7 @@
 
 #include "driver/command.h"
 #include "driver/crash.h"
+#include "passes/run.h"
 
 typedef struct {
     const Command *command;
@@ -17,6 +18,10 @@ typedef struct {
     Diagnostics diagnostics;
     Names names;
     Preprocessor *preprocessor;
+    Options options;
+    PassTimes times;
+    Module *module;
+    Arena scratch;
 } Compilation;
 
 /* The first four members must be set, and `diagnostics.collected` may be. Returns whether there was no error. */

@@ -3,6 +3,7 @@
 
 #include "driver/build_facts.h"
 
+#include <assert.h>
 #include <glob.h>
 #include <limits.h>
 #include <unistd.h>
@@ -116,7 +117,7 @@ static void add_linux_linker_words(Command *command, TextList *words, const Text
 static void add_hsa_assembler_words(Command *command, TextList *words)
 {
     add_words(&command->arena, words, "llvm-mc-22|llvm-mc -triple=amdgcn-amd-amdhsa -filetype=obj");
-    list_push(&command->arena, words, arena_format(&command->arena, "-mcpu=%s", "gfx950"));
+    list_push(&command->arena, words, arena_format(&command->arena, "-mcpu=%s", command->options.processor));
 }
 
 /* A code object is a shared library, which the HSA runtime loads. */
@@ -137,7 +138,7 @@ static const Platform platforms[] = {
      .system_headers = "/usr/local/include /usr/include/x86_64-linux-gnu /usr/include",
      .add_assembler_words = add_linux_assembler_words,
      .add_linker_words = add_linux_linker_words},
-    {.triple_prefix = "amd",
+    {.triple_prefix = "amdgcn",
      .macros = "",
      .gnu_macros = "",
      .runtime_headers = "amdgpu/include",
@@ -148,8 +149,10 @@ static const Platform platforms[] = {
 
 const Platform *platform_of(const Command *command)
 {
-    for (size_t i = 0; i < COUNT_OF(platforms); i++)
-        if (strncmp(command->target_name, platforms[i].triple_prefix, strlen(platforms[i].triple_prefix)) == 0)
-            return &platforms[i];
-    return NULL;
+    const Platform *platform = platforms;
+    while (strncmp(command->target->triple, platform->triple_prefix, strlen(platform->triple_prefix)) != 0) {
+        platform++;
+        assert(platform < platforms + COUNT_OF(platforms));
+    }
+    return platform;
 }
