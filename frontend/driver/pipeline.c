@@ -1,6 +1,7 @@
 /* The stages of the compiler, in order. */
 #include "driver/pipeline.h"
 
+#include "codegen/codegen.h"
 #include "driver/dependencies.h"
 #include "ir/text.h"
 #include "passes/passes.h"
@@ -41,7 +42,10 @@ static void preprocess_only(Compilation *compilation)
 
 static void read_program(Compilation *compilation, const SourceFile *file)
 {
-    Module *module = compilation->module;
+    const Command *command = compilation->command;
+    Module *module = create_module(command->target, &compilation->options, &compilation->diagnostics, &compilation->names);
+    module->source_path = map_path(command->preprocess.path_maps, file->path, &module->arena);
+    compilation->progress->module = compilation->module = module;
     PassRun run = begin_pass(module, NO_SYMBOL, "front-end");
     if (compilation->input.language == LANGUAGE_IR)
         read_module(module, file->text, file->start, compilation->scratch);
@@ -50,15 +54,29 @@ static void read_program(Compilation *compilation, const SourceFile *file)
     end_pass(run);
 }
 
+static void emit_function(Function *fn, void *code_file, Arena scratch)
+{
+    generate_function(code_file, fn, scratch);
+    destroy_function(fn);
+}
+
+/* Each function goes to the back end as soon as it is optimised, while it is still in the cache. */
 static void generate_code(Compilation *compilation)
 {
     Module *module = compilation->module;
     if (compilation->command->emits_ir) {
         optimise_module(module, NULL, NULL, compilation->scratch);
         print_module(&compilation->text, module, compilation->scratch);
-    } else {
-        report_error(module->diagnostics, NO_POSITION, "this build has no back end");
+        return;
     }
+    CodeFile *code_file = begin_code_file(module, &compilation->text);
+    optimise_module(module, emit_function, code_file, compilation->scratch);
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(module, id);
+        if (symbol->is_defined && !symbol->is_function && !symbol->alias_of)
+            generate_data(code_file, id);
+    }
+    end_code_file(code_file);
 }
 
 static void run_stages(Compilation *compilation)
@@ -68,10 +86,6 @@ static void run_stages(Compilation *compilation)
     SourceFile *file = read_source(&compilation->sources, input.path);
     if (!file)
         report_fatal(&compilation->diagnostics, NO_POSITION, "cannot read '%s': %s", input.path, strerror(errno));
-    Module *module = create_module(command->target, &compilation->options, &compilation->diagnostics, &compilation->names);
-    module->source_path = map_path(command->preprocess.path_maps, file->path, &module->arena);
-    compilation->progress->module = compilation->module = module;
-
     if (input.language != LANGUAGE_IR)
         start_preprocessor(compilation, file);
     if (input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES || (command->stops_at_preprocessing && compilation->preprocessor)) {
