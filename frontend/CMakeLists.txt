@@ -1,8 +1,8 @@
 mcc_library(mcc_preprocess FOLDERS preprocess LINKS mcc_support)
 
 configure_file(driver/build_facts.h.in driver/build_facts.h)
-mcc_library(mcc_driver FOLDERS driver LINKS mcc_preprocess mcc_targets)
+mcc_library(mcc_driver FOLDERS driver LINKS mcc_preprocess mcc_targets $<TARGET_NAME_IF_EXISTS:mcc_midend>)
 add_executable(mcc driver/main.c)
 target_link_libraries(mcc PRIVATE mcc_driver)
 # Until every stage has landed, a missing one fails when it is called.
-target_link_options(mcc PRIVATE -rdynamic LINKER:--unresolved-symbols=ignore-all,-z,lazy)
+target_link_options(mcc PRIVATE LINKER:--unresolved-symbols=ignore-all)
