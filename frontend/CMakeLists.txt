@@ -5,4 +5,4 @@ mcc_library(mcc_driver FOLDERS driver LINKS mcc_preprocess mcc_targets $<TARGET_
 add_executable(mcc driver/main.c)
 target_link_libraries(mcc PRIVATE mcc_driver)
 # Until every stage has landed, a missing one fails when it is called.
-target_link_options(mcc PRIVATE LINKER:--unresolved-symbols=ignore-all)
+target_link_options(mcc PRIVATE -rdynamic LINKER:--unresolved-symbols=ignore-all,-z,lazy)

@@ -137,7 +137,9 @@ static void process_input(Build *build, Input input)
 {
     Command *command = build->command;
     bool is_for_linker = input.language >= LANGUAGE_OBJECT;
-    if (input.language < LANGUAGE_ASSEMBLY) {
+    if (input.language == LANGUAGE_IR && command->stops_at_preprocessing) {
+        report_warning(build->diagnostics, NO_POSITION, "'%s' is unused, since IR is not preprocessed", input.path);
+    } else if (input.language < LANGUAGE_ASSEMBLY) {
         compile_input(build, input);
     } else if (input.language == LANGUAGE_LINKER_OPTION) {
         list_push(&command->arena, &build->linker_inputs, input.path);

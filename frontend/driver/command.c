@@ -131,9 +131,11 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
     OptionUse use = {.command = &command, .diagnostics = diagnostics};
     for (uint32_t i = 0; i < all.count; i++) {
         use.word = all.items[i];
-        if (use.word[0] != '-' || use.word[1] == '\0') {
+        bool is_input = use.word[0] != '-' || use.word[1] == '\0';
+        use.option = is_input ? NULL : find_option(use.word);
+        if (is_input) {
             add_input(&use);
-        } else if ((use.option = find_option(use.word))) {
+        } else if (use.option) {
             use.is_negated = use.option->form == FORM_SWITCH && strcmp(use.word, use.option->spelling) != 0;
             use.value = use.option->form >= FORM_JOINED ? use.word + strlen(use.option->spelling) : use.word;
             if (use.option->form == FORM_VALUE && !*use.value)

@@ -208,7 +208,9 @@ static void set_debugging(OptionUse *use)
 
 static void set_code_model(OptionUse *use)
 {
-    use->command->options.code_model = use->is_negated ? CODE_ABSOLUTE : (CodeModel)use->option->field;
+    CodeModel *model = &use->command->options.code_model, named = (CodeModel)use->option->field;
+    if (!use->is_negated || *model <= named)
+        *model = use->is_negated ? CODE_ABSOLUTE : named;
 }
 
 static void set_protection(OptionUse *use)
@@ -225,7 +227,10 @@ static void set_visibility(OptionUse *use)
 }
 
 /* "on" would allow fusing only within one expression, and fusing nothing meets that too. */
-static void set_contraction(OptionUse *use) { use->command->options.contracts_floats = choose(use, "fast|on|off") == 0; }
+static void set_contraction(OptionUse *use)
+{
+    use->command->options.contracts_floats = choose(use, "fast|on|off") == 0;
+}
 
 /* Of all that -ffast-math allows, mcc takes only these two liberties. */
 static void relax_floats(OptionUse *use)

@@ -43,7 +43,8 @@ static void preprocess_only(Compilation *compilation)
 static void read_program(Compilation *compilation, const SourceFile *file)
 {
     const Command *command = compilation->command;
-    Module *module = create_module(command->target, &compilation->options, &compilation->diagnostics, &compilation->names);
+    Module *module =
+        create_module(command->target, &compilation->options, &compilation->diagnostics, &compilation->names);
     module->source_path = map_path(command->preprocess.path_maps, file->path, &module->arena);
     compilation->progress->module = compilation->module = module;
     PassRun run = begin_pass(module, NO_SYMBOL, "front-end");
@@ -88,14 +89,15 @@ static void run_stages(Compilation *compilation)
         report_fatal(&compilation->diagnostics, NO_POSITION, "cannot read '%s': %s", input.path, strerror(errno));
     if (input.language != LANGUAGE_IR)
         start_preprocessor(compilation, file);
-    if (input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES || (command->stops_at_preprocessing && compilation->preprocessor)) {
+    if (input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES || command->stops_at_preprocessing) {
         preprocess_only(compilation);
     } else {
         read_program(compilation, file);
         if (compilation->diagnostics.error_count == 0 && !command->stops_at_syntax && input.language != LANGUAGE_HEADER)
             generate_code(compilation);
     }
-    if (compilation->preprocessor && (command->dependencies.replaces_output || command->dependencies.accompanies_output))
+    if (compilation->preprocessor &&
+        (command->dependencies.replaces_output || command->dependencies.accompanies_output))
         write_dependencies(&compilation->make_rule, &command->dependencies, compilation->rule_target, input.path,
                            compilation->preprocessor, compilation->scratch);
 }

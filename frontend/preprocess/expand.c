@@ -328,7 +328,8 @@ static void expand_macro(Preprocessor *pp, Macro *macro, Token name)
         }
         TokenList replacement = take_buffer(pp);
         substitute(pp, &call, macro->body, macro->body + macro->token_count, &replacement);
-        if ((pp->expansion_work += replacement.count) > EXPANSION_WORK_LIMIT)
+        pp->expansion_work += replacement.count;
+        if (pp->expansion_work > EXPANSION_WORK_LIMIT)
             report_fatal(pp->diagnostics, name.position, "one macro expansion rescans more than %d tokens",
                          EXPANSION_WORK_LIMIT);
         push_tokens(pp, replacement, macro);

@@ -117,7 +117,8 @@ static bool read_header_name(Preprocessor *pp, HeaderRequest *request)
         if (request->is_quoted)
             write_bytes(&name, spelling + 1, strlen(spelling) - 2);
         for (bool is_open = token.kind == '<'; is_open && !ends_line(token = read_expanded(pp));) {
-            if ((is_closed = token.kind == '>'))
+            is_closed = token.kind == '>';
+            if (is_closed)
                 break;
             if (token.flags & TOKEN_AFTER_SPACE && name.length > 0)
                 write_char(&name, ' ');

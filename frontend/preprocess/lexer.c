@@ -73,7 +73,7 @@ static const char *skip_comment(const Lexer *lexer, const char *slash)
 
 static inline const char *find_token(Lexer *lexer, unsigned *flags)
 {
-    for (const char *next = lexer->next, *after;;) {
+    for (const char *next = lexer->next;;) {
         if (is_in(*next, BLANK)) {
             *flags |= TOKEN_AFTER_SPACE;
             do
@@ -85,13 +85,12 @@ static inline const char *find_token(Lexer *lexer, unsigned *flags)
         if (*next == '\n' && !lexer->in_directive && next < lexer->end) {
             *flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
             next++;
-        } else if (*next == '/' && (after = skip_comment(lexer, next)) != next) {
-            *flags |= TOKEN_AFTER_SPACE;
-            next = after;
-        } else if (*next == '\\' && (after = skip_splices(next)) != next) {
-            next = after;
         } else if (!is_in(*next, BLANK)) {
-            return next;
+            const char *after = *next == '/' ? skip_comment(lexer, next) : skip_splices(next);
+            if (after == next)
+                return next;
+            *flags |= *next == '/' ? TOKEN_AFTER_SPACE : 0;
+            next = after;
         }
     }
 }
@@ -108,7 +107,8 @@ char skip_blanks(Lexer *lexer)
 static const char *skip_quoted(const char *quote)
 {
     for (const char *next = quote + 1;; next++) {
-        if (*next == '\\' && *(next = skip_splices(next)) == '\\')
+        next = skip_splices(next);
+        if (*next == '\\')
             next = skip_splices(next + 1);
         else if (*next == *quote)
             return next + 1;

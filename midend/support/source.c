@@ -87,8 +87,9 @@ static SourceFile *read_descriptor(Sources *sources, const char *path, int descr
     size_t length = 0, capacity = has_size ? (size_t)status.st_size : PIPE_READ_SIZE;
     char *text = arena_take(arena_of(sources), capacity + TERMINATOR_SIZE);
     for (ssize_t count; length < capacity && (count = read(descriptor, text + length, capacity - length)) != 0;) {
-        if (count < 0 || !has_room(sources, length += (size_t)count))
+        if (count < 0 || !has_room(sources, length + (size_t)count))
             return NULL;
+        length += (size_t)count;
         if (length == capacity && !has_size)
             text = memcpy(arena_take(&sources->arena, (capacity *= 2) + TERMINATOR_SIZE), text, length);
     }
