@@ -6,3 +6,10 @@ add_executable(mcc driver/main.c)
 target_link_libraries(mcc PRIVATE mcc_driver)
 # Until every stage has landed, a missing one fails when it is called.
 target_link_options(mcc PRIVATE -rdynamic LINKER:--unresolved-symbols=ignore-all,-z,lazy)
+
+# Loading shared libraries would be a large part of compiling a small file. Sanitizers cannot do without them.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+    include(CheckLinkerFlag)
+    check_linker_flag(C -static MCC_LINKS_STATICALLY)
+    target_link_options(mcc PRIVATE $<$<BOOL:${MCC_LINKS_STATICALLY}>:-static>)
+endif()

@@ -29,8 +29,7 @@ void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro)
         macro->is_active = true;
 }
 
-/* The context that gives the next token, or NULL if the text does. */
-static inline Context *current_context(Preprocessor *pp)
+Context *current_context(Preprocessor *pp)
 {
     for (; pp->contexts.count > 0; pp->contexts.count--) {
         Context *context = &list_last(&pp->contexts);
@@ -40,25 +39,14 @@ static inline Context *current_context(Preprocessor *pp)
             context->macro->is_active = false;
         release_buffer(pp, context->buffer);
     }
+    pp->expansion_work = 0;
     return NULL;
 }
 
 Token read_unexpanded(Preprocessor *pp)
 {
-    Context *context = current_context(pp);
-    if (!context) {
-        pp->expansion_work = 0;
-        Token token = lex_token(&pp->lexer);
-        return needs_directive_reader(token) ? read_past_directives(pp, token) : token;
-    }
-    if (context->next == context->end)
-        return (Token){.kind = TOKEN_END};
-    Token token = *context->next++;
-    if (token.kind == TOKEN_IDENTIFIER) {
-        const Macro *macro = find_macro(pp, token.name);
-        if (macro && macro->is_active)
-            token.flags |= TOKEN_NEVER_EXPANDS;
-    }
+    Token token;
+    read_unexpanded_into(pp, &token);
     return token;
 }
 
@@ -111,7 +99,8 @@ static bool collect_arguments(Preprocessor *pp, Call *call)
     read_unexpanded(pp);
     Argument argument = {0};
     for (uint32_t depth = 0, count = 1;;) {
-        Token token = read_unexpanded(pp);
+        Token token;
+        read_unexpanded_into(pp, &token);
         if (token.kind == TOKEN_END || (token.kind == TOKEN_LINE_END && pp->lexer.in_directive)) {
             report_error(pp->diagnostics, call->name.position, "unterminated call of macro '%s'",
                          name_text(pp->names, call->name.name));
@@ -278,12 +267,18 @@ static void substitute(Preprocessor *pp, Call *call, const Token *next, const To
     bool follows_paste = false, has_left_operand = false;
     for (unsigned spacing = 0; next < end; next++) {
         Token token = *next;
+        token.position = (token.position & call->position_mask) + call->position_shift;
+        bool is_plain = token.kind < TOKEN_PARAMETER || token.kind > TOKEN_STRINGIFIED_OPTIONAL;
+        if (is_plain && !follows_paste && !spacing && !(token.flags & TOKEN_PASTES)) {
+            list_push(&pp->arena, out, *next);
+            list_last(out).position = token.position;
+            continue;
+        }
         uint32_t start = out->count;
         bool precedes_paste = token.flags & TOKEN_PASTES;
-        token.position = (token.position & call->position_mask) + call->position_shift;
         if (!follows_paste)
             spacing |= token.flags & TOKEN_AFTER_SPACE;
-        if (token.kind < TOKEN_PARAMETER || token.kind > TOKEN_STRINGIFIED_OPTIONAL) {
+        if (is_plain) {
             token.flags = 0;
             list_push(&pp->arena, out, token);
         } else {

@@ -71,36 +71,25 @@ static const char *skip_comment(const Lexer *lexer, const char *slash)
     }
 }
 
-static inline const char *find_token(Lexer *lexer, unsigned *flags)
+char skip_blanks(Lexer *lexer)
 {
     for (const char *next = lexer->next;;) {
         if (is_in(*next, BLANK)) {
-            *flags |= TOKEN_AFTER_SPACE;
-            do
-                next++;
-            while (*next == ' ');
-        }
-        if (!is_in(*next, BLANK | STOPS_SKIPPING))
-            return next;
-        if (*next == '\n' && !lexer->in_directive && next < lexer->end) {
-            *flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
+            lexer->flags |= TOKEN_AFTER_SPACE;
             next++;
-        } else if (!is_in(*next, BLANK)) {
+        } else if (*next == '\n' && !lexer->in_directive && next < lexer->end) {
+            lexer->flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
+            next++;
+        } else {
             const char *after = *next == '/' ? skip_comment(lexer, next) : skip_splices(next);
-            if (after == next)
-                return next;
-            *flags |= *next == '/' ? TOKEN_AFTER_SPACE : 0;
+            if (after == next) {
+                lexer->next = next;
+                return *next;
+            }
+            lexer->flags |= *next == '/' ? TOKEN_AFTER_SPACE : 0;
             next = after;
         }
     }
-}
-
-char skip_blanks(Lexer *lexer)
-{
-    unsigned flags = lexer->flags;
-    lexer->next = find_token(lexer, &flags);
-    lexer->flags = (uint16_t)flags;
-    return *lexer->next;
 }
 
 /* Returns the end of the literal, or NULL if the line ends first. */
@@ -275,28 +264,41 @@ static Token lex_any_token(Lexer *lexer, SourcePosition position)
     return spell_token(lexer, kind, text, length, position);
 }
 
-Token lex_token(Lexer *lexer)
+__attribute__((noinline)) static void lex_slowly(Lexer *lexer, Token *token)
 {
-    unsigned flags = lexer->flags;
+    skip_blanks(lexer);
+    uint16_t flags = lexer->flags;
     lexer->flags = 0;
-    const char *text = find_token(lexer, &flags), *next = text + 1;
-    SourcePosition position = (SourcePosition)((uintptr_t)text - lexer->origin);
-    /* Separators and plain names are most of any program. */
-    if (is_in(*text, SEPARATOR)) {
-        lexer->next = next;
-        return (Token){(uint16_t)*text, (uint16_t)flags, NO_NAME, position};
+    *token = lex_any_token(lexer, lexer_position(lexer));
+    token->flags = flags;
+}
+
+/* Separators and plain names, after plain blanks, are most of any program. */
+void lex_into(Lexer *lexer, Token *token)
+{
+    const char *text = lexer->next;
+    unsigned flags = lexer->flags;
+    for (; *text == '\n' && !lexer->in_directive && text < lexer->end; text++)
+        flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
+    if (*text == ' ' || *text == '\t') {
+        flags |= TOKEN_AFTER_SPACE;
+        for (char blank = *text; *text == blank;)
+            text++;
     }
-    if (is_in(*text, LETTER) && *text != '$') {
-        while (is_in(*next, LETTER | DIGIT))
-            next++;
-        if (*next == '\n' || !is_in(*next, STOPS_SKIPPING)) {
-            lexer->next = next;
-            return (Token){TOKEN_IDENTIFIER, (uint16_t)flags, intern(lexer->names, text, (size_t)(next - text)),
-                           position};
-        }
+    const char *next = text + 1;
+    bool is_name = is_in(*text, LETTER) && *text != '$';
+    while (is_name && is_in(*next, LETTER | DIGIT))
+        next++;
+    if (is_name ? *next != '\n' && is_in(*next, STOPS_SKIPPING) : !is_in(*text, SEPARATOR)) {
+        lexer->next = text;
+        lexer->flags = (uint16_t)flags;
+        lex_slowly(lexer, token);
+        return;
     }
-    lexer->next = text;
-    Token token = lex_any_token(lexer, position);
-    token.flags = (uint16_t)flags;
-    return token;
+    lexer->next = next;
+    lexer->flags = 0;
+    *token = (Token){is_name ? TOKEN_IDENTIFIER : (uint16_t)*text, (uint16_t)flags, NO_NAME,
+                     (SourcePosition)((uintptr_t)text - lexer->origin)};
+    if (is_name)
+        token->name = intern(lexer->names, text, (size_t)(next - text));
 }

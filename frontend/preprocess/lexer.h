@@ -22,7 +22,15 @@ static inline SourcePosition lexer_position(const Lexer *lexer)
     return (SourcePosition)((uintptr_t)lexer->next - lexer->origin);
 }
 
-Token lex_token(Lexer *lexer);
+void lex_into(Lexer *lexer, Token *token);
+
+static inline Token lex_token(Lexer *lexer)
+{
+    Token token;
+    lex_into(lexer, &token);
+    return token;
+}
+
 /* Moves to the start of the next token, and returns its first character. */
 char skip_blanks(Lexer *lexer);
 /* Moves to the newline that ends the logical line, much faster than by reading its tokens. */

@@ -145,7 +145,8 @@ static void refuse_stray(Preprocessor *pp, Token token)
 Token next_token(Preprocessor *pp)
 {
     for (;;) {
-        Token token = read_unexpanded(pp);
+        Token token;
+        read_unexpanded_into(pp, &token);
         if (token.kind == TOKEN_IDENTIFIER && find_macro(pp, token.name))
             token = expand_from(pp, token);
         if (token.kind == TOKEN_IDENTIFIER && token.name < pp->word_limit && pp->words[token.name].keyword)

@@ -165,7 +165,8 @@ void define_macro(Preprocessor *pp);
 void read_macro_body(Preprocessor *pp, Macro *macro);
 
 /* expand.c */
-Token read_unexpanded(Preprocessor *pp);
+/* Drops the contexts that have been read, up to an argument's. Returns the next, or NULL if the text goes on. */
+Context *current_context(Preprocessor *pp);
 Token read_expanded(Preprocessor *pp);
 /* Like read_expanded, when the first token has been read already. */
 Token expand_from(Preprocessor *pp, Token token);
@@ -174,6 +175,28 @@ void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro);
 void write_token(const Preprocessor *pp, Output *out, Token token);
 /* Writes text with a backslash before each quote and backslash, as a string literal needs it. */
 void write_escaped(Output *out, const char *text);
+
+/* Tokens are written in place on the busiest paths, since returning one costs more than finding it. */
+static inline void read_unexpanded_into(Preprocessor *pp, Token *token)
+{
+    Context *context = pp->contexts.count ? &list_last(&pp->contexts) : NULL;
+    if (context && context->next == context->end)
+        context = current_context(pp);
+    if (!context) {
+        lex_into(&pp->lexer, token);
+        if (needs_directive_reader(*token))
+            *token = read_past_directives(pp, *token);
+    } else if (context->next == context->end) {
+        *token = (Token){.kind = TOKEN_END};
+    } else {
+        *token = *context->next++;
+        const Macro *macro = token->kind == TOKEN_IDENTIFIER ? find_macro(pp, token->name) : NULL;
+        if (macro && macro->is_active)
+            token->flags |= TOKEN_NEVER_EXPANDS;
+    }
+}
+
+Token read_unexpanded(Preprocessor *pp);
 
 /* computed.c: replaces `*token`, and returns false if by nothing. */
 bool expand_computed_macro(Preprocessor *pp, ComputedMacro macro, Token *token);
