@@ -1,1 +1,1 @@
-mcc_library(mcc_backend FOLDERS legalise codegen machine allocate LINKS mcc_support)
+mcc_library(mcc_backend FOLDERS legalise codegen machine allocate LINKS mcc_midend)

@@ -1,7 +1,7 @@
 mcc_library(mcc_preprocess FOLDERS preprocess LINKS mcc_support)
 
 configure_file(driver/build_facts.h.in driver/build_facts.h)
-mcc_library(mcc_driver FOLDERS driver LINKS mcc_preprocess mcc_targets $<TARGET_NAME_IF_EXISTS:mcc_midend>)
+mcc_library(mcc_driver FOLDERS driver LINKS mcc_preprocess mcc_targets)
 add_executable(mcc driver/main.c)
 target_link_libraries(mcc PRIVATE mcc_driver)
 # Until every stage has landed, a missing one fails when it is called.

@@ -21,19 +21,6 @@ typedef struct Module Module;
 
 enum { NO_NODE = 0, NO_USE = 0, NO_BLOCK = 0, ENTRY_BLOCK = 1, NO_SYMBOL = 0 };
 
-/* Part of a node's identity. The first five make the result poison when their promise is broken. */
-typedef enum {
-    FLAG_NSW = 1,
-    FLAG_NUW = 2,
-    FLAG_EXACT = 4,
-    FLAG_DISJOINT = 8,
-    FLAG_NONZERO = 16,  /* the operand of ctlz or cttz */
-    FLAG_CONTRACT = 32, /* may fuse with a neighbour that has the flag too */
-    FLAG_POOLED = 64,   /* a constant whose lanes are in Function.constant_words */
-    FLAG_TAIL = 128,    /* a call that reads nothing in the caller's frame, and is followed by a return of its result */
-    POISON_FLAGS = FLAG_NSW | FLAG_NUW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NONZERO,
-} NodeFlag;
-
 typedef enum {
     ORDER_NONE,
     ORDER_RELAXED,

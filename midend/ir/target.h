@@ -100,7 +100,7 @@ typedef struct Target {
 
     const Operation *operations; /* from opcode OP_GENERIC_COUNT up */
     uint32_t operation_count;
-    const struct RuleTable *rules; /* combine/: its definitions and rules */
+    const struct RuleSet *rules; /* the generic definitions and rules, and its own */
 
     /* The widest vector that the vectoriser should make, in bits, or 0 for none. */
     unsigned (*vector_bits)(FeatureSet features);

@@ -1,0 +1,125 @@
+/* Drives the rules: the builder's hook, and the worklist. Nodes are visited in the order they were queued, which for
+ * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
+#include "combine/engine.h"
+
+enum { MAX_HOOK_DEPTH = 12, BUDGET_PER_NODE = 16, BASE_BUDGET = 1000 };
+
+RuleBook *rule_book_of(Module *module)
+{
+    if (!module->rules) {
+        module->rules = arena_new(&module->arena, RuleBook);
+        module->rules->set = module->target->rules ? module->target->rules : &generic_rules;
+        module->rules->limit = UINT64_MAX;
+    }
+    return module->rules;
+}
+
+bool disable_rule(Module *module, const char *name)
+{
+    RuleBook *book = rule_book_of(module);
+    bool is_found = false;
+    if (!book->is_disabled)
+        book->is_disabled = arena_array(&module->arena, bool, book->set->rules.count);
+    for (uint32_t i = 0; i < book->set->rules.count; i++)
+        if (!strcmp(rule_text(book->set, book->set->rules.items[i].name), name))
+            book->is_disabled[i] = is_found = true;
+    return is_found;
+}
+
+static NodeId report(Function *fn, const char *name, NodeId old, NodeId new, uint64_t sequence)
+{
+    RuleBook *book = fn->combiner->book;
+    if (new && book->fired)
+        book->fired(book->observer, fn, &(Rewrite){.name = name, .old = old, .new = new, .sequence = sequence});
+    return new;
+}
+
+static NodeId simplify(Function *fn, NodeId id, bool is_new)
+{
+    Combiner *combiner = fn->combiner;
+    NodeId result = report(fn, "constant-folding", id, fold_constants(fn, id), combiner->book->fired_count);
+    if (result || !combiner->phases || combiner->depth == MAX_HOOK_DEPTH)
+        return result;
+    combiner->depth++;
+    result = apply_rules(fn, id, combiner->phases, is_new);
+    combiner->depth--;
+    return result;
+}
+
+static NodeId fold_new_node(Function *fn, NodeId id)
+{
+    if (!operand_count(fn, id))
+        return id;
+    NodeId result = simplify(fn, id, true);
+    if (!result && fn->combiner->phases)
+        queue_node(fn, id);
+    return result ? result : id;
+}
+
+Combiner *attach_combiner(Function *fn, unsigned phases)
+{
+    if (!fn->combiner) {
+        fn->combiner = arena_new(&fn->arena, Combiner);
+        fn->combiner->book = rule_book_of(fn->module);
+    }
+    fn->combiner->features = symbol_at(fn->module, fn->symbol)->features;
+    fn->combiner->phases = phases;
+    fn->fold = fold_new_node;
+    return fn->combiner;
+}
+
+static void replace(Function *fn, NodeId old, NodeId new)
+{
+    NodeId operands[MAX_OPERANDS];
+    uint32_t count = operand_count(fn, old) < MAX_OPERANDS ? operand_count(fn, old) : MAX_OPERANDS;
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = operand(fn, old, i);
+    replace_node(fn, old, new);
+    for (uint32_t i = 0; i < count; i++)
+        if (node_op(fn, operands[i]) != OP_NONE)
+            delete_if_unused(fn, operands[i]);
+}
+
+/* Returns whether the node was rewritten. */
+static bool visit(Function *fn, NodeId id)
+{
+    if (!fn->nodes[id].use_count)
+        delete_if_unused(fn, id);
+    if (node_op(fn, id) == OP_PHI)
+        return remove_phi_if_trivial(fn, id) != id;
+    if (node_op(fn, id) == OP_NONE || !operand_count(fn, id))
+        return false;
+    NodeId result = simplify(fn, id, false);
+    if (result)
+        replace(fn, id, result);
+    return result;
+}
+
+bool run_combiner(Function *fn)
+{
+    if (!fn->combiner)
+        attach_combiner(fn, 0);
+    /* Dead users go first, so that the counts of uses can be believed. */
+    for (uint32_t i = fn->worklist.count; i-- > 0;)
+        if (node_op(fn, fn->worklist.items[i]) != OP_NONE && !fn->nodes[fn->worklist.items[i]].use_count)
+            delete_if_unused(fn, fn->worklist.items[i]);
+    uint64_t budget = BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count, rewrites = 0;
+    for (uint32_t i = 0; i < fn->worklist.count; i++) {
+        NodeId id = fn->worklist.items[i];
+        fn->nodes[id].is_queued = false;
+        if (node_op(fn, id) != OP_NONE && rewrites < budget)
+            rewrites += visit(fn, id);
+    }
+    fn->worklist.count = 0;
+    fn->combiner->book->exhausted_count += rewrites == budget;
+    return rewrites > 0;
+}
+
+bool combine_function(Function *fn, unsigned phases)
+{
+    attach_combiner(fn, phases);
+    for (NodeId id = 1; id < fn->node_count; id++)
+        if (node_op(fn, id) != OP_NONE && operand_count(fn, id))
+            queue_node(fn, id);
+    return run_combiner(fn);
+}

@@ -1,0 +1,80 @@
+/* The rule engine. It folds constants and applies rules, to each node as it is built and then from a worklist, and
+ * rewrites single nodes for the legaliser and the selector. It knows no target. */
+#pragma once
+
+#include "ir/builder.h"
+#include "rules/rules.h"
+
+/* A set of phases. */
+enum {
+    RULES_COMBINE = 1 << PHASE_COMBINE,
+    RULES_TARGET = 1 << PHASE_TARGET,
+    RULES_LOWER = 1 << PHASE_LOWER,
+    RULES_EXPAND = 1 << PHASE_EXPAND,
+    RULES_FORM = 1 << PHASE_FORM,
+    RULES_SELECT = 1 << PHASE_SELECT,
+    RULES_LATE = 1 << PHASE_LATE,
+};
+
+typedef struct {
+    const Rule *rule; /* NULL for constant folding and for the algorithms in C */
+    const char *name;
+    NodeId old, new;      /* both still stand; `new` is NO_NODE if the rule was stopped */
+    const char *obstacle; /* what stopped it: a guard as written, or a description */
+    uint64_t sequence;    /* a rewrite's number is below those of the rewrites of the nodes that it makes */
+} Rewrite;
+
+/* The rules in force in a module, and who watches them. */
+typedef struct RuleBook {
+    const RuleSet *set;
+    bool *is_disabled; /* by rule, or NULL */
+    uint64_t limit;    /* once `fired_count` reaches it, only the rules that expand and select still fire */
+    uint64_t fired_count;
+    uint32_t exhausted_count; /* runs that used up their budget, which means that rules go round in a circle */
+    void *observer;
+    void (*fired)(void *observer, Function *fn, const Rewrite *rewrite);
+    void (*missed)(void *observer, Function *fn, const Rewrite *rewrite);
+} RuleBook;
+
+/* The module's book; at first it has the target's rules, or the generic ones if there are none. */
+RuleBook *rule_book_of(Module *module);
+/* Switches off every rule of that name. False if there is none. */
+bool disable_rule(Module *module, const char *name);
+
+/* What the back end tells the engine. Any function may be NULL. */
+typedef struct {
+    void *context;
+    /* A `predicate` of the target's rule files; they are false without this. */
+    bool (*holds)(void *context, Function *fn, unsigned predicate, NodeId id);
+    /* Whether a rule may make such a node. `operand_type` is that of the first operand. */
+    bool (*may_build)(void *context, Function *fn, Opcode op, Type type, Type operand_type);
+    /* Whether the work of the pinned node `inner` may be done at the cursor, on behalf of `root`. With this, pinned
+     * results are built at the cursor, and the engine's own reasoning about places is left out. */
+    bool (*may_absorb)(void *context, Function *fn, NodeId inner, NodeId root);
+} RuleClient;
+
+typedef struct Combiner {
+    RuleBook *book;
+    FeatureSet features;
+    RuleClient client;
+    unsigned phases; /* of the builder's hook and the worklist */
+    unsigned depth;
+} Combiner;
+
+/* From now on the builder folds constants, applies the rules of `phases` that make at most one node, and queues what
+ * is left. With no phases it only folds constants. May be called again, to change the phases. */
+Combiner *attach_combiner(Function *fn, unsigned phases);
+
+/* Rewrites the nodes on the worklist, and those that this queues, until nothing changes. Unused nodes are deleted,
+ * even those whose ids the caller holds. It never changes control flow. Returns whether anything was rewritten. */
+bool run_combiner(Function *fn);
+/* The same for every node, in new phases, which stay attached. */
+bool combine_function(Function *fn, unsigned phases);
+
+/* Applies the first rule of `phases` that fits, and returns its result, or NO_NODE. The caller replaces the node.
+ * The result is built with the function's fold hook, so clear that to select. Its new nodes are those from the old
+ * `node_count` on. Needs attach_combiner. */
+NodeId rewrite_node(Function *fn, NodeId id, unsigned phases);
+
+/* The constant that a node computes from constant operands, or NO_NODE. */
+NodeId fold_constants(Function *fn, NodeId id);

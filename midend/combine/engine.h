@@ -1,0 +1,34 @@
+/* What the parts of the engine share. */
+#pragma once
+
+#include "combine/combine.h"
+#include "rules/evaluate.h"
+
+/* One attempt to apply one rule. */
+typedef struct {
+    Function *fn;
+    Combiner *combiner;
+    const RuleSet *set;
+    const Rule *rule;
+    uint32_t swaps;
+    uint32_t bound;    /* a bit for each slot */
+    uint32_t pinned;   /* the slots of calls that matched pinned nodes */
+    bool has_computed; /* the pattern has constant expressions, to be compared once all is bound */
+    NodeId nodes[MAX_SLOTS];
+    uint8_t flags[MAX_SLOTS];
+    const Value *values[MAX_SLOTS];
+    World world;
+    Frame frame;
+    Value constants[MAX_SLOTS];
+} Match;
+
+/* Whether code can be generated without the rule. */
+static inline bool is_optional(const Rule *rule) { return !(rule->phases & (RULES_EXPAND | RULES_SELECT)); }
+
+/* As rewrite_node. With `is_new`, use counts are not final, so nothing that depends on them is done. */
+NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new);
+/* Builds the result of a rule that has matched. NO_NODE if it cannot be built here after all. */
+NodeId build_rule_result(Match *match);
+
+void read_constant(const Function *fn, NodeId id, Value *value);
+NodeId build_value(Function *fn, const Value *value);

@@ -1,0 +1,220 @@
+/* Compiles patterns into a tree of tests for each phase and root opcode. Patterns that begin alike share tests, so the
+ * cost of matching a node follows what the node looks like, and hardly the number of rules. The tree only filters:
+ * the engine checks each candidate in full. */
+#include "rules/parser.h"
+
+#include <stdlib.h>
+
+enum { MAX_PATH = 3 * MAX_REGISTERS };
+
+/* The tests of one variant, in the order of their registers. */
+typedef struct {
+    const Test *tests;
+    uint32_t count, root;
+} Path;
+
+typedef struct {
+    uint64_t key;
+    uint32_t rule;
+} RankedRule;
+
+typedef struct {
+    RuleSet *set;
+    Arena *arena, scratch;
+    List(Path) paths;
+} Compiler;
+
+static bool is_small_integer(const Term *term)
+{
+    return term->kind == TERM_INTEGER && term->value == (int16_t)term->value;
+}
+
+static uint32_t trace_pattern(const RuleSet *set, const Rule *rule, uint32_t swaps, Test *tests)
+{
+    TermId registers[MAX_REGISTERS] = {rule->pattern};
+    uint32_t count = 0;
+    for (uint8_t subject = 0, used = 1; subject < used; subject++) {
+        const Term *term = term_at(set, registers[subject]);
+        uint16_t first = 0;
+        while (registers[first] != registers[subject])
+            first++;
+        if (first < subject) {
+            tests[count++] = (Test){.kind = TEST_SAME, .subject = subject, .key = first};
+        } else if (term->traits & TERM_IS_CONSTANT) {
+            tests[count++] = (Test){.kind = TEST_OPCODE, .subject = subject, .key = CONSTANT_OPCODE};
+            if (is_small_integer(term))
+                tests[count++] = (Test){.kind = TEST_INTEGER, .subject = subject, .key = (uint16_t)term->value};
+        } else if (term->kind == TERM_CALL && used + term->operand_count <= MAX_REGISTERS) {
+            tests[count++] =
+                (Test){.kind = TEST_OPCODE, .subject = subject, .key = term->operation, .pushed = term->operand_count};
+            for (unsigned i = 0; i < term->operand_count; i++)
+                registers[used++] = term_operand(set, term, i < 2 ? i ^ (swaps >> term->slot & 1) : i);
+        }
+    }
+    return count;
+}
+
+/* The builder puts a constant operand second, so only one order can match. */
+static bool can_match(const RuleSet *set, const Rule *rule, uint32_t commutative, uint32_t swaps)
+{
+    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
+        if (!(commutative >> slot & 1))
+            continue;
+        const Term *call = term_at(set, listed_term(set, rule->matched, slot));
+        unsigned swap = swaps >> slot & 1;
+        if (term_at(set, term_operand(set, call, swap))->traits & TERM_IS_CONSTANT &&
+            !(term_at(set, term_operand(set, call, !swap))->traits & TERM_IS_CONSTANT))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the tests say all there is to say, so that of two variants with the same tests one is enough. */
+static bool is_decided_by_tests(const RuleSet *set, const Rule *rule)
+{
+    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
+        const Term *term = term_at(set, listed_term(set, rule->matched, slot));
+        if (term->kind == TERM_CALL &&
+            (term->flags || (slot && definition_at(set, term->operation)->scope.size_count > 3)))
+            return false;
+        for (unsigned i = 0; i < term->operand_count; i++) {
+            const Term *operand = term_at(set, term_operand(set, term, i));
+            if (!(operand->traits & TERM_IS_MATCHED) && !is_small_integer(operand))
+                return false;
+        }
+    }
+    return !rule->guards.count && !rule->profit_count && (rule->may_grow || rule->result_size <= 1);
+}
+
+static int compare_tests(const Test *left, const Test *right)
+{
+    if (left->kind != right->kind)
+        return left->kind - right->kind;
+    if (left->subject != right->subject)
+        return left->subject - right->subject;
+    return left->key != right->key ? left->key - right->key : (int)left->next - (int)right->next;
+}
+
+/* Whether a path from `first` on has the same tests, before the one that accepts. */
+static bool is_repeated(const Compiler *compiler, uint32_t first, const Test *tests, uint32_t count)
+{
+    for (const Path *path = compiler->paths.items + first; path < compiler->paths.items + compiler->paths.count; path++)
+        if (path->count == count && !memcmp(path->tests, tests + 1, (count - 1) * sizeof *tests))
+            return true;
+    return false;
+}
+
+static void add_variants(Compiler *compiler, uint32_t index)
+{
+    RuleSet *set = compiler->set;
+    const Rule *rule = &set->rules.items[index];
+    uint32_t commutative = 0, swaps = 0, first_path = compiler->paths.count;
+    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
+        const Term *term = term_at(set, listed_term(set, rule->matched, slot));
+        commutative |= (uint32_t)(term->kind == TERM_CALL && definition_at(set, term->operation)->is_commutative)
+                       << slot;
+    }
+    bool merges_twins = is_decided_by_tests(set, rule);
+    do {
+        Test tests[MAX_PATH];
+        uint32_t count = can_match(set, rule, commutative, swaps) ? trace_pattern(set, rule, swaps, tests) : 0;
+        if (count && !(merges_twins && is_repeated(compiler, first_path, tests, count))) {
+            tests[count] = (Test){.kind = TEST_ACCEPT, .next = set->variants.count};
+            list_push(compiler->arena, &set->variants, (Variant){index, swaps});
+            const Test *kept = arena_copy(&compiler->scratch, tests + 1, count * sizeof *tests);
+            for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+                if (rule->phases >> phase & 1)
+                    list_push(&compiler->scratch, &compiler->paths,
+                              (Path){kept, count, tests[0].key * PHASE_COUNT + phase});
+        }
+        swaps = (swaps - commutative) & commutative; /* the next subset */
+    } while (swaps);
+}
+
+/* Lower is tried first. */
+static uint64_t rank_of(const RuleSet *set, const Rule *rule)
+{
+    Phase phase = (Phase)__builtin_ctz(rule->phases);
+    unsigned constants = 0;
+    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
+        const Term *term = term_at(set, listed_term(set, rule->matched, slot));
+        for (unsigned i = 0; i < term->operand_count; i++)
+            constants += (term_at(set, term_operand(set, term, i))->traits & TERM_IS_CONSTANT) != 0;
+    }
+    uint64_t generality = UINT32_MAX - ((uint32_t)rule->pattern_size << 16 | constants);
+    if (phase <= PHASE_TARGET)
+        return (uint64_t)rule->result_size << 32 | generality;
+    return (uint64_t)phase << 48 | (phase <= PHASE_EXPAND ? 0 : generality);
+}
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const RankedRule *left = first, *right = second;
+    return left->key != right->key ? (left->key < right->key ? -1 : 1) : (int)left->rule - (int)right->rule;
+}
+
+/* Every path ends in a test of its own, so two always differ before one ends. */
+static int compare_paths(const void *first, const void *second)
+{
+    const Path *left = first, *right = second;
+    int order = (int)left->root - (int)right->root;
+    for (uint32_t i = 0; !order && i < left->count; i++)
+        order = compare_tests(&left->tests[i], &right->tests[i]);
+    return order;
+}
+
+static const Path *end_of_run(const Path *path, const Path *end, uint32_t depth)
+{
+    const Path *next = path + 1;
+    while (next < end && !compare_tests(&next->tests[depth], &path->tests[depth]))
+        next++;
+    return next;
+}
+
+/* Lays out the distinct tests that sorted paths have at `depth`, and then what follows each. */
+static uint32_t add_siblings(Compiler *compiler, const Path *begin, const Path *end, uint32_t depth)
+{
+    RuleSet *set = compiler->set;
+    uint32_t first = set->tests.count;
+    for (const Path *path = begin; path < end; path = end_of_run(path, end, depth))
+        list_push(compiler->arena, &set->tests, path->tests[depth]);
+    list_last(&set->tests).is_last = true;
+    for (Test *test = &list_last(&set->tests); test > set->tests.items + first; test--)
+        if (test->kind == TEST_OPCODE && test[-1].kind == TEST_OPCODE && test[-1].subject == test->subject)
+            test[-1].skip = test->skip + 1;
+    uint32_t index = first;
+    for (const Path *path = begin, *next; path < end; path = next, index++) {
+        next = end_of_run(path, end, depth);
+        if (path->tests[depth].kind != TEST_ACCEPT) {
+            uint32_t following = add_siblings(compiler, path, next, depth + 1);
+            set->tests.items[index].next = following;
+        }
+    }
+    return first;
+}
+
+void build_matcher(RuleSet *set, Arena *arena, Arena scratch)
+{
+    Compiler compiler = {.set = set, .arena = arena, .scratch = scratch};
+    RankedRule *ranked = arena_array(&compiler.scratch, RankedRule, set->rules.count);
+    for (uint32_t i = 0; i < set->rules.count; i++)
+        ranked[i] = (RankedRule){rank_of(set, &set->rules.items[i]), i};
+    qsort(ranked, set->rules.count, sizeof *ranked, compare_ranks);
+    memset(&set->variants, 0, sizeof set->variants);
+    memset(&set->tests, 0, sizeof set->tests);
+    for (uint32_t i = 0; i < set->rules.count; i++)
+        add_variants(&compiler, ranked[i].rule);
+
+    set->roots.count = set->roots.capacity = set->operations.count * PHASE_COUNT;
+    set->roots.items = arena_array(arena, uint32_t, set->roots.count);
+    list_push(arena, &set->tests, (Test){0}); /* so that no list of tests starts at 0 */
+    if (!compiler.paths.count)
+        return;
+    const Path *end = compiler.paths.items + compiler.paths.count;
+    qsort(compiler.paths.items, compiler.paths.count, sizeof(Path), compare_paths);
+    for (const Path *path = compiler.paths.items, *next = path; path < end; path = next) {
+        while (next < end && next->root == path->root)
+            next++;
+        set->roots.items[path->root] = add_siblings(&compiler, path, next, 0);
+    }
+}
