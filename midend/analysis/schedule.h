@@ -1,6 +1,7 @@
 /* Gives every live floating node a block and a place in it, without changing the graph. A node goes to the latest
  * block that dominates its uses, or further up where that takes it out of a loop. In its block it stands just before
- * its first user. A phi's operand counts as used at the end of the matching predecessor. */
+ * its first user, or sooner where that frees a register. A phi's operand counts as used at the end of the matching
+ * predecessor. */
 #pragma once
 
 #include "analysis/flow.h"
@@ -12,8 +13,11 @@ typedef struct {
     uint32_t node_count;
 } Schedule;
 
-/* Lets a back end keep a node from being hoisted out of loops, where a register would cost more than it saves. */
+/* Lets a back end keep a node next to its users, where holding it in a register would cost more than it saves. */
 typedef bool StaysLate(const Function *fn, NodeId id, void *context);
 
 /* The result and the working memory both come from `arena`. `stays_late` may be NULL. */
 Schedule schedule_function(Function *fn, Arena *arena, StaysLate *stays_late, void *context);
+
+/* The floating nodes that the pinned nodes of reachable blocks depend on, each after its operands. */
+NodeList order_floating_nodes(const Function *fn, const Flow *flow, Arena *arena);

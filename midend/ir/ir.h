@@ -71,9 +71,9 @@ typedef struct {
     uint32_t operand_count;
     UseId first_use;
     uint32_t use_count;
-    BlockId block; /* NO_BLOCK while the node floats */
-    NodeId next;   /* in the block; for a floating node, in its hash bucket */
-    NodeId previous;
+    BlockId block;   /* NO_BLOCK while the node floats */
+    NodeId next;     /* in the block; for a floating node, in its hash bucket */
+    NodeId previous; /* in the block; for a floating node, its hash */
     SourcePosition position;
 } Node;
 
@@ -147,6 +147,7 @@ struct Function {
     struct Combiner *combiner; /* combine/: the state behind `fold` */
     struct Facts *facts;       /* analysis/: cached facts about values, in `arena` */
     struct Flow *flow;         /* analysis/flow.h: dominators and loops; reset by every change to an edge */
+    void *flow_storage;        /* on the heap, and reused by the next Flow */
 };
 
 /* ---- Reading ---- */

@@ -1,0 +1,240 @@
+/* Global code motion after Click, "Global Code Motion / Global Value Numbering" (1995), then an order within each
+ * block. Linear in nodes and uses, plus the climbs of the dominator tree.
+ *
+ * Placing every node just before its user would leave all the loads of a long computation waiting in registers for
+ * the one store at its end. So a node that consumes a fresh value is eager: it follows the last pinned node it needs.
+ */
+#include "analysis/schedule.h"
+
+typedef struct {
+    NodeId id;
+    uint32_t next_operand;
+} Visit;
+
+typedef List(Visit) VisitStack;
+
+typedef struct {
+    const Function *fn;
+    const Flow *flow;
+    Arena *arena;
+    StaysLate *stays_late;
+    void *context;
+    Schedule schedule;
+    VisitStack stack;
+    bool *is_placed;
+    NodeId *next_due;   /* chains the floating nodes that are due after a pinned node, starting from it */
+    NodeId *due_at_end; /* by BlockId: the chain of those that only other blocks may ask for */
+} Scheduler;
+
+NodeList order_floating_nodes(const Function *fn, const Flow *flow, Arena *arena)
+{
+    NodeList order = {0};
+    list_reserve(arena, &order, fn->node_count);
+    bool *is_seen = arena_array(arena, bool, fn->node_count);
+    VisitStack stack = {0};
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        FOR_EACH_NODE (fn, flow->order[i], root) {
+            for (Visit visit = {root, 0};;) {
+                if (visit.next_operand < operand_count(fn, visit.id)) {
+                    NodeId used = operand(fn, visit.id, visit.next_operand++);
+                    if (!is_seen[used] && !is_pinned(fn, used)) {
+                        is_seen[used] = true;
+                        list_push(arena, &stack, visit);
+                        visit = (Visit){used, 0};
+                    }
+                } else if (stack.count > 0) {
+                    order.items[order.count++] = visit.id;
+                    visit = list_pop(&stack);
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+    return order;
+}
+
+static bool stays_late(const Scheduler *scheduler, NodeId id)
+{
+    return scheduler->stays_late && scheduler->stays_late(scheduler->fn, id, scheduler->context);
+}
+
+/* Users have their blocks already. */
+static BlockId latest_block(const Scheduler *scheduler, NodeId id)
+{
+    const Function *fn = scheduler->fn;
+    BlockId latest = NO_BLOCK;
+    FOR_EACH_USE (fn, id, use) {
+        NodeId user = fn->uses[use].user;
+        BlockId block = scheduler->schedule.block_of[user];
+        if (block && node_op(fn, user) == OP_PHI)
+            block = predecessor(fn, block, use_index(fn, use));
+        if (block != latest && is_reachable(scheduler->flow, block))
+            latest = latest ? common_dominator(scheduler->flow, latest, block) : block;
+    }
+    return latest;
+}
+
+static BlockId hoist(const Flow *flow, BlockId earliest, BlockId latest)
+{
+    BlockId best = latest;
+    for (BlockId block = latest; !loop_contains(flow, flow->blocks[block].loop, earliest);) {
+        block = flow->blocks[flow->loops[flow->blocks[block].loop].header].dominator;
+        if (loop_depth(flow, block) < loop_depth(flow, best))
+            best = block;
+    }
+    return best;
+}
+
+static void choose_blocks(Scheduler *scheduler, NodeList floating)
+{
+    const Function *fn = scheduler->fn;
+    const Flow *flow = scheduler->flow;
+    BlockId *block_of = scheduler->schedule.block_of;
+    for (uint32_t i = 0; i < flow->order_count; i++)
+        FOR_EACH_NODE (fn, flow->order[i], id)
+            block_of[id] = flow->order[i];
+
+    /* Each entry holds the earliest block until its user's turn is past. */
+    for (uint32_t i = 0; i < floating.count; i++) {
+        NodeId id = floating.items[i];
+        BlockId earliest = ENTRY_BLOCK;
+        for (uint32_t j = 0; j < operand_count(fn, id); j++) {
+            BlockId block = block_of[operand(fn, id, j)];
+            if (flow->blocks[block].dominator_depth > flow->blocks[earliest].dominator_depth)
+                earliest = block;
+        }
+        block_of[id] = earliest;
+    }
+    for (uint32_t i = floating.count; i-- > 0;) {
+        NodeId id = floating.items[i];
+        BlockId latest = latest_block(scheduler, id);
+        if (!latest)
+            continue;
+        bool may_rise = flow->blocks[latest].loop != NO_LOOP && !stays_late(scheduler, id);
+        block_of[id] = may_rise ? hoist(flow, block_of[id], latest) : latest;
+    }
+}
+
+/* Whether a value dies once its few users, all floating in its block, have run. */
+static bool is_soon_consumed(const Scheduler *scheduler, NodeId id)
+{
+    const Function *fn = scheduler->fn;
+    if (fn->nodes[id].use_count > 2)
+        return false;
+    FOR_EACH_USE (fn, id, use) {
+        NodeId user = fn->uses[use].user;
+        if (is_pinned(fn, user) || scheduler->schedule.block_of[user] != scheduler->schedule.block_of[id])
+            return false;
+    }
+    return true;
+}
+
+static void chain_due_nodes(Scheduler *scheduler, NodeList floating)
+{
+    const Function *fn = scheduler->fn;
+    const BlockId *block_of = scheduler->schedule.block_of;
+    /* `awaits` is the last pinned node of its block that a node needs; for a pinned node it is the rank in the block.
+     */
+    uint32_t *awaits = arena_array(scheduler->arena, uint32_t, fn->node_count);
+    bool *is_eager = arena_array(scheduler->arena, bool, fn->node_count);
+    for (uint32_t i = 0, rank = 0; i < scheduler->flow->order_count; i++) {
+        FOR_EACH_NODE (fn, scheduler->flow->order[i], id) {
+            awaits[id] = ++rank;
+            is_eager[id] = node_op(fn, id) != OP_PHI;
+        }
+    }
+    for (uint32_t i = 0; i < floating.count; i++) {
+        NodeId id = floating.items[i];
+        for (uint32_t j = 0; j < operand_count(fn, id); j++) {
+            NodeId used = operand(fn, id, j);
+            if (block_of[used] != block_of[id])
+                continue;
+            NodeId pinned = is_pinned(fn, used) ? used : awaits[used];
+            if (awaits[pinned] > awaits[awaits[id]])
+                awaits[id] = pinned;
+            is_eager[id] = is_eager[id] || (is_eager[used] && is_soon_consumed(scheduler, used));
+        }
+        is_eager[id] = is_eager[id] && !stays_late(scheduler, id);
+    }
+    for (uint32_t i = floating.count; i-- > 0;) {
+        NodeId id = floating.items[i];
+        NodeId *chain = &scheduler->due_at_end[block_of[id]];
+        if (is_eager[id]) {
+            NodeId anchor = awaits[id];
+            while (node_op(fn, fn->nodes[anchor].next) == OP_RESULT)
+                anchor = fn->nodes[anchor].next;
+            chain = &scheduler->next_due[anchor];
+        } else if (has_one_use(fn, id)) {
+            NodeId user = fn->uses[fn->nodes[id].first_use].user;
+            if (block_of[user] == block_of[id] && node_op(fn, user) != OP_PHI)
+                continue;
+        }
+        scheduler->next_due[id] = *chain;
+        *chain = id;
+    }
+}
+
+/* Appends a node, after those of its operands that belong to its block and are not there yet. */
+static void place(Scheduler *scheduler, NodeId root)
+{
+    const Function *fn = scheduler->fn;
+    Schedule *schedule = &scheduler->schedule;
+    if (scheduler->is_placed[root])
+        return;
+    for (Visit visit = {root, node_op(fn, root) == OP_PHI ? UINT32_MAX : 0};;) {
+        if (visit.next_operand < operand_count(fn, visit.id)) {
+            NodeId used = operand(fn, visit.id, visit.next_operand++);
+            if (!scheduler->is_placed[used] && !is_pinned(fn, used) &&
+                schedule->block_of[used] == schedule->block_of[root]) {
+                list_push(scheduler->arena, &scheduler->stack, visit);
+                visit = (Visit){used, 0};
+            }
+            continue;
+        }
+        scheduler->is_placed[visit.id] = true;
+        schedule->nodes[schedule->node_count++] = visit.id;
+        if (scheduler->stack.count == 0)
+            return;
+        visit = list_pop(&scheduler->stack);
+    }
+}
+
+static void place_chain(Scheduler *scheduler, NodeId first)
+{
+    for (NodeId id = first; id; id = scheduler->next_due[id])
+        place(scheduler, id);
+}
+
+Schedule schedule_function(Function *fn, Arena *arena, StaysLate *stays_late, void *context)
+{
+    const Flow *flow = flow_of(fn, *arena);
+    Scheduler scheduler = {.fn = fn, .flow = flow, .stays_late = stays_late, .context = context};
+    Schedule *schedule = &scheduler.schedule;
+    schedule->block_of = arena_array(arena, BlockId, fn->node_count);
+    schedule->nodes = arena_raw_array(arena, NodeId, fn->node_count);
+    schedule->start = arena_array(arena, uint32_t, fn->block_count);
+    schedule->end = arena_array(arena, uint32_t, fn->block_count);
+
+    Arena scratch = *arena;
+    scheduler.arena = &scratch;
+    scheduler.is_placed = arena_array(&scratch, bool, fn->node_count);
+    scheduler.next_due = arena_array(&scratch, NodeId, fn->node_count);
+    scheduler.due_at_end = arena_array(&scratch, NodeId, fn->block_count);
+    NodeList floating = order_floating_nodes(fn, flow, &scratch);
+    choose_blocks(&scheduler, floating);
+    chain_due_nodes(&scheduler, floating);
+
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        BlockId block = flow->order[i];
+        schedule->start[block] = schedule->node_count;
+        FOR_EACH_NODE (fn, block, id) {
+            if (id == terminator(fn, block))
+                place_chain(&scheduler, scheduler.due_at_end[block]);
+            place(&scheduler, id);
+            place_chain(&scheduler, scheduler.next_due[id]);
+        }
+        schedule->end[block] = schedule->node_count;
+    }
+    return *schedule;
+}

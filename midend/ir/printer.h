@@ -1,0 +1,24 @@
+/* What the two halves of the printer share: print.c writes symbols and constants, print_body.c instructions. */
+#pragma once
+
+#include "ir/spelling.h"
+#include "ir/text.h"
+
+typedef struct {
+    Output *out;
+    const Module *module;
+    Names declared;      /* the lines in `declarations` */
+    Output declarations; /* of the intrinsics that were called */
+} Printer;
+
+void print_quoted(Output *out, const void *bytes, size_t length);
+void print_symbol_name(Output *out, const Module *module, SymbolId id);
+void print_constant(Output *out, const Function *fn, NodeId id);
+/* These put a space after the word, and write nothing for a value that has none. */
+void print_keyword(Output *out, const Keyword *words, uint32_t value);
+void print_flags(Output *out, const Keyword *words, uint32_t flags);
+/* The type and attributes, and a space. */
+void print_parameter(Output *out, const Parameter *parameter);
+void print_results(Output *out, const Parameter *results, uint32_t count, bool with_flags);
+
+void print_body(Printer *printer, Function *fn, Arena scratch);
