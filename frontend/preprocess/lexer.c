@@ -92,18 +92,26 @@ char skip_blanks(Lexer *lexer)
     }
 }
 
-/* Returns the end of the literal, or NULL if the line ends first. */
-static const char *skip_quoted(const char *quote)
+/* Finds the closing quote, or else the end of the line. */
+static const char *find_closing_quote(const char *quote)
 {
     for (const char *next = quote + 1;; next++) {
         next = skip_splices(next);
-        if (*next == '\\')
+        bool is_escaped = *next == '\\';
+        if (is_escaped)
             next = skip_splices(next + 1);
-        else if (*next == *quote)
-            return next + 1;
-        if (*next == '\n' || *next == '\0')
-            return NULL;
+        if (*next == '\n' || *next == '\0' || (*next == *quote && !is_escaped))
+            return next;
     }
+}
+
+static const char *skip_quoted(const Lexer *lexer, const char *quote)
+{
+    const char *end = find_closing_quote(quote);
+    if (*end == *quote)
+        return end + 1;
+    bool is_separator = lexer->has_digit_separators && quote > lexer->next && is_in(quote[-1], DIGIT);
+    return is_separator ? quote + 1 : end;
 }
 
 void skip_line(Lexer *lexer)
@@ -117,9 +125,9 @@ void skip_line(Lexer *lexer)
         }
         const char *after = *next == '/'    ? skip_comment(lexer, next)
                             : *next == '\\' ? skip_splices(next)
-                            : *next == '\0' ? NULL
-                                            : skip_quoted(next);
-        next = after && after != next ? after : next + 1;
+                            : *next == '\0' ? next
+                                            : skip_quoted(lexer, next);
+        next = after != next ? after : next + 1;
     }
 }
 
@@ -197,9 +205,11 @@ size_t measure_token(const Lexer *lexer, const char *text, TokenKind *kind)
     if (*next == '"' || *next == '\'') {
         bool is_prefix = length == 0 || (length == 1 && (*text == 'L' || (*text | 0x20) == 'u')) ||
                          (length == 2 && text[0] == 'u' && text[1] == '8');
-        const char *end = is_prefix ? skip_quoted(next) : NULL;
-        if (end)
-            return found(kind, *next == '"' ? TOKEN_STRING : TOKEN_CHARACTER, (size_t)(end - text));
+        if (is_prefix) { /* as in gcc, an open quote takes the rest of the line */
+            const char *end = find_closing_quote(next);
+            TokenKind closed = *next == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+            return found(kind, *end == *next ? closed : TOKEN_STRAY, (size_t)(end - text) + (*end == *next));
+        }
     }
     return length ? found(kind, TOKEN_IDENTIFIER, length) : measure_punctuator(text, kind);
 }
@@ -239,8 +249,7 @@ static Token lex_spliced_token(Lexer *lexer, SourcePosition position)
         while (copy.length < size && *(next = skip_splices(next)) != '\n')
             write_char(&copy, *next++);
         length = measure_token(lexer, output_text(&copy), &kind);
-        bool may_be_open_quote = kind == TOKEN_STRAY || copy.text[length] == '"' || copy.text[length] == '\'';
-        if (*next == '\n' || (length + LOOKAHEAD < size && !may_be_open_quote))
+        if (*next == '\n' || length + LOOKAHEAD < size)
             break;
     }
     for (size_t i = 0; i < length; i++)
@@ -257,7 +266,7 @@ static Token lex_any_token(Lexer *lexer, SourcePosition position)
         return (Token){.kind = lexer->in_directive ? TOKEN_LINE_END : TOKEN_END, .position = position};
     TokenKind kind;
     size_t length = measure_token(lexer, text, &kind);
-    bool is_quoted = kind == TOKEN_STRING || kind == TOKEN_CHARACTER;
+    bool is_quoted = kind == TOKEN_STRING || kind == TOKEN_CHARACTER || (kind == TOKEN_STRAY && length > 1);
     if (is_quoted ? memchr(text, '\n', length) != NULL : text[length] == '\\' || text[length + 1] == '\\')
         return lex_spliced_token(lexer, position);
     lexer->next += length;

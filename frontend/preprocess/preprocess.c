@@ -127,11 +127,10 @@ const char *map_path(const PathMap *maps, const char *path, Arena *arena)
 
 static void refuse_stray(Preprocessor *pp, Token token)
 {
-    unsigned char character = (unsigned char)name_text(pp->names, token.name)[0];
-    if (character == '"' || character == '\'') {
-        report_error(pp->diagnostics, token.position, "missing terminating %c character", character);
-        if (token.position + 1 == lexer_position(&pp->lexer))
-            skip_line(&pp->lexer);
+    const char *text = name_text(pp->names, token.name), *quote = strpbrk(text, "'\"");
+    unsigned char character = (unsigned char)text[0];
+    if (quote) {
+        report_error(pp->diagnostics, token.position, "missing terminating %c character", *quote);
     } else if (character == '\0') {
         report_fatal(pp->diagnostics, token.position, "a NUL byte is in the text; source files must be UTF-8");
     } else {

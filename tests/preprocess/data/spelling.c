@@ -1,7 +1,7 @@
 // Splices may fall anywhere, and the way a file was saved makes no difference.
 // RUN: mcc -E -P %s | tee %t/clean
 // CHECK: ^1 2 <<= "ab" \.\.\. 1\.5e\+3 after$
-// CHECK-NEXT: ^café 23$
+// CHECK-NEXT: ^café 22$
 // RUN: { printf '\357\273\277'; sed 's/$/\r/' %s | head -c -2; } > %t/saved.c && mcc -E -P %t/saved.c | cmp - %t/clean
 // RUN: printf '??=define A ??( ??!\nA\n' | mcc -std=c11 -E -P -
 // CHECK: ^\[ \|$
