@@ -1,0 +1,21 @@
+# test-kernels and compare_lanes.sh take the compiler as their arguments, so the AMDGPU target's tests use them too.
+add_executable(test-kernels kernels.c)
+set_target_properties(test-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(test-kernels PRIVATE mcc_support m)
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+file(GLOB lane_programs CONFIGURE_DEPENDS data/lanes/*.c)
+foreach(options "-O0;-mcpu=gfx950" "-O2;-mcpu=gfx950" "-O2;-mcpu=gfx942")
+    string(REPLACE ";-mcpu=" "-" variant "clang${options}")
+    set(clang sh ${here}/clang.sh ${options})
+    mcc_test(simulator/kernels/${variant} test-kernels ${clang})
+    foreach(program ${lane_programs})
+        get_filename_component(name ${program} NAME_WE)
+        mcc_test(simulator/${name}/${variant} sh ${here}/compare_lanes.sh ${program} ${clang})
+    endforeach()
+endforeach()
+
+mcc_test(simulator/hazards sh ${here}/hazards.sh)
+mcc_test(simulator/instructions sh ${here}/instructions.sh)
+mcc_test(simulator/csmith sh ${here}/csmith.sh 1 4 sh ${here}/clang.sh -O2 -mcpu=gfx950)
+mcc_expect_tests(data/*.s data/*.c)
