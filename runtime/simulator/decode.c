@@ -41,7 +41,7 @@ static bool accept_numbered_register(Scanner *scanner, Operand *operand)
         if (!isdigit((unsigned char)scanner->at[1]))
             return false;
         first = last = strtol(scanner->at + 1, &end, 10);
-        if (is_name_character(*end))
+        if (!ends_word(*end))
             return false;
         scanner->at = end;
     }
@@ -103,6 +103,14 @@ static void check_count(Decoder *decoder, const Operand *operand, unsigned count
         fail_at(decoder->scanner.place, "an operand has %u registers where %u are needed", operand->count, count);
 }
 
+static bool accept_wrapper(Scanner *scanner, const char *opening)
+{
+    if (peek(scanner) != *opening || strncmp(scanner->at, opening, strlen(opening)) != 0)
+        return false;
+    scanner->at += strlen(opening);
+    return true;
+}
+
 static Operand scan_operand(Decoder *decoder, Type type, unsigned count, Wrapping *wrapping)
 {
     Scanner *scanner = &decoder->scanner;
@@ -110,9 +118,9 @@ static Operand scan_operand(Decoder *decoder, Type type, unsigned count, Wrappin
         expect(scanner, ',');
     bool has_minus = peek(scanner) == '-' && !isdigit((unsigned char)scanner->at[1]) && accept(scanner, '-');
     unsigned parentheses = 0;
-    parentheses += wrapping->is_negated = accept_word(scanner, "neg") && accept(scanner, '(');
-    parentheses += wrapping->is_absolute = accept_word(scanner, "abs") && accept(scanner, '(');
-    parentheses += wrapping->is_sign_extended = accept_word(scanner, "sext") && accept(scanner, '(');
+    parentheses += wrapping->is_negated = accept_wrapper(scanner, "neg(");
+    parentheses += wrapping->is_absolute = accept_wrapper(scanner, "abs(");
+    parentheses += wrapping->is_sign_extended = accept_wrapper(scanner, "sext(");
     bool has_bars = accept(scanner, '|');
     wrapping->is_negated |= has_minus;
     wrapping->is_absolute |= has_bars;
@@ -176,6 +184,7 @@ static void make_views(Decoder *decoder, Modifiers modifiers)
         Operand *source = &instruction->sources[i];
         if ((instruction->traits & MIXED) && (modifiers.op_sel_hi >> i & 1)) {
             source->type = F16;
+            /* A constant such as 0.5 was read as f32; a small integer is already the bits meant. */
             if (source->constant[0].bits > HIGHEST_INLINE && source->constant[0].bits < (uint32_t)LOWEST_INLINE)
                 source->constant[0].bits = real_to_bits(real_from_bits(source->constant[0].bits, F32), F16);
         }
@@ -194,6 +203,10 @@ static void make_views(Decoder *decoder, Modifiers modifiers)
         instruction->traits |= HIGH_HALF | KEEPS_REST | WRITES_PART;
     if (instruction->traits & HIGH_HALF)
         instruction->result_shift = 16;
+    const View *view = &instruction->views[0][0];
+    if (instruction->operation == MOVE && !is_packed && instruction->result_width == 64 - view->right &&
+        view->left == view->right && view->keep == low_mask(instruction->result_width) && !view->flip)
+        instruction->traits |= COPIES;
     /* v_pk_mov_b32 alone takes each half from a source of its own. */
     if (is_packed && instruction->operation == MOVE) {
         instruction->operation = MOVE_PAIR;
@@ -246,7 +259,9 @@ static void finish_matrix(Decoder *decoder, Modifiers modifiers)
     for (unsigned i = 0; i < 2; i++) {
         unsigned width = matrix_element_width(instruction, i);
         widest = width > widest ? width : widest;
-        check_count(decoder, &instruction->sources[i], shape->side * shape->depth / LANE_COUNT * width / 32);
+        /* Unoptimised, clang names 8 registers even for a format that reads fewer. */
+        if (shape->element || instruction->sources[i].count != 8)
+            check_count(decoder, &instruction->sources[i], shape->side * shape->depth / LANE_COUNT * width / 32);
         instruction->offsets[i] = (modifiers.op_sel >> i & 1) | (modifiers.op_sel_hi >> i & 1) << 1;
     }
     check_count(decoder, &instruction->sources[2], shape->side * shape->side / LANE_COUNT);

@@ -83,6 +83,20 @@ static void execute_dpp(Wave *wave, const Instruction *instruction)
     execute_vector(wave, &plain, lanes);
 }
 
+/* Moves are common, and compilers use them to save whole registers with all 64 lanes on. */
+static void execute_copy(Wave *wave, const Instruction *instruction, uint64_t lanes)
+{
+    bool has_doubt = false;
+    FOR_EACH_LANE (lane, lanes) {
+        Value value = read_operand(wave, &instruction->sources[0], lane);
+        if (value.doubt && !has_doubt) {
+            inherit_doubt(wave, instruction, lane);
+            has_doubt = true;
+        }
+        write_operand(wave, &instruction->result, lane, value);
+    }
+}
+
 static void execute_scalar(Wave *wave, const Instruction *instruction)
 {
     Value flag = {0}, result = evaluate(wave, instruction, 0, &flag);
@@ -181,10 +195,17 @@ static inline void execute(Wave *wave, const Instruction *instruction)
     case UNIT_VECTOR:
         if (instruction->traits & DPP)
             execute_dpp(wave, instruction);
+        else if (instruction->traits & COPIES)
+            execute_copy(wave, instruction, active_lanes(wave));
         else
             execute_vector(wave, instruction, active_lanes(wave));
         break;
-    case UNIT_SCALAR: execute_scalar(wave, instruction); break;
+    case UNIT_SCALAR:
+        if (instruction->traits & COPIES)
+            execute_copy(wave, instruction, 1);
+        else
+            execute_scalar(wave, instruction);
+        break;
     case UNIT_CONTROL: execute_control(wave, instruction); break;
     case UNIT_MEMORY: execute_access(wave, instruction); break;
     case UNIT_LANES: execute_between_lanes(wave, instruction); break;

@@ -174,30 +174,32 @@ typedef enum {
     TESTS_RESULT = 1 << 2, /* scc says whether the result is nonzero */
     READS_SCC = 1 << 3,
     READS_VCC = 1 << 4,
-    READS_EXEC = 1 << 24,
-    ACCUMULATES = 1 << 5, /* the result's register is also the last source */
-    REVERSED = 1 << 6,    /* the first two sources change places */
-    SAVES_EXEC = 1 << 7,  /* exec is the last source and takes the result; the old exec goes to the register */
-    WRITES_EXEC = 1 << 8,
-    INDEXED_SOURCE = 1 << 9, /* m0 is added to the register's number */
-    INDEXED_RESULT = 1 << 10,
+    READS_EXEC = 1 << 5,
+    ACCUMULATES = 1 << 6, /* the result's register is also the last source */
+    REVERSED = 1 << 7,    /* the first two sources change places */
+    SAVES_EXEC = 1 << 8,  /* exec is the last source and takes the result; the old exec goes to the register */
+    WRITES_EXEC = 1 << 9,
+    INDEXED_SOURCE = 1 << 10, /* m0 is added to the register's number */
+    INDEXED_RESULT = 1 << 11,
     /* Parts of registers. */
-    PACKED = 1 << 11,     /* works on both halves */
-    MIXED = 1 << 12,      /* op_sel_hi says which sources are f16 */
-    KEEPS_REST = 1 << 13, /* a narrow result leaves the other bits alone, rather than clearing them */
-    EXTENDS_SIGN = 1 << 14,
-    HIGH_HALF = 1 << 15,
+    PACKED = 1 << 12,     /* works on both halves */
+    MIXED = 1 << 13,      /* op_sel_hi says which sources are f16 */
+    KEEPS_REST = 1 << 14, /* a narrow result leaves the other bits alone, rather than clearing them */
+    EXTENDS_SIGN = 1 << 15,
+    HIGH_HALF = 1 << 16,
     /* Modifiers. */
-    CLAMPS = 1 << 16,
-    DPP = 1 << 17,
-    DPP_READS_ZERO = 1 << 18,
+    CLAMPS = 1 << 17,
+    DPP = 1 << 18,
+    DPP_READS_ZERO = 1 << 19,
     /* LDS accesses of two elements, whose offsets count elements or rows of 64. */
-    PAIRED = 1 << 19,
-    STRIDE_64 = 1 << 20,
+    PAIRED = 1 << 20,
+    STRIDE_64 = 1 << 21,
     /* What the hazard rules ask about. */
-    TRANSCENDENTAL = 1 << 21,
-    WRITES_PART = 1 << 22,
-    GFX950_ONLY = 1 << 23,
+    TRANSCENDENTAL = 1 << 22,
+    WRITES_PART = 1 << 23,
+    /* Others. */
+    GFX950_ONLY = 1 << 24,
+    COPIES = 1 << 25, /* a move of whole registers, unchanged */
 } Trait;
 
 typedef enum { SPACE_FLAT, SPACE_GLOBAL, SPACE_SCRATCH, SPACE_LDS, SPACE_CONSTANT } Space;

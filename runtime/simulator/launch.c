@@ -110,9 +110,10 @@ static uint32_t caller_value(unsigned number, unsigned lane)
     return number == STACK_POINTER ? 0 : 0xca110000 | number << 6 | (is_vector_register(number) ? lane : 0);
 }
 
+/* Inactive lanes are the caller's too, though unoptimised clang code does overwrite those of a0 to a31. */
 static bool must_be_preserved(unsigned number, unsigned lane, unsigned lane_count)
 {
-    return is_callee_saved(number) || (is_vector_register(number) && lane >= lane_count);
+    return is_callee_saved(number) || (is_vector_register(number) && number < FIRST_ACCUMULATOR && lane >= lane_count);
 }
 
 static void check_return(Wave *wave, unsigned lane_count)
@@ -121,8 +122,9 @@ static void check_return(Wave *wave, unsigned lane_count)
         fault(wave, first_lane(wave), "main must return, not end the wave");
     if (active_lanes(wave) != low_mask(lane_count))
         fault(wave, __builtin_ctzll(active_lanes(wave) ^ low_mask(lane_count)), "main does not preserve exec");
-    require_loaded(wave, FIRST_VECTOR);
-    for (unsigned lane = 0; lane < lane_count; lane++)
+    for (unsigned number = 0; number < SHUFFLED; number++)
+        require_loaded(wave, number);
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++)
         for (unsigned number = 0; number < SHUFFLED; number++)
             if (must_be_preserved(number, lane, lane_count) &&
                 cell_at(wave, number, lane)->bits != caller_value(number, lane))

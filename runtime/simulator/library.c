@@ -120,6 +120,19 @@ static uint64_t run_abs(Call *call)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
+/* The host's generator, so that a program prints the same on both targets. */
+static uint64_t run_rand(Call *call)
+{
+    (void)call;
+    return rand();
+}
+
+static uint64_t run_srand(Call *call)
+{
+    srand(take_int(call));
+    return 0;
+}
+
 static uint64_t run_atol(Call *call) { return strtoll(read_string(call, take_long(call), UINT64_MAX), NULL, 10); }
 
 static uint64_t run_strto(Call *call)
@@ -149,6 +162,8 @@ const LibraryFunction stdlib_functions[] = {
     {"abs", run_abs, I32},
     {"labs", run_abs, I64},
     {"llabs", run_abs, I64},
+    {"rand", run_rand, 0},
+    {"srand", run_srand, 0},
     {"atoi", run_atol, 0},
     {"atol", run_atol, 0},
     {"strtol", run_strto, I64},

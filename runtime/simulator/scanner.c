@@ -28,12 +28,14 @@ bool is_name_character(char character)
            (character & 0x80);
 }
 
+bool ends_word(char character) { return !is_name_character(character) && character != '@'; }
+
 bool accept_word(Scanner *scanner, const char *word)
 {
     if (peek(scanner) != word[0])
         return false;
     size_t length = strlen(word);
-    if (strncmp(scanner->at, word, length) != 0 || is_name_character(scanner->at[length]))
+    if (strncmp(scanner->at, word, length) != 0 || !ends_word(scanner->at[length]))
         return false;
     scanner->at += length;
     return true;
@@ -98,14 +100,15 @@ static uint64_t scan_reference(Scanner *scanner, Name name)
     uint64_t value = symbol_value(scanner, name);
     if (!accept(scanner, '@'))
         return value;
-    if (accept_word(scanner, "gotpcrel32")) {
+    const char *kind = name_text(&scanner->program->names, scan_name(scanner));
+    if (strcmp(kind, "gotpcrel32") == 0) {
         Region *slot = add_region(&scanner->program->memory, "an address slot", REGION_CONSTANT, sizeof value, 1);
         memcpy(slot->bytes, &value, sizeof value);
         value = slot->address - scanner->address;
-    } else if (accept_word(scanner, "rel32")) {
+    } else if (strcmp(kind, "rel32") == 0) {
         value -= scanner->address;
-    } else if (!accept_word(scanner, "abs32")) {
-        fail_expecting(scanner, "rel32, gotpcrel32 or abs32");
+    } else if (strcmp(kind, "abs32") != 0) {
+        fail_at(scanner->place, "unknown relocation '%s'", kind);
     }
     expect(scanner, '@');
     bool is_high = accept_word(scanner, "hi");

@@ -31,6 +31,8 @@ void expect(Scanner *scanner, char character);
 void expect_end(Scanner *scanner);
 __attribute__((noreturn)) void fail_expecting(Scanner *scanner, const char *what);
 bool is_name_character(char character);
+/* Before an `@`, even `v1` or `off` is a symbol. */
+bool ends_word(char character);
 /* A bare or quoted name. */
 Name scan_name(Scanner *scanner);
 /* One term of an expression, which leaves a following `|` or `-` alone. */

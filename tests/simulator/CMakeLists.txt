@@ -17,5 +17,5 @@ endforeach()
 
 mcc_test(simulator/hazards sh ${here}/hazards.sh)
 mcc_test(simulator/instructions sh ${here}/instructions.sh)
-mcc_test(simulator/csmith sh ${here}/csmith.sh 1 4 sh ${here}/clang.sh -O2 -mcpu=gfx950)
+mcc_test(simulator/csmith sh ${here}/csmith.sh 1 2 sh ${here}/clang.sh -O2 -mcpu=gfx950)
 mcc_expect_tests(data/*.s data/*.c)

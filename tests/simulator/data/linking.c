@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static int own = PART;
+static int v1 = PART; /* named like a register */
 
 #if PART == 1
 extern int *shared;
@@ -18,10 +18,10 @@ int main(void)
 {
     if (__builtin_amdgcn_workitem_id_x() == 1)
         exit(7);
-    printf("%d %d %s %d \"quoted; text\"\n", own, *shared, kind(), &missing != NULL);
+    printf("%d %d %s %d \"quoted; text\"\n", v1, *shared, kind(), &missing != NULL);
     return 42;
 }
 #else
-int *shared = &own;
+int *shared = &v1;
 const char *kind(void) { return "strong"; }
 #endif

@@ -59,6 +59,19 @@ static void test_heap(unsigned lane)
     free(numbers), free(copy), free(aligned);
 }
 
+static int compare_shorts(const void *left, const void *right) { return *(const short *)left - *(const short *)right; }
+
+static void test_sorting(unsigned lane)
+{
+    short items[64], key = 7;
+    for (unsigned i = 0; i < lane; i++)
+        items[i] = mix(lane, i) % 50;
+    qsort(items, lane, sizeof key, compare_shorts);
+    for (unsigned i = 0; i < lane; i++)
+        printf("%d ", items[i]);
+    printf("%d %d\n", bsearch(&key, items, lane, sizeof key, compare_shorts) != NULL, div(9 - (int)lane, 4).rem);
+}
+
 /* Through pointers, so that the library is called even where the compiler has an instruction. */
 static void test_mathematics(unsigned lane)
 {
@@ -70,4 +83,4 @@ static void test_mathematics(unsigned lane)
     printf("%a %a %a %a %a %ld\n", unary[lane % 8](x), binary[lane % 4](x, 1.5f), fraction, whole, scale(x, 3), nearest(x));
 }
 
-static void lane_main(unsigned lane) { test_formats(lane), test_strings(lane), test_heap(lane), test_mathematics(lane); }
+static void lane_main(unsigned lane) { test_formats(lane), test_strings(lane), test_heap(lane), test_sorting(lane), test_mathematics(lane); }
