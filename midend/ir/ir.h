@@ -280,5 +280,6 @@ Cursor after_phis(const Function *fn, BlockId block);
 
 /* ---- Checking (verify.c) ---- */
 
+bool is_well_typed(const Function *fn, NodeId id);
 /* NULL if the function is well formed, or else a description of the first fault, in the function's arena. */
 const char *verify_function(Function *fn, Arena scratch);

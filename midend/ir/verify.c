@@ -50,7 +50,7 @@ static bool is_valid_shuffle(const Function *fn, NodeId id)
     return true;
 }
 
-static bool is_well_typed(const Function *fn, NodeId id)
+bool is_well_typed(const Function *fn, NodeId id)
 {
     const Node *node = &fn->nodes[id];
     uint32_t count = node->operand_count;

@@ -1,0 +1,641 @@
+/* Reads a function's instructions. A name used before its definition gets a stand-in node, which the definition
+ * replaces. Phis get their operands at the end, when all edges are known, and the verifier has the last word. */
+#include "ir/reader.h"
+
+typedef struct {
+    NodeId phi, value;
+    BlockId from;
+} Incoming;
+
+typedef struct {
+    Reader *reader;
+    Function *fn;
+    List(Incoming) incoming;
+    Aggregate aggregate; /* what the current instruction gives, if that is a structure */
+} Body;
+
+/* ---- Names ---- */
+
+static Local *find_local(Reader *reader, Name name, const char *place)
+{
+    uint32_t *index = table_slot(reader->arena, &reader->local_indices, name);
+    if (!*index) {
+        list_push(reader->arena, &reader->locals, (Local){.first_mention = place});
+        *index = reader->locals.count;
+    }
+    return &reader->locals.items[*index - 1];
+}
+
+static Local *read_local(Reader *reader)
+{
+    const char *place = reader->next;
+    require_word(reader, "%");
+    return find_local(reader, read_name(reader), place);
+}
+
+static Local *define_local(Reader *reader, Name name, const char *place)
+{
+    Local *local = find_local(reader, name, place);
+    if (!local->first_mention)
+        FAIL_AT(reader, place, "'%s' is defined twice", name_text(reader->module->names, name));
+    local->first_mention = NULL;
+    return local;
+}
+
+static void define_value(Reader *reader, Name name, NodeId value, const char *place)
+{
+    Local *local = define_local(reader, name, place);
+    if (local->block || (local->value && node_type(reader->fn, local->value) != node_type(reader->fn, value)))
+        FAIL_AT(reader, place, "the name was used earlier with another type");
+    for (uint32_t i = 0; local->value && i < operand_count(reader->fn, value); i++)
+        if (operand(reader->fn, value, i) == local->value)
+            FAIL_AT(reader, place, "only a phi may depend on itself");
+    if (local->value)
+        replace_node(reader->fn, local->value, value);
+    local->value = value;
+}
+
+static BlockId block_of_local(Reader *reader, Local *local)
+{
+    if (local->value || local->aggregate)
+        FAIL(reader, "a value cannot serve as a label");
+    return local->block = local->block ? local->block : create_block(reader->fn);
+}
+
+static BlockId read_label(Reader *reader)
+{
+    require_word(reader, "label");
+    return block_of_local(reader, read_local(reader));
+}
+
+static NodeId read_value(Reader *reader, Type type)
+{
+    Function *fn = reader->fn;
+    const char *place = reader->next;
+    NodeId value;
+    SymbolId symbol;
+    int64_t addend;
+    if (*place == '%') {
+        Local *local = read_local(reader);
+        if (local->first_mention && !local->value && !local->block)
+            local->value = build_leaf(fn, OP_PARAMETER, type, UINT32_MAX - reader->locals.count);
+        value = resolve(fn, local->value);
+    } else if (take_word(reader, "poison")) {
+        value = build_poison(fn, type);
+    } else if (take_address(reader, &symbol, &addend)) {
+        require_declared(reader, symbol);
+        value = build_offset(fn, build_global(fn, symbol), addend);
+    } else {
+        Wide lanes[MAX_LANES];
+        read_lanes(reader, type, lanes);
+        value = build_constant_lanes(fn, type, lanes);
+    }
+    if (node_type(fn, value) != type)
+        FAIL_AT(reader, place, "the value does not have the type given for it");
+    return value;
+}
+
+static NodeId read_typed_value(Reader *reader) { return read_value(reader, read_type(reader)); }
+
+static NodeId read_next_value(Reader *reader)
+{
+    require_word(reader, ",");
+    return read_typed_value(reader);
+}
+
+static Aggregate read_aggregate(Reader *reader)
+{
+    Results results = read_results(reader);
+    Aggregate aggregate = {.count = results.count};
+    const char *place = reader->next;
+    if (take_word(reader, "poison") || take_word(reader, "undef")) {
+        for (uint32_t i = 0; i < results.count; i++)
+            aggregate.fields[i] = build_poison(reader->fn, results.items[i].type);
+        return aggregate;
+    }
+    uint32_t index = read_local(reader)->aggregate;
+    if (!index)
+        FAIL_AT(reader, place, "expected a structure that is defined above");
+    return reader->aggregates.items[index - 1];
+}
+
+/* ---- Calls ---- */
+
+static void read_immediate_metadata(Reader *reader, NodeShape *shape)
+{
+    if (!take_word(reader, ", !shape !{"))
+        return;
+    shape->immediate = reader->fn->nodes[read_typed_value(reader)].immediate;
+    shape->flags = (uint8_t)reader->fn->nodes[read_next_value(reader)].immediate & ~FLAG_POOLED;
+    require_word(reader, "}");
+}
+
+/* The longest name that the callee's starts with, since suffixes follow it after a dot. */
+static Opcode find_intrinsic(Reader *reader, const char *place, const char *name)
+{
+    bool is_own = name[0] == 'm';
+    name = strchr(name, '.') + 1;
+    for (const char *end = name + strlen(name); end; end = memrchr(name, '.', (size_t)(end - name))) {
+        size_t length = (size_t)(end - name);
+        Opcode own = is_own ? find_operation(reader->module, name, length) : OP_NONE;
+        if (own >= OP_GENERIC_COUNT ||
+            (own > OP_SLOT && operation_of(reader->module, own)->operation_class == CLASS_PURE))
+            return own;
+        for (Opcode op = 0; op < OP_GENERIC_COUNT; op++) {
+            const Spelling *spelling = spelling_of(op);
+            if (!is_own && spelling->form >= FORM_INTRINSIC && strlen(spelling->name) == length &&
+                memcmp(spelling->name, name, length) == 0)
+                return op;
+        }
+    }
+    FAIL_AT(reader, place, "unknown operation");
+}
+
+static NodeId read_intrinsic(Body *body, Results results)
+{
+    Reader *reader = body->reader;
+    Function *fn = body->fn;
+    const char *place = reader->next;
+    require_word(reader, "@");
+    NodeShape shape = {.op = find_intrinsic(reader, place, name_text(reader->module->names, read_name(reader)))};
+    shape.type = results.count ? results.items[results.count - 1].type : TYPE_VOID;
+    NodeId operands[MAX_ABI_PIECES] = {0};
+    uint32_t count = 0, alignment = UINT32_MAX;
+    for (require_word(reader, "("); !take_word(reader, ")"); count++) {
+        if (count > 0)
+            require_word(reader, ",");
+        if (count == COUNT_OF(operands))
+            FAIL(reader, "too many operands");
+        Parameter parameter = {.type = read_type(reader), .alignment = 1};
+        read_attributes(reader, &parameter);
+        if (is_pointer(parameter.type) && parameter.alignment < alignment)
+            alignment = parameter.alignment;
+        operands[count] = read_value(reader, parameter.type);
+    }
+    read_immediate_metadata(reader, &shape);
+    bool ends_with_true = count > 0 && is_constant_equal_to(fn, operands[count - 1], 1);
+    switch (shape.op) {
+    case OP_ABS:
+    case OP_CTLZ:
+    case OP_CTTZ:
+        if (count == 2 && ends_with_true)
+            shape.flags = shape.op == OP_ABS ? FLAG_NSW : FLAG_NONZERO;
+        count = count > 0;
+        break;
+    case OP_FRAME_ADDRESS:
+    case OP_RETURN_ADDRESS: count = 0; break;
+    case OP_PREFETCH:
+        shape.immediate = (fn->nodes[operands[1]].immediate & 1) << 2 | (fn->nodes[operands[2]].immediate & 3);
+        count = count > 0;
+        break;
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET:
+    case OP_MASKED_LOAD:
+    case OP_MASKED_STORE: {
+        Access access = aligned_access(alignment);
+        access.is_volatile = count == 4 && ends_with_true;
+        bool is_swapped = shape.op == OP_MASKED_STORE;
+        if (count < 3)
+            FAIL_AT(reader, place, "too few operands");
+        return build_access(fn, shape.op, shape.type, access,
+                            (NodeId[]){operands[is_swapped], operands[!is_swapped], operands[2]}, 3);
+    }
+    default: break;
+    }
+    if (count == 0 && operation_of(reader->module, shape.op)->operation_class == CLASS_TRAPPING)
+        FAIL_AT(reader, place, "too few operands");
+    NodeId node = build_node(fn, shape, operands, count);
+    if (results.count == 2 && count == 2) {
+        Opcode op = shape.op == OP_SSUBO ? OP_SUB : shape.op == OP_UMULO || shape.op == OP_SMULO ? OP_MUL : OP_ADD;
+        body->aggregate = (Aggregate){{build_binary(fn, op, operands[0], operands[1]), node}, 2};
+    }
+    return node;
+}
+
+static InlineAssembly read_assembly(Reader *reader, const Results *results)
+{
+    Arena *arena = &reader->module->arena;
+    Output text = {0};
+    take_word(reader, "sideeffect");
+    const char *written = read_string(reader, NULL);
+    require_word(reader, ",");
+    const char *place = reader->next;
+    char *rest = read_string(reader, NULL);
+    translate_llvm_template(&text, written);
+    InlineAssembly assembly = {.text = arena_string(arena, output_text(&text), text.length)};
+    output_free(&text);
+
+    AsmOperand *operands = arena_array(arena, AsmOperand, strlen(rest) + 1);
+    const char **clobbers = arena_array(arena, const char *, strlen(rest) + 1);
+    uint32_t output_count = 0;
+    for (char *item; rest && *rest && (item = strsep(&rest, ","));) {
+        if (strncmp(item, "~{", 2) == 0) {
+            item += 2;
+            clobbers[assembly.clobber_count++] = strsep(&item, "}");
+            continue;
+        }
+        for (char *bar = item; (bar = strchr(bar, '|'));)
+            *bar = ',';
+        AsmOperand *operand = &operands[assembly.operand_count++];
+        operand->constraint = item + strspn(item, "=*");
+        operand->kind = strchr(item, '*') ? ASM_MEMORY : *item == '=' ? ASM_OUTPUT : ASM_INPUT;
+        if (operand->kind == ASM_OUTPUT && output_count++ < results->count)
+            operand->type = results->items[output_count - 1].type;
+    }
+    if (output_count != results->count)
+        FAIL_AT(reader, place, "the constraints name %u outputs, but the type has %u", output_count, results->count);
+    assembly.operands = operands;
+    assembly.clobbers = clobbers;
+    return assembly;
+}
+
+static NodeId build_assembly(Reader *reader, InlineAssembly assembly, Type type, NodeList inputs)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < assembly.operand_count; i++)
+        if (assembly.operands[i].kind != ASM_OUTPUT && count++ < inputs.count)
+            ((AsmOperand *)assembly.operands)[i].type = node_type(reader->fn, inputs.items[count - 1]);
+    if (count != inputs.count)
+        FAIL(reader, "the constraints name %u inputs, but there are %u", count, inputs.count);
+    NodeShape shape = {OP_ASM, 0, type, {reader->module->assemblies.count}};
+    list_push(&reader->module->arena, &reader->module->assemblies, assembly);
+    return build_node(reader->fn, shape, inputs.items, inputs.count);
+}
+
+static NodeId read_call(Body *body)
+{
+    Reader *reader = body->reader;
+    Function *fn = body->fn;
+    Results results = read_results(reader);
+    if (strncmp(reader->next, "@llvm.", 6) == 0 || strncmp(reader->next, "@mcc.", 5) == 0)
+        return read_intrinsic(body, results);
+    Signature signature = {.results = results.items, .result_count = results.count};
+    if (take_word(reader, "(")) {
+        for (; *reader->next != ')' && !(signature.is_variadic = take_word(reader, "..."));
+             take_word(reader, ","), signature.fixed_count++)
+            read_type(reader);
+        require_word(reader, ")");
+    }
+    bool is_assembly = take_word(reader, "asm");
+    InlineAssembly assembly = is_assembly ? read_assembly(reader, &results) : (InlineAssembly){0};
+    NodeId callee = is_assembly ? NO_NODE : read_value(reader, TYPE_POINTER);
+    List(Parameter) parameters = {0};
+    NodeList arguments = {0};
+    for (require_word(reader, "("); !take_word(reader, ")");) {
+        if (arguments.count > 0)
+            require_word(reader, ",");
+        list_push(reader->arena, &parameters, read_parameter(reader));
+        list_push(reader->arena, &arguments, read_value(reader, list_last(&parameters).type));
+    }
+    if (signature.fixed_count > parameters.count)
+        FAIL(reader, "the call has too few arguments");
+    signature.parameters = parameters.items;
+    signature.parameter_count = parameters.count;
+    Type type = results.count > 1 ? TYPE_TUPLE : results.items[0].type;
+    NodeId call = is_assembly ? build_assembly(reader, assembly, type, arguments)
+                              : build_call(fn, intern_signature(reader->module, &signature), callee, arguments.items,
+                                           arguments.count);
+    for (uint32_t i = 0; type == TYPE_TUPLE && i < results.count; i++)
+        body->aggregate.fields[body->aggregate.count++] = build_result(fn, call, i, results.items[i].type);
+    if (take_word(reader, "#"))
+        read_number(reader, UINT32_MAX);
+    return call;
+}
+
+/* ---- Memory ---- */
+
+static NodeId read_access(Body *body, Opcode op)
+{
+    Reader *reader = body->reader;
+    take_word(reader, "atomic");
+    Access access = {.is_volatile = take_word(reader, "volatile")};
+    if (op == OP_ATOMIC_UPDATE)
+        access.update = (uint8_t)take_keyword(reader, update_words);
+    NodeId operands[3] = {0};
+    uint32_t count = op == OP_LOAD ? 1 : op == OP_COMPARE_EXCHANGE ? 3 : 2;
+    Type type = op == OP_LOAD ? read_type(reader) : TYPE_VOID;
+    for (uint32_t i = 0; i < count; i++)
+        operands[op == OP_STORE ? 1 - i : i] =
+            i > 0 || op == OP_LOAD ? read_next_value(reader) : read_typed_value(reader);
+    if (op != OP_LOAD && op != OP_STORE)
+        type = node_type(body->fn, operands[1]);
+    access.ordering = (uint8_t)take_keyword(reader, ordering_words);
+    take_keyword(reader, ordering_words);
+    access.alignment_log2 = take_word(reader, ", align") ? aligned_access(read_alignment(reader)).alignment_log2 : 0;
+    if (take_word(reader, ", !alias !{ i32")) {
+        access.alias_class = (uint8_t)read_number(reader, UINT8_MAX);
+        require_word(reader, ", i32");
+        access.alias_scope = (uint16_t)read_number(reader, UINT16_MAX);
+        require_word(reader, "}");
+        if (access.alias_scope > reader->module->alias_scope_count)
+            reader->module->alias_scope_count = access.alias_scope;
+    }
+    NodeId node = build_access(body->fn, op, type, access, operands, count);
+    if (op == OP_COMPARE_EXCHANGE)
+        body->aggregate = (Aggregate){{node, build_compare(body->fn, OP_EQ, node, operands[1])}, 2};
+    return node;
+}
+
+static NodeId read_allocation(Reader *reader)
+{
+    Function *fn = reader->fn;
+    uint64_t size = read_type_size(reader);
+    NodeId count = take_word(reader, ", i64") ? read_value(reader, TYPE_I64) : NO_NODE;
+    uint32_t alignment = take_word(reader, ", align") ? read_alignment(reader) : 16;
+    if (take_word(reader, ", addrspace"))
+        skip_brackets(reader);
+    if (!count)
+        return build_slot(fn, size, alignment);
+    if (size != 1)
+        count = build_with_integer(fn, OP_MUL, count, (int64_t)size);
+    Type type = pointer_in_space(reader->module, reader->module->target->stack_space);
+    return build_node(fn, (NodeShape){OP_ALLOCA, 0, type, {alignment}}, &count, 1);
+}
+
+static NodeId read_element_address(Reader *reader)
+{
+    take_word(reader, "inbounds");
+    take_word(reader, "nusw");
+    unsigned flags = take_word(reader, "nuw") ? FLAG_NUW : 0;
+    uint64_t size = read_type_size(reader);
+    NodeId base = read_next_value(reader), offset = read_next_value(reader);
+    if (size != 1)
+        offset = build_with_integer(reader->fn, OP_MUL, offset, (int64_t)size);
+    return build_flagged(reader->fn, OP_PTRADD, flags, base, offset);
+}
+
+/* ---- Control flow ---- */
+
+static NodeId read_phi(Body *body)
+{
+    Reader *reader = body->reader;
+    Function *fn = body->fn;
+    Type type = read_type(reader);
+    NodeId phi = build_node(fn, (NodeShape){.op = OP_PHI, .type = type}, NULL, 0);
+    require_word(reader, "[");
+    do {
+        Incoming incoming = {phi, read_value(reader, type), NO_BLOCK};
+        require_word(reader, ",");
+        incoming.from = block_of_local(reader, read_local(reader));
+        list_push(reader->arena, &body->incoming, incoming);
+        require_word(reader, "]");
+    } while (take_word(reader, ", ["));
+    return phi;
+}
+
+static void read_branch(Reader *reader)
+{
+    Function *fn = reader->fn;
+    if (!take_word(reader, "i1")) {
+        build_jump(fn, read_label(reader));
+        return;
+    }
+    NodeId condition = read_value(reader, TYPE_I1);
+    require_word(reader, ",");
+    BlockId if_true = read_label(reader);
+    require_word(reader, ",");
+    build_branch(fn, condition, if_true, read_label(reader));
+    if (take_word(reader, ", !prof !{ !\"branch_weights\" , i32")) {
+        uint64_t taken = read_number(reader, UINT32_MAX);
+        require_word(reader, ", i32");
+        fn->nodes[terminator(fn, fn->cursor.block)].immediate =
+            taken > read_number(reader, UINT32_MAX) ? HINT_LIKELY : HINT_UNLIKELY;
+        require_word(reader, "}");
+    }
+}
+
+static void read_switch(Reader *reader)
+{
+    Function *fn = reader->fn;
+    NodeId value = read_typed_value(reader);
+    require_word(reader, ",");
+    NodeId node = build_switch(fn, value, read_label(reader));
+    Table seen = {0};
+    for (require_word(reader, "["); !take_word(reader, "]");) {
+        const char *place = reader->next;
+        NodeId label = read_typed_value(reader);
+        if (!is_simple_constant(fn, label) || node_type(fn, label) != node_type(fn, value) ||
+            (*table_slot(reader->arena, &seen, label))++)
+            FAIL_AT(reader, place, "a case must be a new constant of the switch's type");
+        require_word(reader, ",");
+        add_switch_case(fn, node, fn->nodes[label].immediate, read_label(reader));
+    }
+}
+
+static void read_return(Reader *reader)
+{
+    const char *place = reader->next;
+    Aggregate results = {0};
+    if (*place == '{')
+        results = read_aggregate(reader);
+    else if (!take_word(reader, "void"))
+        results = (Aggregate){{read_typed_value(reader)}, 1};
+    const Signature *signature = function_signature(reader->fn);
+    bool fits = results.count == signature->result_count;
+    for (uint32_t i = 0; fits && i < results.count; i++)
+        fits = node_type(reader->fn, results.fields[i]) == signature->results[i].type;
+    if (!fits)
+        FAIL_AT(reader, place, "the function returns another type");
+    build_return(reader->fn, results.fields, results.count);
+}
+
+/* ---- Instructions ---- */
+
+static uint8_t read_flags(Reader *reader)
+{
+    uint8_t flags = 0;
+    for (uint32_t flag; (flag = take_keyword(reader, node_flag_words));)
+        flags |= flag;
+    take_word(reader, "nneg");
+    return flags;
+}
+
+static NodeId read_typed_form(Reader *reader, Opcode op)
+{
+    Function *fn = reader->fn;
+    NodeId operands[3] = {read_typed_value(reader)};
+    uint32_t count = op == OP_FREEZE || op == OP_FNEG ? 1 : op == OP_EXTRACT ? 2 : 3;
+    for (uint32_t i = 1; i < count; i++)
+        operands[i] = read_next_value(reader);
+    Type type = node_type(fn, operands[op == OP_SELECT]);
+    NodeId *last = &operands[count - 1];
+    if ((op == OP_EXTRACT || op == OP_INSERT) && is_simple_constant(fn, *last))
+        *last = build_constant(fn, TYPE_I32, fn->nodes[*last].immediate);
+    if (op == OP_SHUFFLE) {
+        type = with_lane_type(node_type(fn, *last), type);
+        NodeId source = operands[0];
+        if (is_constant_equal_to(fn, *last, 0) && node_op(fn, source) == OP_INSERT &&
+            is_constant_equal_to(fn, operand(fn, source, 2), 0))
+            return BUILD(fn, OP_SPLAT, type, operand(fn, source, 1));
+    }
+    return build_node(fn, (NodeShape){.op = op, .type = op == OP_EXTRACT ? lane_type(type) : type}, operands, count);
+}
+
+static NodeId read_regular_form(Reader *reader, Opcode op, bool is_swapped)
+{
+    Form form = spelling_of(op)->form;
+    uint8_t flags = read_flags(reader);
+    if (form == FORM_TYPED)
+        return read_typed_form(reader, op);
+    NodeId first = read_typed_value(reader);
+    if (form == FORM_CAST) {
+        require_word(reader, "to");
+        return build_cast(reader->fn, op, read_type(reader), first);
+    }
+    require_word(reader, ",");
+    NodeId second = read_value(reader, node_type(reader->fn, first));
+    if (form == FORM_BINARY)
+        return build_flagged(reader->fn, op, flags, first, second);
+    return is_swapped ? build_compare(reader->fn, op, second, first) : build_compare(reader->fn, op, first, second);
+}
+
+static NodeId read_field_operation(Body *body, bool is_insertion)
+{
+    Aggregate aggregate = read_aggregate(body->reader);
+    NodeId value = is_insertion ? read_next_value(body->reader) : NO_NODE;
+    require_word(body->reader, ",");
+    NodeId *field = &aggregate.fields[read_number(body->reader, aggregate.count ? aggregate.count - 1 : 0)];
+    if (!is_insertion)
+        return *field;
+    *field = value;
+    body->aggregate = aggregate;
+    return value;
+}
+
+static NodeId read_operation(Body *body)
+{
+    static const Keyword accesses[] = {
+        {OP_LOAD, "load"}, {OP_STORE, "store"}, {OP_ATOMIC_UPDATE, "atomicrmw"}, {OP_COMPARE_EXCHANGE, "cmpxchg"}, {0}};
+    static const Keyword swapped[] = {{OP_ULT, "icmp ugt"},  {OP_ULE, "icmp uge"},  {OP_SLT, "icmp sgt"},
+                                      {OP_SLE, "icmp sge"},  {OP_FOLT, "fcmp ogt"}, {OP_FOLE, "fcmp oge"},
+                                      {OP_FULT, "fcmp ugt"}, {OP_FULE, "fcmp uge"}, {0}};
+    Reader *reader = body->reader;
+    Function *fn = body->fn;
+    Opcode op = (Opcode)take_keyword(reader, accesses);
+    if (op)
+        return read_access(body, op);
+    op = (Opcode)take_keyword(reader, swapped);
+    if (op)
+        return read_regular_form(reader, op, true);
+    for (op = 0; op < OP_GENERIC_COUNT; op++)
+        if (spelling_of(op)->form != FORM_OWN && spelling_of(op)->form < FORM_INTRINSIC &&
+            take_word(reader, spelling_of(op)->name))
+            return read_regular_form(reader, op, false);
+    /* The passes find tail calls again, so that a false mark can do no harm. */
+    if (take_word(reader, "call") || take_word(reader, "tail call"))
+        return read_call(body);
+    if (take_word(reader, "phi"))
+        return read_phi(body);
+    if (take_word(reader, "getelementptr"))
+        return read_element_address(reader);
+    if (take_word(reader, "alloca"))
+        return read_allocation(reader);
+    if (take_word(reader, "extractvalue"))
+        return read_field_operation(body, false);
+    if (take_word(reader, "insertvalue"))
+        return read_field_operation(body, true);
+
+    if (take_word(reader, "br"))
+        read_branch(reader);
+    else if (take_word(reader, "switch"))
+        read_switch(reader);
+    else if (take_word(reader, "ret"))
+        read_return(reader);
+    else if (take_word(reader, "unreachable"))
+        build_unreachable(fn);
+    else if (take_word(reader, "fence syncscope(\"singlethread\") seq_cst"))
+        build_access(fn, OP_FENCE, TYPE_VOID, (Access){.ordering = ORDER_RELAXED}, NULL, 0);
+    else if (take_word(reader, "fence"))
+        build_access(fn, OP_FENCE, TYPE_VOID, (Access){.ordering = (uint8_t)take_keyword(reader, ordering_words)}, NULL,
+                     0);
+    else
+        FAIL(reader, "expected an instruction");
+    return NO_NODE;
+}
+
+static void read_instruction(Body *body)
+{
+    Reader *reader = body->reader;
+    const char *place = reader->next;
+    body->fn->position = position_of(reader, place);
+    Name name = take_word(reader, "%") ? read_name(reader) : NO_NAME;
+    if (name)
+        require_word(reader, "=");
+    body->aggregate.count = 0;
+    NodeId first_new = body->fn->node_count, value = read_operation(body);
+    for (NodeId id = first_new; id < body->fn->node_count; id++)
+        if (!is_well_typed(body->fn, id))
+            FAIL_AT(reader, place, "the operands or the result have the wrong type");
+    if (name && body->aggregate.count > 0) {
+        list_push(reader->arena, &reader->aggregates, body->aggregate);
+        Local *local = define_local(reader, name, place);
+        if (local->value || local->block)
+            FAIL_AT(reader, place, "the name was used earlier with another type");
+        local->aggregate = reader->aggregates.count;
+    } else if (name) {
+        if (node_type(body->fn, value) == TYPE_VOID)
+            FAIL_AT(reader, place, "the instruction has no value to name");
+        define_value(reader, name, value, place);
+    }
+    while (take_word(reader, ", !")) { /* metadata that only describes */
+        read_name(reader);
+        require_word(reader, "!");
+        read_number(reader, UINT32_MAX);
+    }
+}
+
+static void complete_phis(Body *body)
+{
+    Function *fn = body->fn;
+    Table values = {0};
+    for (uint32_t i = 0; i < body->incoming.count; i++) {
+        Incoming incoming = body->incoming.items[i];
+        *table_slot(body->reader->arena, &values, pair_key(incoming.phi, incoming.from)) = incoming.value;
+    }
+    FOR_EACH_BLOCK (fn, block) {
+        FOR_EACH_PHI (fn, block, phi) {
+            for (uint32_t i = 0; i < predecessor_count(fn, block); i++) {
+                NodeId value = table_get(&values, pair_key(phi, predecessor(fn, block, i)));
+                if (!value)
+                    report_fatal(fn->module->diagnostics, fn->nodes[phi].position,
+                                 "the phi lacks a value for one predecessor");
+                append_operand(fn, phi, value);
+            }
+        }
+    }
+}
+
+static bool is_at_label(const Reader *reader) { return reader->next[strcspn(reader->next, ": \t\n")] == ':'; }
+
+void read_body(Reader *reader, SymbolId symbol, const Name *parameter_names)
+{
+    Function *fn = reader->fn = create_function(reader->module, symbol);
+    Body body = {.reader = reader, .fn = fn};
+    for (uint32_t i = 0; i < function_signature(fn)->parameter_count; i++)
+        if (parameter_names[i])
+            define_value(reader, parameter_names[i], build_parameter(fn, i), reader->next);
+    for (bool is_first = true; is_first || *reader->next != '}'; is_first = false) {
+        const char *place = reader->next;
+        if (!is_first || is_at_label(reader)) {
+            Local *local = define_local(reader, read_name(reader), place);
+            require_word(reader, ":");
+            local->block = is_first ? ENTRY_BLOCK : local->block;
+            fn->cursor = at_end(block_of_local(reader, local));
+        }
+        do
+            read_instruction(&body);
+        while (operation_of(fn->module, node_op(fn, terminator(fn, fn->cursor.block)))->operation_class !=
+               CLASS_TERMINATOR);
+    }
+    for (uint32_t i = 0; i < reader->locals.count; i++)
+        if (reader->locals.items[i].first_mention)
+            FAIL_AT(reader, reader->locals.items[i].first_mention, "this name is never defined");
+    complete_phis(&body);
+    const char *fault = verify_function(fn, *reader->arena);
+    if (fault)
+        report_fatal(fn->module->diagnostics, symbol_at(fn->module, symbol)->position, "the function is malformed: %s",
+                     fault);
+    remove_unreachable_blocks(fn, *reader->arena);
+    remove_dead_nodes(fn, *reader->arena);
+}
