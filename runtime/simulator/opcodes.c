@@ -449,7 +449,7 @@ static void add_atomics(Builder *builder, unsigned width)
             add_opcode(builder, opcode, "%s_atomic_%s%s%s", space_prefixes[opcode.space], atomics[i].name,
                        *ending ? "_" : "", ending);
         opcode.space = SPACE_LDS;
-        for (opcode.detail = RETURNS_NOTHING; opcode.detail <= RETURNS_VALUE; opcode.detail++)
+        for (opcode.detail = RETURNS_NOTHING; opcode.detail != RETURNS_IF_ASKED; opcode.detail++)
             add_opcode(builder, opcode, "ds_%s%s_%s", atomics[i].lds_name, opcode.detail ? "_rtn" : "", suffix);
     }
 }

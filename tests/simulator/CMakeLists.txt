@@ -1,4 +1,4 @@
-# test-kernels and compare_lanes.sh take the compiler as their arguments, so the AMDGPU target's tests use them too.
+# test-kernels and the comparing scripts take the compiler as their arguments, so they serve for mcc's code too.
 add_executable(test-kernels kernels.c)
 set_target_properties(test-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(test-kernels PRIVATE mcc_support m)
@@ -13,6 +13,12 @@ foreach(options "-O0;-mcpu=gfx950" "-O2;-mcpu=gfx950" "-O2;-mcpu=gfx942")
         get_filename_component(name ${program} NAME_WE)
         mcc_test(simulator/${name}/${variant} sh ${here}/compare_lanes.sh ${program} ${clang})
     endforeach()
+endforeach()
+
+file(GLOB probe_files CONFIGURE_DEPENDS data/probes/amdgpu/*.c)
+foreach(probes ${probe_files})
+    get_filename_component(name ${probes} NAME_WE)
+    mcc_test(simulator/probes/${name} sh ${here}/compare_probes.sh ${probes} sh ${here}/clang.sh -O2 -mcpu=gfx950)
 endforeach()
 
 mcc_test(simulator/hazards sh ${here}/hazards.sh)
