@@ -129,6 +129,7 @@ void finish(Machine *machine, int status)
 {
     const uint64_t *counts = machine->counts;
     release_output(machine);
+    fflush(stdout);
     if (machine->is_kernel || machine->prints_counts)
         fprintf(machine->is_kernel ? stdout : stderr,
                 "executed %" PRIu64 " instructions: %" PRIu64 " scalar, %" PRIu64 " vector, %" PRIu64

@@ -81,6 +81,7 @@ static unsigned scalar_hazard(const Instruction *reader, unsigned position)
         return 0;
     if ((reader->unit == UNIT_LANES && position == 1) || (reader->operation == DIVIDE_FMA && position == 3))
         return 4;
+    /* The manual excuses a carry, though clang waits for it too. */
     bool is_carry = reader->sources[position].type == MASK && reader->operation != SELECT;
     return is_carry ? 0 : 2;
 }

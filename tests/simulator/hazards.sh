@@ -12,7 +12,7 @@ run() {
         printf 's_nop 7\n%s\n' "$2"
         test "$1" -eq 0 || echo "s_nop $(($1 - 1))"
         printf '%s\ns_waitcnt 0\ns_nop 15\nv_mov_b32 v0, 0\ns_setpc_b64 s[30:31]\n' "$3"
-    } | "$MCC_BUILD/mcc-sim" - 2>&1
+    } | "$MCC_BUILD/mcc-sim" --lanes 64 - 2>&1
 }
 
 while IFS='|' read -r waits first second; do

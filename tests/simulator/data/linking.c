@@ -1,8 +1,8 @@
 // Two files share their global symbols and keep their static ones. The status is main's result, or exit's argument.
 // REQUIRES: clang-22
 // RUN: cd %t && for part in 1 2; do sh $MCC_SOURCE/tests/simulator/clang.sh -O0 -mcpu=gfx942 -fvisibility=default -DPART=$part -S %s -o $part.s; done; mcc-sim --count 1.s 2.s; test $? = 42
-// CHECK: ^executed [0-9]+ instructions
 // CHECK: ^1 2 strong 0 "quoted; text"$
+// CHECK-NEXT: ^executed [0-9]+ instructions
 // RUN: mcc-sim --lanes 2 %t/1.s %t/2.s; test $? = 7
 #include <stdio.h>
 #include <stdlib.h>
