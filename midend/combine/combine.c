@@ -2,7 +2,7 @@
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
 #include "combine/engine.h"
 
-enum { MAX_HOOK_DEPTH = 12, BUDGET_PER_NODE = 16, BASE_BUDGET = 1000 };
+enum { MAX_HOOK_DEPTH = 12, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 16, BASE_BUDGET = 1000 };
 
 RuleBook *rule_book_of(Module *module)
 {
@@ -68,8 +68,20 @@ Combiner *attach_combiner(Function *fn, unsigned phases)
     return fn->combiner;
 }
 
+/* A pattern may reach down to a changed node from above its user. */
+static void queue_users(Function *fn, NodeId id)
+{
+    if (!is_pinned(fn, id) && fn->nodes[id].use_count <= MAX_REQUEUED_USERS)
+        FOR_EACH_USE (fn, id, use)
+            queue_node(fn, fn->uses[use].user);
+}
+
 static void replace(Function *fn, NodeId old, NodeId new)
 {
+    FOR_EACH_USE (fn, old, use) {
+        queue_node(fn, fn->uses[use].user);
+        queue_users(fn, fn->uses[use].user);
+    }
     NodeId operands[MAX_OPERANDS];
     uint32_t count = operand_count(fn, old) < MAX_OPERANDS ? operand_count(fn, old) : MAX_OPERANDS;
     for (uint32_t i = 0; i < count; i++)
@@ -78,6 +90,38 @@ static void replace(Function *fn, NodeId old, NodeId new)
     for (uint32_t i = 0; i < count; i++)
         if (node_op(fn, operands[i]) != OP_NONE)
             delete_if_unused(fn, operands[i]);
+}
+
+static NodeId run_algorithms(Function *fn, NodeId id)
+{
+    static const struct {
+        const char *name;
+        NodeId (*run)(Function *fn, NodeId id);
+    } algorithms[] = {{"gather-sum", gather_sum}, {"shorten-formula", shorten_formula}};
+    RuleBook *book = fn->combiner->book;
+    if (!(fn->combiner->phases & (RULES_COMBINE | RULES_TARGET)) || book->fired_count >= book->limit)
+        return NO_NODE;
+    fn->position = fn->nodes[id].position;
+    for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
+        uint64_t sequence = book->fired_count;
+        uint32_t uses = fn->nodes[id].use_count;
+        NodeId result = algorithms[i].run(fn, id);
+        if (result && result != id && fn->nodes[id].use_count <= uses) {
+            book->fired_count++;
+            return report(fn, algorithms[i].name, id, result, sequence);
+        }
+    }
+    return NO_NODE;
+}
+
+/* A division whose divisor has turned out to be safe need not keep its place. */
+static NodeId unpin_division(Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    if (op < OP_UDIV || op > OP_SREM || !is_pinned(fn, id) || !is_safe_divisor(fn, op, operand(fn, id, 1)))
+        return NO_NODE;
+    fn->position = fn->nodes[id].position;
+    return build_node(fn, shape_of(fn, id), (NodeId[]){operand(fn, id, 0), operand(fn, id, 1)}, 2);
 }
 
 /* Returns whether the node was rewritten. */
@@ -89,7 +133,9 @@ static bool visit(Function *fn, NodeId id)
         return remove_phi_if_trivial(fn, id) != id;
     if (node_op(fn, id) == OP_NONE || !operand_count(fn, id))
         return false;
-    NodeId result = simplify(fn, id, false);
+    NodeId result = unpin_division(fn, id);
+    result = result ? result : simplify(fn, id, false);
+    result = result ? result : run_algorithms(fn, id);
     if (result)
         replace(fn, id, result);
     return result;
@@ -100,9 +146,13 @@ bool run_combiner(Function *fn)
     if (!fn->combiner)
         attach_combiner(fn, 0);
     /* Dead users go first, so that the counts of uses can be believed. */
-    for (uint32_t i = fn->worklist.count; i-- > 0;)
-        if (node_op(fn, fn->worklist.items[i]) != OP_NONE && !fn->nodes[fn->worklist.items[i]].use_count)
+    uint32_t first_count = fn->worklist.count;
+    for (uint32_t i = first_count; i-- > 0;)
+        if (!fn->nodes[fn->worklist.items[i]].use_count)
             delete_if_unused(fn, fn->worklist.items[i]);
+    for (uint32_t i = 0; i < first_count; i++)
+        queue_users(fn, fn->worklist.items[i]);
+    SourcePosition position = fn->position;
     uint64_t budget = BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count, rewrites = 0;
     for (uint32_t i = 0; i < fn->worklist.count; i++) {
         NodeId id = fn->worklist.items[i];
@@ -111,6 +161,7 @@ bool run_combiner(Function *fn)
             rewrites += visit(fn, id);
     }
     fn->worklist.count = 0;
+    fn->position = position;
     fn->combiner->book->exhausted_count += rewrites == budget;
     return rewrites > 0;
 }
@@ -118,8 +169,15 @@ bool run_combiner(Function *fn)
 bool combine_function(Function *fn, unsigned phases)
 {
     attach_combiner(fn, phases);
-    for (NodeId id = 1; id < fn->node_count; id++)
-        if (node_op(fn, id) != OP_NONE && operand_count(fn, id))
+    /* Lowering and forming hide an operand from the patterns of its users, so there users, the later nodes, go first.
+     */
+    bool is_backward = phases & (RULES_LOWER | RULES_FORM);
+    while (fn->worklist.count)
+        fn->nodes[list_pop(&fn->worklist)].is_queued = false;
+    for (NodeId i = 1; i < fn->node_count; i++) {
+        NodeId id = is_backward ? fn->node_count - i : i;
+        if (operand_count(fn, id) || (is_pinned(fn, id) && !fn->nodes[id].use_count))
             queue_node(fn, id);
+    }
     return run_combiner(fn);
 }

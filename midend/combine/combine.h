@@ -30,7 +30,8 @@ typedef struct RuleBook {
     bool *is_disabled; /* by rule, or NULL */
     uint64_t limit;    /* once `fired_count` reaches it, only the rules that expand and select still fire */
     uint64_t fired_count;
-    uint32_t exhausted_count; /* runs that used up their budget, which means that rules go round in a circle */
+    uint32_t exhausted_count;     /* runs that used up their budget, which means that rules go round in a circle */
+    const struct Recipe *recipes; /* for formulas.c, once it has needed them */
     void *observer;
     void (*fired)(void *observer, Function *fn, const Rewrite *rewrite);
     void (*missed)(void *observer, Function *fn, const Rewrite *rewrite);

@@ -25,10 +25,21 @@ typedef struct {
 /* Whether code can be generated without the rule. */
 static inline bool is_optional(const Rule *rule) { return !(rule->phases & (RULES_EXPAND | RULES_SELECT)); }
 
+/* Rules are true at every width, but only some widths can be compiled. */
+static inline bool is_program_type(Type type)
+{
+    unsigned width = lane_bits(type);
+    return !is_integer(type) || width == 1 || (width >= 8 && is_power_of_two(width));
+}
+
 /* As rewrite_node. With `is_new`, use counts are not final, so nothing that depends on them is done. */
 NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new);
 /* Builds the result of a rule that has matched. NO_NODE if it cannot be built here after all. */
 NodeId build_rule_result(Match *match);
+
+/* Algorithms, for what no fixed pattern can say. Each returns a better node of the same value, or NO_NODE. */
+NodeId gather_sum(Function *fn, NodeId id);
+NodeId shorten_formula(Function *fn, NodeId id);
 
 void read_constant(const Function *fn, NodeId id, Value *value);
 NodeId build_value(Function *fn, const Value *value);

@@ -85,24 +85,7 @@ static bool is_untouchable(const Match *match)
            (root->access.is_volatile || root->access.ordering != ORDER_NONE);
 }
 
-static bool is_safe_divisor(const Function *fn, Opcode op, NodeId id)
-{
-    Type type = node_type(fn, id);
-    for (unsigned lane = 0; lane < lane_count(type); lane++) {
-        Wide value = is_constant(fn, id) ? constant_lane(fn, id, lane) : 0;
-        if (value == 0 || (value == wide_mask(lane_bits(type)) && op != OP_UDIV && op != OP_UREM))
-            return false;
-    }
-    return true;
-}
-
 /* ---- Nodes ---- */
-
-static bool is_program_type(Type type)
-{
-    unsigned width = lane_bits(type);
-    return !is_integer(type) || width == 1 || (width >= 8 && is_power_of_two(width));
-}
 
 /* Gives the node a place, and what it inherits from the pattern. */
 static bool prepare_pinned(Construction *construction, TermId id, NodeShape *shape)

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-static bool is_safe_divisor(const Function *fn, Opcode op, NodeId divisor)
+bool is_safe_divisor(const Function *fn, Opcode op, NodeId divisor)
 {
     if (!is_constant(fn, divisor))
         return false;

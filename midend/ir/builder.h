@@ -33,6 +33,9 @@ NodeId find_node(Function *fn, NodeShape shape, const NodeId *operands, uint32_t
  * pooled constants and switch cases. Slots, parameters, phis' operands and edges are the caller's business. */
 NodeId build_copy(Function *fn, const Function *source, NodeId id, const NodeId *operands);
 
+/* Whether a division by it cannot trap, and so floats. */
+bool is_safe_divisor(const Function *fn, Opcode op, NodeId divisor);
+
 /* BUILD(fn, OP_FMA, type, a, b, c) */
 #define BUILD(fn, opcode, result_type, ...) \
     build_node(fn, (NodeShape){.op = (opcode), .type = (result_type)}, (const NodeId[]){__VA_ARGS__}, \

@@ -1,0 +1,135 @@
+/* Replaces a formula of and, or and xor over at most three values by the shortest one with the same truth table. A
+ * truth table is the formula's value on the bytes 0xaa, 0xcc and 0xf0. Looks at a bounded number of nodes. */
+#include "combine/engine.h"
+
+enum { MAX_LEAVES = 3, MAX_GATES = 16, TABLE_COUNT = 256, ALL_TRUE = 0xff };
+
+static const uint8_t leaf_tables[MAX_LEAVES] = {0xaa, 0xcc, 0xf0};
+
+/* The shortest formula for a truth table: `op` on the formulas for two others. */
+typedef struct Recipe {
+    uint8_t op, left, right, cost;
+} Recipe;
+
+typedef struct {
+    const Function *fn;
+    NodeId leaves[MAX_LEAVES], gates[MAX_GATES];
+    uint8_t gate_tables[MAX_GATES];
+    unsigned leaf_count, gate_count;
+    bool opens_shared, met_shared, has_repeat, is_too_large;
+} Formula;
+
+static bool is_gate(const Function *fn, NodeId id) { return node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR; }
+
+static uint8_t apply_gate(Opcode op, uint8_t left, uint8_t right)
+{
+    return op == OP_AND ? left & right : op == OP_OR ? left | right : left ^ right;
+}
+
+/* Finds the tables in order of cost, so the first recipe for each is the shortest. */
+static Recipe *find_recipes(Arena *arena)
+{
+    Recipe *recipes = arena_array(arena, Recipe, TABLE_COUNT);
+    uint8_t found[TABLE_COUNT] = {leaf_tables[0], leaf_tables[1], leaf_tables[2], ALL_TRUE, 0};
+    unsigned count = MAX_LEAVES + 2, first_of_cost[MAX_GATES] = {0};
+    for (unsigned i = 0; i < count; i++)
+        recipes[found[i]].op = i < MAX_LEAVES ? OP_PARAMETER : OP_CONSTANT;
+    for (uint8_t cost = 1; count < TABLE_COUNT; cost++) {
+        first_of_cost[cost] = count;
+        for (unsigned i = 0; i < first_of_cost[cost]; i++) {
+            unsigned other_cost = cost - 1 - recipes[found[i]].cost;
+            for (unsigned k = first_of_cost[other_cost]; k < first_of_cost[other_cost + 1] && k < i; k++) {
+                for (Opcode op = OP_AND; op <= OP_XOR; op++) {
+                    uint8_t table = apply_gate(op, found[i], found[k]);
+                    if (!recipes[table].op)
+                        recipes[found[count++] = table] = (Recipe){op, found[i], found[k], cost};
+                }
+            }
+        }
+    }
+    return recipes;
+}
+
+static uint8_t table_of_leaf(Formula *formula, NodeId id)
+{
+    unsigned index = 0;
+    while (index < formula->leaf_count && formula->leaves[index] != id)
+        index++;
+    formula->has_repeat |= index < formula->leaf_count;
+    formula->is_too_large |= index == MAX_LEAVES;
+    if (index == MAX_LEAVES)
+        return 0;
+    formula->leaf_count += index == formula->leaf_count;
+    formula->leaves[index] = id;
+    return leaf_tables[index];
+}
+
+/* Gates are listed before those that they use, unless they share them. */
+static uint8_t table_of(Formula *formula, NodeId id)
+{
+    const Function *fn = formula->fn;
+    if (is_constant_equal_to(fn, id, low_mask(lane_bits(node_type(fn, id)))))
+        return ALL_TRUE;
+    for (unsigned i = 0; i < formula->gate_count; i++) {
+        formula->has_repeat |= formula->gates[i] == id;
+        if (formula->gates[i] == id)
+            return formula->gate_tables[i];
+    }
+    bool can_open = is_gate(fn, id) && formula->gate_count < MAX_GATES && !formula->is_too_large;
+    bool is_shared = formula->gate_count && !has_one_use(fn, id);
+    formula->met_shared |= can_open && is_shared;
+    if (!can_open || (is_shared && !formula->opens_shared))
+        return table_of_leaf(formula, id);
+    unsigned index = formula->gate_count++;
+    formula->gates[index] = id;
+    uint8_t left = table_of(formula, operand(fn, id, 0)), right = table_of(formula, operand(fn, id, 1));
+    return formula->gate_tables[index] = apply_gate(node_op(fn, id), left, right);
+}
+
+static unsigned count_freed_gates(const Formula *formula)
+{
+    const Function *fn = formula->fn;
+    NodeId freed[MAX_GATES] = {formula->gates[0]};
+    unsigned count = 1;
+    for (unsigned i = 1; i < formula->gate_count; i++) {
+        NodeId gate = formula->gates[i];
+        uint32_t uses = fn->nodes[gate].use_count;
+        for (unsigned k = 0; k < count; k++)
+            uses -= (operand(fn, freed[k], 0) == gate) + (operand(fn, freed[k], 1) == gate);
+        if (uses == 0)
+            freed[count++] = gate;
+    }
+    return count;
+}
+
+static NodeId build_formula(Function *fn, const Formula *formula, const Recipe *recipes, uint8_t table)
+{
+    Recipe recipe = recipes[table];
+    if (recipe.op == OP_CONSTANT)
+        return build_integer(fn, node_type(fn, formula->gates[0]), table ? -1 : 0);
+    if (recipe.op == OP_PARAMETER)
+        return formula->leaves[(table >= leaf_tables[1]) + (table >= leaf_tables[2])];
+    NodeId left = build_formula(fn, formula, recipes, recipe.left);
+    return build_binary(fn, recipe.op, left, build_formula(fn, formula, recipes, recipe.right));
+}
+
+NodeId shorten_formula(Function *fn, NodeId id)
+{
+    if (!is_gate(fn, id) || lane_bits(node_type(fn, id)) > 64 ||
+        (!is_gate(fn, operand(fn, id, 0)) && !is_gate(fn, operand(fn, id, 1))))
+        return NO_NODE;
+    RuleBook *book = fn->combiner->book;
+    for (bool opens_shared = false;; opens_shared = true) {
+        Formula formula = {.fn = fn, .opens_shared = opens_shared};
+        uint8_t table = table_of(&formula, id);
+        if (formula.is_too_large)
+            return NO_NODE;
+        if (formula.has_repeat) {
+            book->recipes = book->recipes ? book->recipes : find_recipes(&fn->module->arena);
+            if (book->recipes[table].cost < count_freed_gates(&formula))
+                return build_formula(fn, &formula, book->recipes, table);
+        }
+        if (opens_shared || !formula.met_shared)
+            return NO_NODE;
+    }
+}
