@@ -34,7 +34,7 @@ join(1)
 // CHECK: error: invalid digit '9' in octal constant
 #endif
 // CHECK: error: this directive has no #if
-#error don't  go on
+#error don't go on
 // CHECK: error: #error don't go on
 #include nothing
 // CHECK: error: expected "FILENAME" or <FILENAME>
