@@ -13,3 +13,11 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS MATCHES sanitize)
     check_linker_flag(C -static MCC_LINKS_STATICALLY)
     target_link_options(mcc PRIVATE $<$<BOOL:${MCC_LINKS_STATICALLY}>:-static>)
 endif()
+
+add_executable(mcc-prove driver/prove_main.c)
+target_include_directories(mcc-prove PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(mcc-prove PRIVATE mcc_prove mcc_targets)
+target_link_options(mcc-prove PRIVATE LINKER:--unresolved-symbols=ignore-all,-z,lazy)
+# It refuses a built-in file that is newer than itself, so it must be linked again even when only a comment changed.
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/midend/*.rules ${PROJECT_SOURCE_DIR}/targets/*.rules)
+set_target_properties(mcc-prove PROPERTIES LINK_DEPENDS "${rule_files}")

@@ -1,0 +1,211 @@
+/* mcc-prove: checks the built-in rules, or those of the files given. */
+#include "driver/build_facts.h"
+#include "prove/prove.h"
+#include "rules/load.h"
+#include "targets.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const char usage[] =
+    "usage: mcc-prove [OPTION...] [FILE.rules...]\n"
+    "Checks that rules are true: all the built-in ones, or those in the files.\n"
+    "\n"
+    "  --rule=NAME      check only the rules whose name contains NAME\n"
+    "  --target=NAME    read the files as rules for this target\n"
+    "  --no-solver      only test, even if z3 is on the PATH\n"
+    "  --cache=FOLDER   keep z3's answers here (default: $MCC_PROOF_CACHE, or proofs/ beside this program)\n"
+    "  --queries=FOLDER leave the queries that z3 gives up on here\n"
+    "  -j, --jobs=N     use N threads (default: one for each processor)\n"
+    "  -v, --verbose    list every rule, with its verdict and time\n"
+    "  --help, --version\n"
+    "\n"
+    "The exit status is 0 if no rule failed, 1 if one did, and 2 if the input could not be read.\n";
+
+enum { STATUS_FAILED = 1, STATUS_BAD_INPUT = 2 };
+
+typedef struct {
+    ProofOptions options;
+    const char *name_filter;
+    const Target *target;
+    bool is_verbose;
+    Arena arena;
+    Sources sources;
+    List(RuleCheck) checks;
+} Job;
+
+static _Noreturn void refuse(const char *subject, const char *complaint)
+{
+    fprintf(stderr, "mcc-prove: %s: %s\n", subject, complaint);
+    exit(STATUS_BAD_INPUT);
+}
+
+static void read_options(Job *job, int count, char **arguments)
+{
+    static const struct option options[] = {
+        {"rule", required_argument, NULL, 'r'},    {"target", required_argument, NULL, 't'},
+        {"no-solver", no_argument, NULL, 'n'},     {"cache", required_argument, NULL, 'c'},
+        {"queries", required_argument, NULL, 'q'}, {"jobs", required_argument, NULL, 'j'},
+        {"verbose", no_argument, NULL, 'v'},       {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},       {0}};
+    for (int letter; (letter = getopt_long(count, arguments, "j:vh", options, NULL)) != -1;) {
+        char *end;
+        switch (letter) {
+        case 'r': job->name_filter = optarg; break;
+        case 'n': job->options.uses_solver = false; break;
+        case 'c': job->options.cache_folder = optarg; break;
+        case 'q': job->options.query_folder = optarg; break;
+        case 'v': job->is_verbose = true; break;
+        case 't':
+            job->target = find_target(optarg);
+            if (!job->target)
+                refuse(optarg, "no such target");
+            break;
+        case 'j':
+            job->options.thread_count = (unsigned)strtoul(optarg, &end, 10);
+            if (*end || !job->options.thread_count)
+                refuse(optarg, "not a number of threads");
+            break;
+        case 'h':
+        case 'V': fputs(letter == 'h' ? usage : "mcc-prove " MCC_VERSION "\n", stdout); exit(0);
+        default: refuse("bad option", "try --help");
+        }
+    }
+}
+
+static void add_rule(Job *job, const RuleSet *set, const Rule *rule)
+{
+    if (strstr(rule_text(set, rule->name), job->name_filter))
+        list_push(NULL, &job->checks, (RuleCheck){.set = set, .rule = rule});
+}
+
+static bool ends_with(const char *text, const char *ending)
+{
+    size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && strcmp(text + length - ending_length, ending) == 0;
+}
+
+/* Adds the set's own rules that come from the file, or all if that is NULL. Returns whether the file is part of it. */
+static bool add_rules_of_set(Job *job, const RuleSet *set, const char *path)
+{
+    bool is_part = false;
+    for (uint32_t i = 0; i < set->operations.count && path; i++)
+        is_part |= ends_with(path, rule_text(set, set->operations.items[i].path));
+    for (uint32_t i = 0; i < set->rules.count; i++) {
+        const char *source = rule_text(set, set->rules.items[i].path);
+        bool is_own = set == &generic_rules || strncmp(source, "midend/", strlen("midend/")) != 0;
+        if (is_own && (!path || ends_with(path, source))) {
+            add_rule(job, set, &set->rules.items[i]);
+            is_part = true;
+        }
+    }
+    return is_part;
+}
+
+static bool add_built_in_rules(Job *job, const char *path)
+{
+    bool is_built_in = add_rules_of_set(job, &generic_rules, path);
+    for (const Target *const *target = all_targets; *target; target++)
+        if ((*target)->rules && (!job->target || job->target == *target))
+            is_built_in |= add_rules_of_set(job, (*target)->rules, path);
+    return is_built_in;
+}
+
+/* Without --target, the files are read for the first target that understands them. */
+static void add_loaded_rules(Job *job, SourceFile *const *files, size_t count)
+{
+    Output complaints = {0};
+    uint32_t fewest = UINT32_MAX;
+    for (const Target *const *target = all_targets; *target; target++) {
+        if (job->target && job->target != *target)
+            continue;
+        const RuleSet *base = (*target)->rules ? (*target)->rules : &generic_rules;
+        RuleSet *set = arena_copy(&job->arena, base, sizeof *base);
+        Output text = {0};
+        Diagnostics diagnostics = {.sources = &job->sources, .collected = &text};
+        if (load_rules(set, &job->arena, &diagnostics, files, count)) {
+            for (uint32_t i = base->rules.count; i < set->rules.count; i++)
+                add_rule(job, set, &set->rules.items[i]);
+            output_free(&complaints);
+            output_free(&text);
+            return;
+        }
+        output_free(diagnostics.error_count < fewest ? &complaints : &text);
+        if (diagnostics.error_count < fewest) {
+            fewest = diagnostics.error_count;
+            complaints = text;
+        }
+    }
+    fputs(output_text(&complaints), stderr);
+    exit(STATUS_BAD_INPUT);
+}
+
+/* A file that was compiled into this program is checked as it was compiled, which is how it runs. */
+static void add_files(Job *job, char *const *paths, int count, const char *program)
+{
+    List(SourceFile *) files = {0};
+    for (int i = 0; i < count; i++) {
+        SourceFile *file = read_source(&job->sources, paths[i]);
+        if (!file)
+            refuse(paths[i], strerror(errno));
+        char *full_path = realpath(paths[i], NULL);
+        struct stat source, built;
+        if (!full_path || !add_built_in_rules(job, full_path))
+            list_push(&job->arena, &files, file);
+        else if (stat(full_path, &source) == 0 && stat(program, &built) == 0 && source.st_mtime > built.st_mtime)
+            refuse(paths[i], "it has changed since it was built in; rebuild first");
+        free(full_path);
+    }
+    if (files.count > 0)
+        add_loaded_rules(job, files.items, files.count);
+}
+
+static int print_results(const Job *job)
+{
+    static const char *const verdicts[] = {"proved", "tested", "failed"};
+    unsigned counts[VERDICT_COUNT] = {0};
+    for (uint32_t i = 0; i < job->checks.count; i++) {
+        RuleCheck *check = &job->checks.items[i];
+        counts[check->verdict]++;
+        if (job->is_verbose)
+            printf("%s %7.3f s  %s:%u: %s\n", verdicts[check->verdict], check->seconds,
+                   rule_text(check->set, check->rule->path), check->rule->line,
+                   rule_text(check->set, check->rule->name));
+        fputs(output_text(&check->report), stdout);
+        output_free(&check->report);
+    }
+    printf("%u rule%s: %u proved, %u tested only, %u failed\n", job->checks.count, job->checks.count == 1 ? "" : "s",
+           counts[VERDICT_PROVED], counts[VERDICT_TESTED], counts[VERDICT_FAILED]);
+    return counts[VERDICT_FAILED] ? STATUS_FAILED : 0;
+}
+
+int main(int count, char **arguments)
+{
+    static const char program[] = "/proc/self/exe";
+    Job job = {.options = {.uses_solver = true, .cache_folder = getenv("MCC_PROOF_CACHE")},
+               .name_filter = "",
+               .arena = arena_create()};
+    read_options(&job, count, arguments);
+    char *place = realpath(program, NULL);
+    if (!job.options.cache_folder && place)
+        job.options.cache_folder = arena_format(&job.arena, "%.*s/proofs", (int)(strrchr(place, '/') - place), place);
+    free(place);
+    if (optind == count)
+        add_built_in_rules(&job, NULL);
+    add_files(&job, arguments + optind, count - optind, program);
+    if (job.checks.count == 0 && *job.name_filter)
+        refuse(job.name_filter, "no rule has that in its name");
+    if (job.options.uses_solver && !is_solver_installed()) {
+        puts("z3 is not on the PATH, so rules are tested but not proved");
+        job.options.uses_solver = false;
+    }
+    check_rules(job.checks.items, job.checks.count, &job.options);
+    int status = print_results(&job);
+    free(job.checks.items);
+    sources_destroy(&job.sources);
+    arena_destroy(&job.arena);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* The types at which a rule is checked. */
+#pragma once
+
+#include "rules/evaluate.h"
+
+typedef List(Frame) Instances;
+
+/* Whether lane k of the rule's result depends on lane k of its variables alone, so that one lane stands for all. */
+bool is_lane_wise_rule(const RuleSet *set, const Rule *rule);
+
+/* Those at which the rule can fire, narrowest first. With `is_small`, instead those with integers of 2 or 4 bits,
+ * which no program has but which can be searched in full. */
+Instances list_instances(const RuleSet *set, const Rule *rule, bool is_small, Arena *arena);

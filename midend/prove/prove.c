@@ -1,0 +1,208 @@
+/* Checks each rule in three steps: every value at small widths; edge and random values at the real ones; and then the
+ * solver. Testing comes first because it finds most mistakes in milliseconds, with the smallest examples. Rules are
+ * shared out among threads, each with a solver of its own. */
+#include "prove/instances.h"
+#include "prove/report.h"
+#include "prove/strategy.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+
+/* In evaluations of single expressions, for all the questions of one rule together. */
+enum { SMALL_BUDGET = 1500000, REAL_BUDGET = 600000, UNPROVED_BUDGET = 6000000, GUARD_BUDGET = 400000 };
+
+/* A question that no earlier lane or instance of the rule has asked. */
+typedef struct {
+    const Frame *instance;
+    Claim *claim;
+    const Fault *fault;
+    Question question;
+    bool is_settled;
+} Obligation;
+
+typedef struct {
+    List(Obligation) obligations;
+    List(Claim *) claims;
+} Agenda;
+
+typedef struct {
+    RuleCheck *check;
+    Solver *solver; /* or NULL */
+    Arena *arena;
+} Checker;
+
+static Agenda draw_up_agenda(const Checker *checker, bool is_small)
+{
+    const RuleCheck *check = checker->check;
+    Instances instances = list_instances(check->set, check->rule, is_small, checker->arena);
+    Agenda agenda = {0};
+    Table asked = {0};
+    for (const Frame *instance = instances.items; instance != instances.items + instances.count; instance++) {
+        Claim *claim = arena_new(checker->arena, Claim);
+        if (!state_claim(claim, check->rule, instance, checker->arena))
+            continue;
+        list_push(checker->arena, &agenda.claims, claim);
+        for (uint32_t i = 0; i < claim->faults.count; i++) {
+            Obligation obligation = {instance, claim, &claim->faults.items[i],
+                                     ask_about_fault(claim, &claim->faults.items[i], false), false};
+            if ((*table_slot(checker->arena, &asked, obligation.question.hash))++ == 0)
+                list_push(checker->arena, &agenda.obligations, obligation);
+        }
+    }
+    return agenda;
+}
+
+static Wide *room_for_values(const Formula *formula) { return arena_array(formula->arena, Wide, formula->forms.count); }
+
+static Answer test_question(const Question *question, Wide *values, uint64_t budget)
+{
+    Answer answer = search_exhaustively(question, values, budget / 2);
+    return answer == ANSWER_UNKNOWN ? search_randomly(question, values, budget / 2) : answer;
+}
+
+/* Looks for the fault by testing, or with the solver if the budget is 0. Reports it if it is found. */
+static Answer look_for_fault(const Checker *checker, const Obligation *obligation, uint64_t budget)
+{
+    Question question = obligation->question;
+    Wide *values = room_for_values(question.formula);
+    Answer answer =
+        budget ? test_question(&question, values, budget) : solve_question(checker->solver, &question, values);
+    if (answer == ANSWER_YES &&
+        question.conditions.count <= obligation->claim->guards.count + obligation->claim->givens.count) {
+        /* An assumption that was left out may rule the example out. */
+        question = ask_about_fault(obligation->claim, obligation->fault, true);
+        values = room_for_values(question.formula);
+        answer = budget ? test_question(&question, values, UNPROVED_BUDGET)
+                        : solve_question(checker->solver, &question, values);
+    }
+    if (answer == ANSWER_YES) {
+        report_counterexample(checker->check, obligation->instance, &question, obligation->fault, values);
+        checker->check->verdict = VERDICT_FAILED;
+    }
+    return answer;
+}
+
+static bool passes_tests(const Checker *checker, const Agenda *agenda, uint64_t budget)
+{
+    enum { MIN_SAMPLES = 100 };
+    for (uint32_t i = 0; i < agenda->obligations.count; i++) {
+        Obligation *obligation = &agenda->obligations.items[i];
+        if (obligation->is_settled)
+            continue;
+        Answer answer = look_for_fault(checker, obligation,
+                                       budget / agenda->obligations.count +
+                                           (uint64_t)MIN_SAMPLES * obligation->question.forms.count);
+        if (answer == ANSWER_YES)
+            return false;
+        obligation->is_settled = answer == ANSWER_NO;
+    }
+    return true;
+}
+
+/* Whether some instance has inputs that meet the guards. */
+static Answer can_guards_hold(const Checker *checker, const Agenda *agenda, bool asks_solver)
+{
+    Answer verdict = ANSWER_NO;
+    for (uint32_t i = 0; i < agenda->claims.count && verdict != ANSWER_YES; i++) {
+        Question question = ask_about_guards(agenda->claims.items[i]);
+        Answer answer = asks_solver ? solve_question(checker->solver, &question, NULL)
+                                    : test_question(&question, room_for_values(question.formula), GUARD_BUDGET);
+        verdict = answer == ANSWER_NO ? verdict : answer;
+    }
+    return verdict;
+}
+
+static bool can_fire(const Checker *checker, const Agenda *small, const Agenda *real)
+{
+    Answer answer = can_guards_hold(checker, real, false);
+    if (answer == ANSWER_UNKNOWN && checker->solver)
+        answer = can_guards_hold(checker, real, true);
+    else if (answer == ANSWER_UNKNOWN && small->claims.count > 0)
+        answer = can_guards_hold(checker, small, false);
+    if (answer == ANSWER_NO) {
+        begin_report(checker->check, "error");
+        write_text(&checker->check->report, "can never fire: its guard holds for no types and values\n");
+        checker->check->verdict = VERDICT_FAILED;
+    } else if (answer == ANSWER_UNKNOWN) {
+        begin_report(checker->check, "note");
+        write_text(&checker->check->report, "has a guard that no test has met\n");
+    }
+    return answer != ANSWER_NO;
+}
+
+static void check_rule(const Checker *checker)
+{
+    RuleCheck *check = checker->check;
+    check->verdict = VERDICT_TESTED;
+    Agenda small = draw_up_agenda(checker, true), real = draw_up_agenda(checker, false);
+    if (!passes_tests(checker, &small, SMALL_BUDGET) || !passes_tests(checker, &real, REAL_BUDGET) ||
+        !can_fire(checker, &small, &real) || !checker->solver)
+        return;
+    /* Wider instances only get harder, so the first that defeats the solver ends its work. */
+    for (uint32_t i = 0; i < real.obligations.count; i++) {
+        Obligation *obligation = &real.obligations.items[i];
+        Answer answer = obligation->is_settled ? ANSWER_NO : look_for_fault(checker, obligation, 0);
+        obligation->is_settled = answer == ANSWER_NO;
+        if (answer == ANSWER_UNKNOWN && passes_tests(checker, &real, UNPROVED_BUDGET)) {
+            begin_report(check, "note");
+            write_format(&check->report, "is tested, not proved: the solver %s at ",
+                         checker->solver->has_broken ? "broke down" : "gave up");
+            write_instance(&check->report, check->rule, obligation->instance);
+            write_char(&check->report, '\n');
+        }
+        if (answer != ANSWER_NO)
+            return;
+    }
+    check->verdict = VERDICT_PROVED;
+}
+
+typedef struct {
+    RuleCheck *checks;
+    size_t count;
+    atomic_size_t next;
+    const ProofOptions *options;
+    ProofCache cache;
+} Work;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void *do_work(void *argument)
+{
+    Work *work = argument;
+    Solver solver = {.cache = &work->cache, .query_folder = work->options->query_folder};
+    Arena arena = arena_create();
+    for (size_t i = atomic_fetch_add(&work->next, 1); i < work->count; i = atomic_fetch_add(&work->next, 1)) {
+        Arena scratch = arena;
+        double start = seconds_now();
+        solver.has_broken = false;
+        check_rule(&(Checker){&work->checks[i], work->options->uses_solver ? &solver : NULL, &scratch});
+        work->checks[i].seconds = seconds_now() - start;
+    }
+    stop_solver(&solver);
+    arena_destroy(&arena);
+    return NULL;
+}
+
+void check_rules(RuleCheck *checks, size_t count, const ProofOptions *options)
+{
+    enum { MAX_THREADS = 64 };
+    Work work = {checks, count, 0, options, open_proof_cache(options->uses_solver ? options->cache_folder : NULL)};
+    cpu_set_t processors = {0};
+    sched_getaffinity(0, sizeof processors, &processors);
+    unsigned wanted = options->thread_count ? options->thread_count : (unsigned)CPU_COUNT(&processors), started = 0;
+    pthread_t helpers[MAX_THREADS];
+    while (started + 1 < wanted && started + 1 < count && started < MAX_THREADS &&
+           pthread_create(&helpers[started], NULL, do_work, &work) == 0)
+        started++;
+    do_work(&work);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+    close_proof_cache(&work.cache);
+}

@@ -1,0 +1,28 @@
+/* Checks that rules are true. docs/proofs.md says how, and what is taken on trust. */
+#pragma once
+
+#include "rules/rules.h"
+#include "support/output.h"
+
+typedef enum { VERDICT_PROVED, VERDICT_TESTED, VERDICT_FAILED, VERDICT_COUNT } Verdict;
+
+typedef struct {
+    const RuleSet *set;
+    const Rule *rule;
+    Verdict verdict;
+    /* Lines that start with the rule's file and line: the counterexample, or how far the solver got. It is empty for
+     * a rule that was proved, or tested with no solver. The caller frees it. */
+    Output report;
+    double seconds;
+} RuleCheck;
+
+typedef struct {
+    bool uses_solver;         /* z3, which is_solver_installed() looks for */
+    const char *cache_folder; /* may be NULL */
+    const char *query_folder; /* if set, gets each query that the solver gives up on */
+    unsigned thread_count;    /* 0 for one on each processor */
+} ProofOptions;
+
+bool is_solver_installed(void);
+/* Fills in the rest of each check, given its `set` and `rule`. */
+void check_rules(RuleCheck *checks, size_t count, const ProofOptions *options);

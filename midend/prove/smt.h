@@ -1,0 +1,42 @@
+/* Questions as SMT-LIB text: declarations and one assertion. An expression is named `v` and its position. */
+#pragma once
+
+#include "prove/claim.h"
+#include "support/output.h"
+
+/* In bit-vectors and floats. Exact. */
+void write_in_bit_vectors(Output *out, const Question *question);
+/* In unbounded integers, where products and quotients are easy. Bitwise operations and floats are described only
+ * loosely, so only a "no" can be trusted. */
+void write_in_integers(Output *out, const Question *question);
+
+/* ---- For the two writers ---- */
+
+typedef struct {
+    Output *out;
+    const Question *question;
+    Expression id; /* the one being written */
+    const Form *form;
+    void (*write_number)(Output *out, Wide value, unsigned width);
+} SmtWriter;
+
+/* Copies `text`, with these replaced:
+ *   $a $b $c $d $e   the operands' names        $v   its own name        $w $u   its width, and its first operand's
+ *   $0 $1            those numbers              $m   the largest number of its width
+ *   $t               the number with only the top bit of the first operand's width
+ *   %u %s            the next argument, as in printf                     $k   the next argument, a Wide, as a number */
+void write_smt(const SmtWriter *writer, const char *text, ...);
+/* Writes a truth value made of others, or a select, and says whether it was one. */
+bool write_logic(const SmtWriter *writer);
+/* Writes the assertion: for each expression `bind` opens some lets and returns how many, and `constrain` may add
+ * conjuncts beside the conditions. */
+void write_assertion(SmtWriter *writer, unsigned (*bind)(const SmtWriter *), void (*constrain)(const SmtWriter *));
+static inline void point_at(SmtWriter *writer, Expression id)
+{
+    writer->id = id;
+    writer->form = form_at(writer->question->formula, id);
+}
+static inline unsigned operand_width(const SmtWriter *writer, unsigned index)
+{
+    return width_of(writer->question->formula, writer->form->operands[index]);
+}

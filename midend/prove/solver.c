@@ -1,0 +1,166 @@
+/* Talks SMT-LIB to z3 over a socket. Each query starts with a reset and carries its own resource limit, so its answer
+ * depends on its text alone, and can be cached under a hash of that. */
+#include "prove/solver.h"
+
+#include "prove/prove.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* ---- The cache ---- */
+
+/* The low two bits of `check` are left for the answer. */
+typedef struct {
+    uint64_t key;
+    uint32_t check;
+} Digest;
+
+static Digest digest_of(const Output *text)
+{
+    uint64_t first = text->length, second = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        first = hash_step(first, (uint8_t)text->text[i]);
+        second = hash_step(second, first >> 32);
+    }
+    return (Digest){first, (uint32_t)(second >> 32) << 2};
+}
+
+ProofCache open_proof_cache(const char *folder)
+{
+    ProofCache cache = {.arena = arena_create(), .file = -1};
+    if (!folder)
+        return cache;
+    mkdir(folder, 0777);
+    const char *path = arena_format(&cache.arena, "%s/answers", folder);
+    cache.file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    FILE *file = fopen(path, "re");
+    for (char line[64], *rest; file && fgets(line, sizeof line, file);) {
+        uint32_t *slot = table_slot(&cache.arena, &cache.answers, strtoull(line, &rest, 16));
+        *slot = (uint32_t)strtoul(rest, NULL, 16);
+    }
+    if (file)
+        fclose(file);
+    return cache;
+}
+
+void close_proof_cache(ProofCache *cache)
+{
+    if (cache->file >= 0)
+        close(cache->file);
+    arena_destroy(&cache->arena);
+}
+
+/* ---- The process ---- */
+
+static bool start_solver(Solver *solver)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
+    bool has_started =
+        posix_spawnp(&solver->process, "z3", &actions, NULL, (char *[]){"z3", "-in", NULL}, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (has_started)
+        solver->replies = fdopen(ends[0], "r");
+    else
+        close(ends[0]);
+    return has_started;
+}
+
+void stop_solver(Solver *solver)
+{
+    if (!solver->replies)
+        return;
+    fclose(solver->replies);
+    solver->replies = NULL;
+    kill(solver->process, SIGKILL);
+    waitpid(solver->process, NULL, 0);
+}
+
+bool is_solver_installed(void)
+{
+    Solver solver = {0};
+    bool has_started = start_solver(&solver);
+    stop_solver(&solver);
+    return has_started;
+}
+
+/* Sends the commands and reads one line of reply. */
+static bool exchange(Solver *solver, const char *commands, char *reply, int size)
+{
+    size_t length = strlen(commands);
+    return send(fileno(solver->replies), commands, length, MSG_NOSIGNAL) == (ssize_t)length &&
+           fgets(reply, size, solver->replies);
+}
+
+static Wide read_value(const char *text)
+{
+    if (*text != '#')
+        return *text == 't';
+    unsigned digit_bits = text[1] == 'x' ? 4 : 1;
+    Wide value = 0;
+    for (text += 2; *text >= '0'; text++)
+        value = value << digit_bits | (unsigned)(*text <= '9' ? *text - '0' : *text - 'a' + 10);
+    return value;
+}
+
+static void read_example(Solver *solver, const Question *question, Wide *values)
+{
+    for (uint32_t i = 0; i < question->unknowns.count; i++) {
+        char command[64], reply[256];
+        snprintf(command, sizeof command, "(eval v%u :completion true)\n",
+                 question->positions[question->unknowns.items[i]]);
+        values[question->unknowns.items[i]] = exchange(solver, command, reply, sizeof reply) ? read_value(reply) : 0;
+    }
+}
+
+static void leave_query(const Solver *solver, const Output *query, Digest digest, Arena scratch)
+{
+    FILE *file = fopen(arena_format(&scratch, "%s/%016" PRIx64 ".smt2", solver->query_folder, digest.key), "we");
+    if (file) {
+        fwrite(query->text, 1, query->length, file);
+        fclose(file);
+    }
+}
+
+Answer ask_solver(Solver *solver, Output *query, const Question *question, Wide *values)
+{
+    enum { GAVE_UP = 3 };
+    Digest digest = digest_of(query);
+    uint32_t cached = table_get(&solver->cache->answers, digest.key) ^ digest.check;
+    if (cached == ANSWER_NO || cached == GAVE_UP || (cached == ANSWER_YES && !values))
+        return cached == GAVE_UP ? ANSWER_UNKNOWN : (Answer)cached;
+
+    char reply[256] = "";
+    if (solver->replies || start_solver(solver))
+        exchange(solver, output_text(query), reply, sizeof reply);
+    Answer answer = !strcmp(reply, "unsat\n") ? ANSWER_NO : !strcmp(reply, "sat\n") ? ANSWER_YES : ANSWER_UNKNOWN;
+    if (answer == ANSWER_YES && values)
+        read_example(solver, question, values);
+    if (answer == ANSWER_UNKNOWN && solver->query_folder)
+        leave_query(solver, query, digest, *question->formula->arena);
+    if (answer == ANSWER_UNKNOWN && strcmp(reply, "unknown\n") != 0) {
+        /* Running out of resources while a tactic works is reported as an error, and more may follow it. */
+        stop_solver(solver);
+        if (!strstr(reply, "resource") && !strstr(reply, "canceled")) {
+            solver->has_broken = true;
+            return answer;
+        }
+    }
+    if (solver->cache->file >= 0)
+        dprintf(solver->cache->file, "%016" PRIx64 " %08" PRIx32 "\n", digest.key,
+                digest.check | (answer == ANSWER_UNKNOWN ? GAVE_UP : answer));
+    return answer;
+}
