@@ -1,5 +1,6 @@
 /* Reading a command line: response files, matching words against the table of options, and --help. */
 #include "driver/options.h"
+#include "driver/platform.h"
 #include "driver/processor.h"
 
 #include <ctype.h>
@@ -151,6 +152,7 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
     command.uses_gnu89_inline |= command.preprocess.standard.year < 1999;
     command.stops_at_preprocessing |= command.dependencies.replaces_output;
     choose_processor(&command, diagnostics);
+    command.options.sets_math_errno &= platform_of(&command)->has_errno;
     return command;
 }
 

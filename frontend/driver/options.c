@@ -182,6 +182,13 @@ static void omit_standard_libraries(OptionUse *use)
     use->command->link.has_no_start_files = use->command->link.has_no_default_libraries = true;
 }
 
+static void permit_old_code(OptionUse *use)
+{
+    add_words(&use->command->arena, &use->command->warning_options,
+              "no-error=implicit-int no-error=implicit-function-declaration no-error=int-conversion "
+              "no-error=incompatible-pointer-types no-error=return-mismatch");
+}
+
 static void stop_at_first_error(OptionUse *use) { use->command->error_limit = 1; }
 
 static void set_colour(OptionUse *use)
@@ -359,6 +366,7 @@ const Option option_table[] = {
     {"-w", FORM_FLAG, set_flag, AT(hides_warnings), NULL, "Give no warnings"},
     {"-Werror", FORM_SWITCH, set_flag, AT(warnings_are_errors), NULL, "Make warnings errors"},
     {"-W", FORM_JOINED, add_text, AT(warning_options), "[no-][error=]NAME", "Control one warning; unknown names are accepted"},
+    {"-fpermissive", FORM_FLAG, permit_old_code, 0, NULL, "Only warn of implicit declarations and bad conversions"},
     {"-Wfatal-errors", FORM_FLAG, stop_at_first_error, 0, NULL, "Stop at the first error"},
     {"-ferror-limit=", FORM_JOINED, set_number, AT(error_limit), "N", "Stop after N errors (20); 0 is no limit"},
     {"-fmax-errors=", FORM_JOINED, set_number, AT(error_limit), NULL, NULL},

@@ -136,6 +136,7 @@ static const Platform platforms[] = {
          "#define __linux__ 1\n#define __linux 1\n#define __gnu_linux__ 1\n#define __unix__ 1\n#define __unix 1\n",
      .gnu_macros = "#define linux 1\n#define unix 1\n",
      .system_headers = "/usr/local/include /usr/include/x86_64-linux-gnu /usr/include",
+     .has_errno = true,
      .add_assembler_words = add_linux_assembler_words,
      .add_linker_words = add_linux_linker_words},
     {.triple_prefix = "amdgcn",

@@ -54,6 +54,12 @@ static void control_warnings(Preprocessor *pp, Lexer *lexer)
 
 typedef enum { PRAGMA_CONSUMED, PRAGMA_FOR_LATER_RUN, PRAGMA_FOR_PARSER } PragmaFate;
 
+/* Each of the words has a space on both sides. */
+static bool is_among(Preprocessor *pp, Token token, const char *words)
+{
+    return strstr(words, arena_format(&pp->arena, " %s ", name_text(pp->names, token.name))) != NULL;
+}
+
 static PragmaFate run_gcc_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition position)
 {
     Token name = lex_token(lexer);
@@ -69,8 +75,8 @@ static PragmaFate run_gcc_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition 
     } else {
         if (is_named(pp, name, "diagnostic"))
             control_warnings(pp, lexer);
-        return is_named(pp, name, "visibility") || is_named(pp, name, "target") ? PRAGMA_FOR_PARSER
-                                                                                : PRAGMA_FOR_LATER_RUN;
+        return is_among(pp, name, " visibility target push_options pop_options reset_options ") ? PRAGMA_FOR_PARSER
+                                                                                                : PRAGMA_FOR_LATER_RUN;
     }
     return PRAGMA_CONSUMED;
 }
@@ -86,8 +92,7 @@ static PragmaFate act_on_pragma(Preprocessor *pp, Lexer lexer, SourcePosition po
         push_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
     else if (is_named(pp, name, "pop_macro"))
         pop_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
-    else if (is_named(pp, name, "pack") || is_named(pp, name, "weak") || is_named(pp, name, "redefine_extname") ||
-             is_named(pp, name, "scalar_storage_order"))
+    else if (is_among(pp, name, " pack weak redefine_extname scalar_storage_order "))
         return PRAGMA_FOR_PARSER;
     else
         return PRAGMA_FOR_LATER_RUN;

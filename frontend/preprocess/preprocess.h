@@ -49,7 +49,7 @@ void set_feature_test(Preprocessor *pp, FeatureTest *test, void *context);
 Standard language_standard(const Preprocessor *pp);
 
 /* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear:
- * pack, weak, redefine_extname, scalar_storage_order, GCC visibility and GCC target. */
+ * pack, weak, redefine_extname, scalar_storage_order, and GCC visibility, target and *_options. */
 Token next_token(Preprocessor *pp);
 
 /* -E: the whole file as text. */
