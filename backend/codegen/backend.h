@@ -26,6 +26,7 @@ typedef struct Backend {
     Legality legality;
     BackendPass *after_legalising;  /* and combining again; before the `form` rules */
     BackendPass *before_selection;  /* before the `select` and `late` rules */
+    bool has_late_rules;
     BackendPass *before_scheduling; /* the last chance to change the graph */
     StaysLate *stays_late;          /* its context is `mf`; may be NULL */
 
@@ -105,6 +106,7 @@ struct CodeFile {
     uint32_t label_base;  /* the blocks of earlier functions */
     List(PooledConstant) pool;
     Table pool_by_hash;
+    List(bool) is_named; /* by SymbolId: it stands somewhere in the text */
     Table file_numbers; /* of `.file` directives, by the hash of the path */
     uint32_t last_file, last_line;
 };

@@ -61,6 +61,89 @@ void connect_blocks(MachineFunction *mf, MachineBlock *from, MachineBlock *to)
     list_push(mf->arena, &to->predecessors, from);
 }
 
+static bool is_critical(const MachineBlock *from, const MachineBlock *to)
+{
+    return from->successors.count > 1 && (to->predecessors.count > 1 || to->index <= from->index);
+}
+
+/* The new block is the source's successor already. */
+static void take_over_edge(MachineFunction *mf, MachineBlock *from, MachineBlock *middle, uint32_t *searched)
+{
+    MachineBlocks *predecessors = &middle->successors.items[0]->predecessors;
+    /* Predecessors mostly stand in the order that they are met here, so each search goes on from the last. */
+    while (predecessors->items[*searched] != from)
+        *searched = (*searched + 1) % predecessors->count;
+    predecessors->items[*searched] = middle;
+    list_push(mf->arena, &middle->predecessors, from);
+}
+
+void split_critical_edges(MachineFunction *mf, Arena scratch)
+{
+    /* A block on a forward edge goes just before its target, outside any loop that the edge leaves; one on a backward
+     * edge goes just after its source. */
+    uint32_t count = mf->blocks.count, added = 0, *searched = arena_array(&scratch, uint32_t, count);
+    MachineBlocks *before = arena_array(&scratch, MachineBlocks, count), *after = arena_array(&scratch, MachineBlocks, count);
+    for (uint32_t i = 0; i < count; i++) {
+        MachineBlock *from = mf->blocks.items[i];
+        for (uint32_t k = 0; k < from->successors.count; k++) {
+            MachineBlock *to = from->successors.items[k];
+            if (!is_critical(from, to))
+                continue;
+            float share = from->frequency / (float)from->successors.count;
+            MachineBlock *middle = create_machine_block(mf, share < to->frequency ? share : to->frequency);
+            from->successors.items[k] = middle;
+            list_push(mf->arena, &middle->successors, to);
+            take_over_edge(mf, from, middle, &searched[to->index]);
+            list_push(&scratch, to->index > i ? &before[to->index] : &after[i], middle);
+            added++;
+        }
+    }
+    list_reserve(mf->arena, &mf->blocks, count + added);
+    mf->blocks.count += added;
+    for (uint32_t i = count, end = count + added; added && i--;) {
+        while (after[i].count)
+            mf->blocks.items[--end] = list_pop(&after[i]);
+        mf->blocks.items[--end] = mf->blocks.items[i];
+        while (before[i].count)
+            mf->blocks.items[--end] = list_pop(&before[i]);
+    }
+    number_blocks(mf);
+}
+
+static void count_reads(Instruction *instruction, uint32_t *read_counts, int change)
+{
+    FOR_EACH_OPERAND (instruction, operand)
+        if (names_value(operand) && !(operand->flags & WRITES))
+            read_counts[operand->value] += change;
+}
+
+static bool is_unread(Instruction *instruction, const uint32_t *read_counts)
+{
+    bool writes = false;
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (operand->flags & WRITES && (!names_value(operand) || read_counts[operand->value]))
+            return false;
+        writes |= (operand->flags & WRITES) != 0;
+    }
+    return writes;
+}
+
+void remove_unread_instructions(MachineFunction *mf, bool (*is_removable)(const Instruction *), Arena scratch)
+{
+    uint32_t *read_counts = arena_array(&scratch, uint32_t, mf->values.count);
+    for (uint32_t i = 0; i < mf->blocks.count; i++)
+        FOR_EACH_INSTRUCTION (mf->blocks.items[i], instruction)
+            count_reads(instruction, read_counts, 1);
+    for (uint32_t i = mf->blocks.count; i--;) {
+        for (Instruction *instruction = mf->blocks.items[i]->last; instruction; instruction = instruction->previous) {
+            if (is_unread(instruction, read_counts) && is_removable(instruction)) {
+                count_reads(instruction, read_counts, -1);
+                unlink_instruction(mf->blocks.items[i], instruction);
+            }
+        }
+    }
+}
+
 static int compare_slots(const void *left, const void *right)
 {
     const FrameSlot *first = *(FrameSlot *const *)left, *second = *(FrameSlot *const *)right;

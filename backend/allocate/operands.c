@@ -1,0 +1,463 @@
+/* Chooses the registers of one instruction. Every read is a request that its value be in some register, every value
+ * in the way is lifted out of its own, and all the moves that result are made at once, before the instruction. */
+#include "allocate/walk.h"
+
+static bool dies(const MachineOperand *operand) { return operand->displacement == DIES; }
+
+static void set_register(const Walk *walk, MachineOperand *operand, int first)
+{
+    operand->reg = bank_register(walk->allocator->bank, first + operand->part);
+}
+
+/* Where the value was before this instruction. */
+static int origin_of(const Walk *walk, Value value)
+{
+    const Life *life = &walk->lives[value];
+    return life->lifted_at == walk->point ? life->origin : life->reg;
+}
+
+static void lift(Walk *walk, Value value)
+{
+    Life *life = &walk->lives[value];
+    if (life->lifted_at != walk->point) {
+        life->lifted_at = walk->point;
+        life->origin = life->reg;
+        list_push(walk->allocator->arena, &walk->lifted, value);
+    }
+    release(walk, value);
+}
+
+static void vacate(Walk *walk, int reg, unsigned width)
+{
+    for (unsigned i = reg; i < reg + width; i++)
+        if (mask_has(&walk->occupied, i))
+            lift(walk, walk->holders[i]);
+}
+
+static bool is_requested(const Walk *walk, Value value, int reg)
+{
+    for (const Transfer *transfer = walk->transfers.items; transfer < walk->transfers.items + walk->transfers.count; transfer++)
+        if (transfer->value == value && transfer->to == reg)
+            return true;
+    return false;
+}
+
+static void request(Walk *walk, Value value, int reg)
+{
+    if (!is_requested(walk, value, reg))
+        list_push(walk->allocator->arena, &walk->transfers, (Transfer){value, origin_of(walk, value), reg});
+    if (reg != NOWHERE)
+        mask_add(&walk->read, reg, width_of(walk, value));
+}
+
+/* The point of the next occurrence after this instruction, or the end of the function. */
+static Point next_use(const Walk *walk, Value value)
+{
+    Life *life = &walk->lives[value];
+    while (life->next_occurrence < life->occurrence_count && life->occurrences[life->next_occurrence].point <= walk->point + 1)
+        life->next_occurrence++;
+    return life->next_occurrence < life->occurrence_count ? life->occurrences[life->next_occurrence].point
+                                                          : walk->allocator->point_count;
+}
+
+static float eviction_cost(const Walk *walk, unsigned reg)
+{
+    if (!mask_has(&walk->occupied, reg))
+        return 0;
+    Value value = walk->holders[reg];
+    const Life *life = &walk->lives[value];
+    float cost = life->recipe ? 0.5F : life->is_in_memory ? 1 : 2;
+    cost /= (float)(next_use(walk, value) - walk->point);
+    /* One that is at home will be wanted back at the next join, however far off its next use is. */
+    return !life->web->is_local && home_at(walk->allocator, value, walk->point) == life->reg ? cost + 0.05F : cost;
+}
+
+static int evict(Walk *walk, Value value, Mask candidates)
+{
+    unsigned width = width_of(walk, value);
+    int best = NOWHERE;
+    float lowest = 0;
+    for (int reg; (reg = mask_take(&candidates)) != NOWHERE;) {
+        float cost = 0;
+        for (unsigned i = 0; i < width; i++)
+            cost += eviction_cost(walk, reg + i);
+        if (best == NOWHERE || cost < lowest) {
+            best = reg;
+            lowest = cost;
+        }
+    }
+    const MachineFunction *mf = walk->allocator->mf;
+    if (best == NOWHERE)
+        report_fatal(mf->fn->module->diagnostics, mf->position, "the operands need more registers than there are");
+    vacate(walk, best, width);
+    return best;
+}
+
+/* An empty register that costs nothing more to use, and if possible one that the plan needs for nothing else soon. */
+static int find_spare(const Walk *walk, Value value, Mask avoided)
+{
+    const Allocator *allocator = walk->allocator;
+    Mask free = mask_without(mask_or(allocator->inexpensive, walk->used), mask_or(avoided, walk->occupied));
+    free = mask_starts(mask_and(free, allocator->allocatable), class_of(allocator->mf, value));
+    if (mask_is_empty(free))
+        return NOWHERE;
+    int hint = walk->lives[value].web->hint;
+    Mask quiet = mask_without(free, planned_within(allocator, (Span){walk->point, next_use(walk, value)}));
+    if (hint != NOWHERE && !walk->lives[value].offset && mask_has(&quiet, hint))
+        return hint;
+    return first_choice(allocator, mask_is_empty(quiet) ? free : quiet);
+}
+
+static bool is_allowed(const Walk *walk, Value value, int reg, const Mask *avoided)
+{
+    RegisterClass register_class = class_of(walk->allocator->mf, value);
+    if (reg < 0 || reg & (register_class.alignment - 1) || reg + register_class.width > BANK_SIZE)
+        return false;
+    for (int i = reg; i < reg + register_class.width; i++)
+        if (mask_has(avoided, i) || !mask_has(&walk->allocator->allocatable, i))
+            return false;
+    return true;
+}
+
+/* Whether any register will do for the value about as well as its home. */
+static bool is_easy_going(const Life *life) { return life->web->is_local && !life->web->crosses_call; }
+
+/* Finds room for a value outside `avoided`, and empties it. `hint` would save a copy; it may be NOWHERE. */
+static int make_room(Walk *walk, Value value, Mask avoided, int hint)
+{
+    const Allocator *allocator = walk->allocator;
+    const Life *life = &walk->lives[value];
+    int home = home_at(allocator, value, walk->point | 1);
+    bool has_home = is_allowed(walk, value, home, &avoided);
+    bool insists = has_home && (!is_easy_going(life) || (home == life->web->hint && life->web->hint_weight > 0));
+    if (!insists && is_allowed(walk, value, hint, &avoided) && is_vacant(walk, value, hint))
+        return hint;
+    int reg = insists || (has_home && is_vacant(walk, value, home)) ? home : find_spare(walk, value, avoided);
+    if (reg != NOWHERE) {
+        vacate(walk, reg, width_of(walk, value));
+        return reg;
+    }
+    RegisterClass register_class = class_of(allocator->mf, value);
+    Mask candidates = mask_without(allocator->allocatable, avoided);
+    reg = first_choice(allocator, mask_starts(mask_without(candidates, walk->occupied), register_class));
+    return reg != NOWHERE ? reg : evict(walk, value, mask_starts(candidates, register_class));
+}
+
+static void claim_for_write(Walk *walk, MachineOperand *operand, int reg)
+{
+    set_register(walk, operand, reg);
+    mask_add(&walk->written, reg, width_of(walk, operand->value));
+    if (operand->flags & IS_EARLY)
+        mask_add(&walk->read, reg, width_of(walk, operand->value));
+}
+
+static void claim_fixed(Walk *walk, Instruction *instruction)
+{
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (!(operand->flags & IS_FIXED) || !is_in_bank(walk->allocator, operand))
+            continue;
+        int reg = (int)register_index(operand->reg);
+        if (operand->flags & READS && walk->lives[operand->value].reg != reg)
+            vacate(walk, reg, width_of(walk, operand->value));
+        if (operand->flags & READS)
+            request(walk, operand->value, reg);
+        if (operand->flags & WRITES)
+            claim_for_write(walk, operand, reg);
+    }
+    if (instruction->clobbers)
+        walk->written = mask_or(walk->written, mask_of_bank(instruction->clobbers, walk->allocator->bank));
+    Mask lost = mask_and(walk->written, walk->occupied);
+    for (int reg; (reg = mask_take(&lost)) != NOWHERE;)
+        vacate(walk, reg, 1);
+}
+
+/* How much it would save to overwrite a read operand with the result. */
+static int merit_as_tied(const Walk *walk, const MachineOperand *operand, Value result)
+{
+    int origin = origin_of(walk, operand->value);
+    if (origin == NOWHERE)
+        return 1;
+    return !dies(operand) ? 0 : origin == home_at(walk->allocator, result, walk->point + 1) ? 3 : 2;
+}
+
+static void commute_if_better(const Walk *walk, MachineOperand *first, Value result)
+{
+    MachineOperand *second = first + 1, swapped = *second;
+    if (!is_in_bank(walk->allocator, second) || merit_as_tied(walk, second, result) <= merit_as_tied(walk, first, result))
+        return;
+    uint8_t second_flags = second->flags;
+    swapped.flags = first->flags;
+    swapped.tie = first->tie;
+    *second = *first;
+    second->flags = second_flags;
+    *first = swapped;
+}
+
+static bool is_read_in_place(const Walk *walk, const MachineOperand *operand)
+{
+    int origin = origin_of(walk, operand->value);
+    return origin != NOWHERE &&
+           (!mask_has_any(&walk->read, origin, width_of(walk, operand->value)) || is_requested(walk, operand->value, origin));
+}
+
+/* The registers that reads other than `tied` could use where they are. */
+static Mask other_origins(const Walk *walk, Instruction *instruction, const MachineOperand *tied)
+{
+    Mask origins = {0};
+    FOR_EACH_OPERAND (instruction, operand)
+        if (operand->flags & READS && is_in_bank(walk->allocator, operand) && operand->value != tied->value &&
+            origin_of(walk, operand->value) != NOWHERE)
+            mask_add(&origins, origin_of(walk, operand->value), width_of(walk, operand->value));
+    return origins;
+}
+
+/* Both are whole values. */
+static void assign_tied(Walk *walk, Instruction *instruction, MachineOperand *read, MachineOperand *written)
+{
+    int origin = origin_of(walk, read->value), reg = origin;
+    bool is_spent = dies(read) || read == written;
+    bool stays = is_spent && instruction->op != MACHINE_COPY && is_read_in_place(walk, read) &&
+                 is_allowed(walk, written->value, origin, &walk->written);
+    if (!stays) {
+        Mask avoided = mask_or(mask_or(walk->read, walk->written), other_origins(walk, instruction, read));
+        if (!is_spent && origin != NOWHERE && instruction->op != MACHINE_COPY)
+            mask_add(&avoided, origin, width_of(walk, read->value));
+        reg = make_room(walk, written->value, avoided, origin);
+    }
+    request(walk, read->value, reg);
+    set_register(walk, read, reg);
+    claim_for_write(walk, written, reg);
+}
+
+static bool is_whole_copy(const Walk *walk, const Instruction *instruction)
+{
+    const MachineOperand *to = &instruction->operands[0], *from = to + 1;
+    const MachineFunction *mf = walk->allocator->mf;
+    return instruction->op == MACHINE_COPY && is_in_bank(walk->allocator, to) && is_in_bank(walk->allocator, from) &&
+           to->flags == WRITES && from->flags == READS && operand_width(mf, to) == width_of(walk, to->value) &&
+           operand_width(mf, from) == width_of(walk, from->value) &&
+           class_of(mf, from->value).alignment <= class_of(mf, to->value).alignment;
+}
+
+static bool is_free_read(const Walk *walk, const MachineOperand *operand)
+{
+    return (operand->flags & (READS | WRITES | IS_FIXED)) == READS && is_in_bank(walk->allocator, operand);
+}
+
+/* Returns the reads that it has dealt with, a bit for each of the first 64 operands. */
+static uint64_t assign_ties(Walk *walk, Instruction *instruction)
+{
+    MachineOperand *operands = instruction->operands;
+    if (is_whole_copy(walk, instruction)) {
+        assign_tied(walk, instruction, &operands[1], &operands[0]);
+        return 3;
+    }
+    uint64_t done = 0;
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (operand->flags & IS_FIXED || !is_in_bank(walk->allocator, operand))
+            continue;
+        MachineOperand *written = operand->flags & WRITES ? operand : &operands[operand->tie];
+        if (operand->flags & COMMUTES)
+            commute_if_better(walk, operand, written->value);
+        bool is_tied = operand->flags & IS_TIED || (operand->flags & (READS | WRITES)) == (READS | WRITES);
+        if (is_tied) {
+            assign_tied(walk, instruction, operand, written);
+            done |= (uint64_t)1 << (operand - operands) | (uint64_t)1 << (written - operands);
+        }
+    }
+    return done;
+}
+
+static bool is_done(uint64_t done, const Instruction *instruction, const MachineOperand *operand)
+{
+    return operand - instruction->operands < 64 && done >> (operand - instruction->operands) & 1;
+}
+
+static bool is_better_in_memory(const Walk *walk, const MachineOperand *operand)
+{
+    const Life *life = &walk->lives[operand->value];
+    return operand->flags & MAY_BE_SPILLED && !life->recipe && origin_of(walk, operand->value) == NOWHERE &&
+           (dies(operand) || home_at(walk->allocator, operand->value, walk->point) == NOWHERE);
+}
+
+static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
+{
+    /* First those that need no move, lest another be moved onto them. */
+    bool is_complete = true;
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (!is_free_read(walk, operand) || is_done(done, instruction, operand))
+            continue;
+        if (is_read_in_place(walk, operand)) {
+            request(walk, operand->value, origin_of(walk, operand->value));
+            set_register(walk, operand, origin_of(walk, operand->value));
+        } else {
+            is_complete = false;
+        }
+    }
+    bool has_memory_operand = false;
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (is_complete || !is_free_read(walk, operand) || is_done(done, instruction, operand) ||
+            is_read_in_place(walk, operand))
+            continue;
+        Value value = operand->value;
+        int reg = walk->lives[value].reg;
+        if (reg == NOWHERE && !has_memory_operand && is_better_in_memory(walk, operand)) {
+            operand->kind = OPERAND_SPILLED;
+            has_memory_operand = walk->lives[value].needs_slot = true;
+            continue;
+        }
+        if (reg == NOWHERE) {
+            lift(walk, value);
+            reg = make_room(walk, value, dies(operand) ? walk->read : mask_or(walk->read, walk->written), NOWHERE);
+            settle(walk, value, reg);
+        }
+        request(walk, value, reg);
+        set_register(walk, operand, reg);
+    }
+}
+
+static int hint_for_write(const Walk *walk, Instruction *instruction, const MachineOperand *written)
+{
+    FOR_EACH_OPERAND (instruction, operand) {
+        bool is_source = instruction->op == MACHINE_COPY || instruction->op == MACHINE_COLLECT
+                             ? operand != written
+                             : operand->flags & IS_HINTED && &instruction->operands[operand->tie] == written;
+        if (is_source && is_in_bank(walk->allocator, operand))
+            return (int)register_index(operand->reg) - written->part;
+    }
+    return NOWHERE;
+}
+
+static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
+{
+    FOR_EACH_OPERAND (instruction, operand) {
+        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES || !is_in_bank(walk->allocator, operand) ||
+            is_done(done, instruction, operand))
+            continue;
+        Mask avoided = operand->flags & IS_EARLY ? mask_or(walk->read, walk->written) : walk->written;
+        claim_for_write(walk, operand, make_room(walk, operand->value, avoided, hint_for_write(walk, instruction, operand)));
+    }
+}
+
+static void forget_spent_values(Walk *walk, Instruction *instruction)
+{
+    FOR_EACH_OPERAND (instruction, operand)
+        if (operand->flags & READS && is_in_bank(walk->allocator, operand) && (dies(operand) || operand->flags & WRITES))
+            lift(walk, operand->value);
+}
+
+static bool is_spent_by(const Walk *walk, Instruction *instruction, Value value)
+{
+    FOR_EACH_OPERAND (instruction, operand)
+        if (is_in_bank(walk->allocator, operand) && operand->value == value && (dies(operand) || operand->flags & WRITES))
+            return true;
+    return false;
+}
+
+/* A lifted value that lives on goes home, or to a spare register, or else to memory. */
+static void rehouse(Walk *walk, Value value)
+{
+    Life *life = &walk->lives[value];
+    Mask avoided = mask_or(walk->read, walk->written);
+    int reg = home_at(walk->allocator, value, walk->point);
+    if (life->origin == NOWHERE)
+        return;
+    if (!is_allowed(walk, value, reg, &avoided) || !is_vacant(walk, value, reg))
+        reg = life->recipe ? NOWHERE : find_spare(walk, value, avoided);
+    if (reg != NOWHERE)
+        settle(walk, value, reg);
+    if (reg != NOWHERE || !life->is_in_memory)
+        request(walk, value, reg);
+}
+
+static void define_results(Walk *walk, Instruction *instruction)
+{
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (!(operand->flags & WRITES) || !is_in_bank(walk->allocator, operand))
+            continue;
+        release(walk, operand->value);
+        settle(walk, operand->value, (int)register_index(operand->reg) - operand->part);
+        walk->lives[operand->value].is_in_memory = false;
+        if (dies(operand))
+            release(walk, operand->value);
+    }
+}
+
+static void assign_in_general(Walk *walk, Instruction *instruction)
+{
+    walk->read = walk->written = (Mask){0};
+    walk->lifted.count = walk->transfers.count = 0;
+    forget_spent_values(walk, instruction);
+    claim_fixed(walk, instruction);
+    uint64_t done = assign_ties(walk, instruction);
+    assign_reads(walk, instruction, done);
+    forget_spent_values(walk, instruction);
+    assign_writes(walk, instruction, done);
+
+    for (uint32_t i = 0; i < walk->lifted.count; i++) {
+        Value value = walk->lifted.items[i];
+        if (walk->lives[value].origin == NOWHERE)
+            walk->lives[value].is_in_memory = true;
+        if (walk->lives[value].reg == NOWHERE && !is_spent_by(walk, instruction, value))
+            rehouse(walk, value);
+    }
+    walk->used = mask_or(walk->used, walk->read);
+    emit_transfers(walk->allocator, walk->transfers.items, walk->transfers.count);
+    define_results(walk, instruction);
+}
+
+/* Most instructions find their reads in registers and their result's home empty. Returns false for the others. */
+static bool assign_quickly(Walk *walk, Instruction *instruction)
+{
+    MachineOperand *written = NULL, *tied = NULL;
+    int home = NOWHERE;
+    if (instruction->clobbers)
+        return false;
+    FOR_EACH_OPERAND (instruction, operand) {
+        if (!is_in_bank(walk->allocator, operand))
+            continue;
+        if (operand->flags == WRITES && !written && width_of(walk, operand->value) == 1) {
+            written = operand;
+            home = home_at(walk->allocator, operand->value, walk->point + 1);
+        } else if (operand->flags & (WRITES | IS_FIXED) || walk->lives[operand->value].reg == NOWHERE) {
+            return false;
+        } else if (operand->flags & IS_TIED) {
+            tied = operand;
+        }
+    }
+    if (written && (home == NOWHERE || (tied && walk->lives[tied->value].reg != home)))
+        return false;
+    if (written && mask_has(&walk->occupied, home) && !is_spent_by(walk, instruction, walk->holders[home]))
+        return false;
+    FOR_EACH_OPERAND (instruction, operand)
+        if (operand != written && is_in_bank(walk->allocator, operand))
+            set_register(walk, operand, walk->lives[operand->value].reg);
+    FOR_EACH_OPERAND (instruction, operand)
+        if (operand != written && dies(operand) && is_in_bank(walk->allocator, operand))
+            release(walk, operand->value);
+    if (written) {
+        set_register(walk, written, home);
+        define_results(walk, instruction);
+    }
+    return true;
+}
+
+void assign_operands(Walk *walk, Instruction *instruction)
+{
+    MachineOperand *operands = instruction->operands;
+    bool keeps_slot = false;
+    if (is_whole_copy(walk, instruction)) {
+        Life *to = &walk->lives[operands[0].value], *from = &walk->lives[operands[1].value];
+        keeps_slot = to->web == from->web && uses_slot_of_web(walk->allocator, operands[0].value) &&
+                     (from->reg == NOWHERE || from->is_in_memory);
+        if (keeps_slot && from->reg == NOWHERE) {
+            operands[0].kind = operands[1].kind = OPERAND_SPILLED;
+            to->needs_slot = from->needs_slot = true;
+            return;
+        }
+    }
+    if (!assign_quickly(walk, instruction))
+        assign_in_general(walk, instruction);
+    if (keeps_slot)
+        walk->lives[operands[0].value].is_in_memory = walk->lives[operands[0].value].needs_slot = true;
+}

@@ -1,0 +1,308 @@
+/* Gives webs home registers, those with the most uses for the time that they hold a register first. A web does not
+ * ask for one in a crowded loop that makes no use of it. If no register is free for all the rest of its life, it asks
+ * again for each loop that uses it, outer ones first. Nothing is ever evicted. */
+#include "allocate/allocator.h"
+
+typedef struct {
+    Allocator *allocator;
+    const Web **loop_user; /* by loop: the last web weighed that occurs in it */
+    float *loop_weight;    /* and how often */
+    Spans region;
+} Planner;
+
+int home_at(const Allocator *allocator, Value value, Point point)
+{
+    const Life *life = &allocator->lives[value];
+    const Home *homes = life->web->homes.items;
+    uint32_t low = 0, high = life->web->homes.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (point < homes[middle].span.from)
+            high = middle;
+        else if (point >= homes[middle].span.to)
+            low = middle + 1;
+        else
+            return homes[middle].reg + life->offset;
+    }
+    return NOWHERE;
+}
+
+Mask planned_within(const Allocator *allocator, Span span)
+{
+    Mask mask = {0};
+    for (unsigned i = 0; i < BANK_WORDS; i++)
+        if (allocator->planned[i].level_count)
+            mask.words[i] = taken_between(&allocator->planned[i], span.from, span.to);
+    return mask;
+}
+
+int first_choice(const Allocator *allocator, Mask candidates)
+{
+    const RegisterBank *bank = &allocator->mf->backend->banks[allocator->bank];
+    if (!bank->order || mask_is_empty(candidates))
+        return mask_take(&candidates);
+    for (unsigned i = 0; i < bank->size; i++)
+        if (mask_has(&candidates, bank->order[i]))
+            return bank->order[i];
+    return NOWHERE;
+}
+
+static bool find_crowded_loops(Allocator *allocator)
+{
+    if (allocator->loops.count == 1)
+        return false;
+    int32_t *changes = arena_array(allocator->arena, int32_t, allocator->point_count + 1);
+    for (uint32_t i = 0; i < allocator->values.count; i++) {
+        const Spans *spans = &allocator->lives[allocator->values.items[i]].spans;
+        int width = class_of(allocator->mf, allocator->values.items[i]).width;
+        for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
+            changes[span->from] += width;
+            changes[span->to] -= width;
+        }
+    }
+    int32_t pressure = 0, limit = (int32_t)mask_count(allocator->allocatable);
+    bool has_any = false;
+    for (const BlockInfo *block = allocator->blocks; block < allocator->blocks + allocator->mf->blocks.count; block++) {
+        for (Point point = block->span.from; point < block->span.to; point++) {
+            pressure += changes[point];
+            for (uint32_t loop = block->loop; pressure >= limit && loop && !allocator->loops.items[loop].is_crowded;
+                 loop = allocator->loops.items[loop].parent)
+                allocator->loops.items[loop].is_crowded = has_any = true;
+        }
+    }
+    return has_any;
+}
+
+static void weigh_in_loops(Planner *planner, const Web *web)
+{
+    const Allocator *allocator = planner->allocator;
+    for (Value member = web->first_member; member; member = allocator->lives[member].next_member) {
+        const Life *life = &allocator->lives[member];
+        for (const Occurrence *at = life->occurrences; at < life->occurrences + life->occurrence_count; at++) {
+            for (uint32_t loop = allocator->blocks[at->block].loop; loop; loop = allocator->loops.items[loop].parent) {
+                if (planner->loop_user[loop] != web)
+                    planner->loop_weight[loop] = 0;
+                planner->loop_user[loop] = web;
+                planner->loop_weight[loop] += frequency_of(allocator, at->block);
+            }
+        }
+    }
+}
+
+static Span extent_of(const Web *web)
+{
+    Span extent = {UINT32_MAX, 0};
+    for (const Spans *spans = web->spans; spans < web->spans + web->register_class.width; spans++) {
+        extent.from = spans->items[0].from < extent.from ? spans->items[0].from : extent.from;
+        extent.to = list_last(spans).to > extent.to ? list_last(spans).to : extent.to;
+    }
+    return extent;
+}
+
+/* The first loop, from `loop` on, that starts at or after the point. */
+static uint32_t first_loop_from(const Allocator *allocator, uint32_t loop, Point point)
+{
+    for (uint32_t end = allocator->loops.count; loop < end;) {
+        uint32_t middle = (loop + end) / 2;
+        if (allocator->loops.items[middle].span.from < point)
+            loop = middle + 1;
+        else
+            end = middle;
+    }
+    return loop;
+}
+
+/* Makes the planner's region the span without the crowded loops that do not use the web, which has been weighed. */
+static void carve_region(Planner *planner, const Web *web, Span span)
+{
+    const Allocator *allocator = planner->allocator;
+    planner->region.count = 0;
+    for (uint32_t index = first_loop_from(allocator, 1, span.from); index < allocator->loops.count;) {
+        const MachineLoop *loop = &allocator->loops.items[index];
+        if (loop->span.from >= span.to)
+            break;
+        bool is_used = planner->loop_user[index] == web;
+        if (loop->is_crowded && !is_used) {
+            if (span.from < loop->span.from)
+                list_push(allocator->arena, &planner->region, (Span){span.from, loop->span.from});
+            span.from = loop->span.to;
+        }
+        index = loop->is_crowded && is_used ? index + 1 : loop->after;
+    }
+    if (span.from < span.to)
+        list_push(allocator->arena, &planner->region, span);
+}
+
+/* The parts of some spans that lie in a region, one at a time. */
+typedef struct {
+    const Spans *spans, *region;
+    uint32_t span_index, region_index;
+} Clipper;
+
+static Clipper clip(const Spans *spans, const Spans *region)
+{
+    return (Clipper){spans, region, spans->count > 1 ? first_span_after(spans, region->items[0].from) : 0, 0};
+}
+
+static bool next_part(Clipper *clipper, Span *part)
+{
+    while (clipper->span_index < clipper->spans->count && clipper->region_index < clipper->region->count) {
+        Span span = clipper->spans->items[clipper->span_index], window = clipper->region->items[clipper->region_index];
+        *part = (Span){span.from > window.from ? span.from : window.from, span.to < window.to ? span.to : window.to};
+        if (span.to <= window.to)
+            clipper->span_index++;
+        else
+            clipper->region_index++;
+        if (part->from < part->to)
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Mask free;      /* registers at which the web could start */
+    Mask disturbed; /* that some instruction in its life needs for itself */
+    double calls;
+} Survey;
+
+static Survey survey_region(const Allocator *allocator, const Web *web, const Spans *region)
+{
+    enum { DISTURBANCE_BUDGET = 16 };
+    Survey survey = {.free = mask_starts(allocator->allocatable, web->register_class)};
+    unsigned budget = DISTURBANCE_BUDGET;
+    for (unsigned unit = 0; unit < web->register_class.width; unit++) {
+        Mask taken = {0};
+        Clipper clipper = clip(&web->spans[unit], region);
+        for (Span part; next_part(&clipper, &part);) {
+            taken = mask_or(taken, planned_within(allocator, part));
+            survey.calls += calls_within(allocator, part) / web->register_class.width;
+            uint32_t end = allocator->totals[part.to / 2].disturbance_count;
+            for (uint32_t i = allocator->totals[(part.from + 1) / 2].disturbance_count; i < end && budget; i++, budget--)
+                survey.disturbed = mask_or(survey.disturbed, allocator->disturbances.items[i]);
+        }
+        survey.free = mask_without(survey.free, mask_shifted(taken, unit));
+    }
+    return survey;
+}
+
+/* One of the candidates, in whole within `preferred` if possible. */
+static int choose_among(const Allocator *allocator, const Web *web, Mask candidates, Mask preferred)
+{
+    if (web->hint != NOWHERE && mask_has(&candidates, web->hint) && mask_has(&preferred, web->hint))
+        return web->hint;
+    Mask best = mask_and(candidates, mask_starts(preferred, web->register_class));
+    Mask cheap = mask_and(best, allocator->inexpensive);
+    if (mask_is_empty(cheap))
+        cheap = mask_and(candidates, allocator->inexpensive);
+    return first_choice(allocator, !mask_is_empty(cheap) ? cheap : !mask_is_empty(best) ? best : candidates);
+}
+
+/* Whether the web has been dealt with in the planner's region, where it occurs `weight` times. */
+static bool find_home(Planner *planner, Web *web, float weight)
+{
+    Allocator *allocator = planner->allocator;
+    Survey survey = survey_region(allocator, web, &planner->region);
+    Mask preferred = mask_without(allocator->allocatable, survey.disturbed), candidates = survey.free;
+    if (survey.calls > 0) {
+        web->crosses_call = true;
+        Mask safe = mask_and(candidates, mask_starts(mask_without(allocator->allocatable, allocator->clobbered),
+                                                     web->register_class));
+        /* Saving one more register costs a store and a load each time that the function runs. */
+        bool is_recomputed = allocator->lives[web->first_member].recipe != NULL;
+        double reloads = survey.calls < weight ? survey.calls : weight;
+        if (reloads < (is_recomputed ? 4 : 0.5))
+            safe = mask_and(safe, allocator->inexpensive);
+        if (!mask_is_empty(safe))
+            candidates = safe;
+        else if (survey.calls >= weight)
+            return false;
+        else
+            candidates = mask_and(candidates, allocator->clobbered);
+    }
+    int reg = choose_among(allocator, web, candidates, preferred);
+    if (reg == NOWHERE)
+        return false;
+
+    for (unsigned unit = 0, index = reg; unit < web->register_class.width; unit++, index++) {
+        Timeline *timeline = &allocator->planned[index / 64];
+        if (!timeline->level_count)
+            *timeline = create_timeline(allocator->arena, allocator->point_count);
+        Clipper clipper = clip(&web->spans[unit], &planner->region);
+        for (Span part; next_part(&clipper, &part);)
+            mark_timeline(timeline, part.from, part.to, (uint64_t)1 << index % 64);
+    }
+    mask_add(&allocator->inexpensive, reg, web->register_class.width);
+    for (uint32_t i = 0; i < planner->region.count; i++)
+        list_push(allocator->arena, &web->homes, (Home){planner->region.items[i], reg});
+    web->hint = reg;
+    return true;
+}
+
+static void find_homes_in_loops(Planner *planner, Web *web)
+{
+    const Allocator *allocator = planner->allocator;
+    Span extent = extent_of(web);
+    for (uint32_t index = first_loop_from(allocator, 1, extent.from); index < allocator->loops.count;) {
+        const MachineLoop *loop = &allocator->loops.items[index];
+        if (loop->span.from >= extent.to)
+            break;
+        bool is_settled = planner->loop_user[index] != web;
+        if (!is_settled) {
+            carve_region(planner, web, loop->span);
+            is_settled = find_home(planner, web, planner->loop_weight[index]);
+        }
+        index = is_settled ? loop->after : index + 1;
+    }
+}
+
+static void set_whole_region(Planner *planner, const Web *web, bool has_crowded_loops)
+{
+    if (has_crowded_loops && !web->is_local) {
+        weigh_in_loops(planner, web);
+        carve_region(planner, web, extent_of(web));
+    } else {
+        planner->region.count = 0;
+        list_push(planner->allocator->arena, &planner->region, (Span){0, planner->allocator->point_count});
+    }
+}
+
+static float priority_of(const Planner *planner, const Web *web)
+{
+    const Totals *totals = planner->allocator->totals;
+    double runs = 0;
+    Clipper clipper = clip(&web->spans[0], &planner->region);
+    for (Span part; next_part(&clipper, &part);)
+        runs += totals[(part.to + 1) / 2].runs - totals[part.from / 2].runs;
+    float priority = web->weight * (float)web->register_class.width / ((float)runs + 1e-9F);
+    /* A short web with a hint should get that register before another takes it by chance. Recomputing is cheaper
+     * than spilling. */
+    if (web->is_local && web->hint != NOWHERE)
+        priority *= 4;
+    return planner->allocator->lives[web->first_member].recipe ? priority / 2 : priority;
+}
+
+void plan_homes(Allocator *allocator)
+{
+    Arena *arena = allocator->arena;
+    uint32_t count = allocator->webs.count, loop_count = allocator->loops.count;
+    Planner planner = {allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count), {0}};
+    bool has_crowded_loops = find_crowded_loops(allocator);
+
+    float *priorities = arena_raw_array(arena, float, count);
+    for (uint32_t i = 0; i < count; i++) {
+        set_whole_region(&planner, allocator->webs.items[i], has_crowded_loops);
+        priorities[i] = priority_of(&planner, allocator->webs.items[i]);
+    }
+    memset(planner.loop_user, 0, loop_count * sizeof *planner.loop_user);
+
+    const uint32_t *order = rank_roughly(arena, priorities, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Web *web = allocator->webs.items[order[i]];
+        set_whole_region(&planner, web, has_crowded_loops);
+        if (find_home(&planner, web, web->weight) || web->is_local)
+            continue;
+        if (!has_crowded_loops)
+            weigh_in_loops(&planner, web);
+        find_homes_in_loops(&planner, web);
+    }
+}

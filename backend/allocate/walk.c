@@ -1,0 +1,196 @@
+/* Walks the blocks in order and decides what is in which register at the top of each. A block with one predecessor
+ * goes on from it. A join takes what most runs bring. A loop's header takes the plan's word. Where an edge's two ends
+ * disagree, moves at the end of its source make up the difference. */
+#include "allocate/walk.h"
+
+/* What the runs that arrive at a join say about one value. */
+typedef struct {
+    uint32_t block; /* plus one: the join that the rest is about */
+    float in_register, best_weight;
+    int16_t best_reg;
+    bool is_unanimous, is_in_memory;
+} Vote;
+
+static void clear_registers(Walk *walk)
+{
+    for (int reg; (reg = mask_take(&walk->occupied)) != NOWHERE;)
+        walk->lives[walk->holders[reg]].reg = NOWHERE;
+}
+
+static void admit(Walk *walk, Value value, int reg, bool is_in_memory)
+{
+    settle(walk, value, reg);
+    walk->lives[value].is_in_memory = is_in_memory;
+}
+
+static Residents list_residents(const Walk *walk)
+{
+    Residents residents = {0};
+    Mask left = walk->occupied;
+    residents.items = arena_raw_array(walk->allocator->arena, Resident, mask_count(left));
+    for (int reg; (reg = mask_take(&left)) != NOWHERE;) {
+        const Life *life = &walk->lives[walk->holders[reg]];
+        if (life->reg == reg)
+            residents.items[residents.count++] = (Resident){walk->holders[reg], life->reg, life->is_in_memory};
+    }
+    return residents;
+}
+
+static void continue_from(Walk *walk, const MachineBlock *before, const MachineBlock *block)
+{
+    if (before->index + 1 == block->index && before->successors.count == 1)
+        return;
+    clear_registers(walk);
+    const Residents *residents = &walk->allocator->blocks[before->index].at_exit;
+    for (const Resident *resident = residents->items; resident < residents->items + residents->count; resident++)
+        if (is_live_at(&walk->lives[resident->value], walk->point))
+            admit(walk, resident->value, resident->reg, resident->is_in_memory);
+}
+
+/* Lists in `walk->lifted` the live values that some earlier predecessor has in a register. Returns how often those
+ * predecessors run. */
+static float take_votes(Walk *walk, const MachineBlock *block, Vote *votes)
+{
+    float total = 0;
+    walk->lifted.count = 0;
+    for (uint32_t i = 0; i < block->predecessors.count; i++) {
+        const MachineBlock *before = block->predecessors.items[i];
+        if (before->index >= block->index)
+            continue;
+        total += before->frequency;
+        const Residents *residents = &walk->allocator->blocks[before->index].at_exit;
+        for (const Resident *resident = residents->items; resident < residents->items + residents->count; resident++) {
+            Vote *vote = &votes[resident->value];
+            if (vote->block != block->index + 1) {
+                *vote = (Vote){block->index + 1, 0, -1, resident->reg, true, true};
+                list_push(walk->allocator->arena, &walk->lifted, resident->value);
+            }
+            vote->in_register += before->frequency;
+            vote->is_unanimous &= vote->best_reg == resident->reg;
+            vote->is_in_memory &= resident->is_in_memory;
+            if (before->frequency > vote->best_weight) {
+                vote->best_weight = before->frequency;
+                vote->best_reg = resident->reg;
+            }
+        }
+    }
+    return total;
+}
+
+static void enter_join(Walk *walk, const MachineBlock *block, Vote *votes)
+{
+    float total = take_votes(walk, block, votes);
+    /* First those that need not move, or hardly ever; then the others, at home or else where they most often are. */
+    for (unsigned round = 0; round < 3; round++) {
+        for (uint32_t i = 0; i < walk->lifted.count; i++) {
+            Value value = walk->lifted.items[i];
+            const Vote *vote = &votes[value];
+            const Life *life = &walk->lives[value];
+            if (life->reg != NOWHERE || vote->in_register < (life->recipe ? 0.75F : 0.499F) * total ||
+                (round == 0 && !vote->is_unanimous && vote->best_weight < 0.75F * total))
+                continue;
+            int reg = round == 1 ? home_at(walk->allocator, value, walk->point) : vote->best_reg;
+            if (is_vacant(walk, value, reg))
+                admit(walk, value, reg, vote->is_in_memory);
+        }
+    }
+}
+
+static void enter_header(Walk *walk, const MachineBlock *block, Vote *votes)
+{
+    const Allocator *allocator = walk->allocator;
+    const BlockInfo *info = &allocator->blocks[block->index];
+    Span loop = allocator->loops.items[info->loop].span;
+    float entries = take_votes(walk, block, votes), calls = (float)calls_within(allocator, loop);
+    for (uint32_t i = 0; i < info->live_in.count; i++) {
+        Value value = info->live_in.items[i];
+        const Life *life = &walk->lives[value];
+        int home = home_at(allocator, value, walk->point);
+        if (!is_vacant(walk, value, home))
+            continue;
+        float reloads = mask_has_any(&allocator->clobbered, home, width_of(walk, value)) ? calls : 0, weight = 0;
+        bool is_written = false, arrives_in_register = votes[value].block == block->index + 1;
+        for (uint32_t k = first_occurrence_from(life, loop.from); k < life->occurrence_count && life->occurrences[k].point < loop.to; k++) {
+            weight += frequency_of(allocator, life->occurrences[k].block);
+            is_written |= (life->occurrences[k].operand->flags & WRITES) != 0;
+        }
+        if (weight > reloads || (arrives_in_register && reloads < entries / 2))
+            admit(walk, value, home, !is_written && (!arrives_in_register || votes[value].is_in_memory || reloads > entries));
+    }
+}
+
+/* Makes the state at the end of a block, which has one successor, into that at the top of the successor. */
+static void resolve_edge(Walk *walk, MachineBlock *from, const MachineBlock *to)
+{
+    Allocator *allocator = walk->allocator;
+    const Residents *had = &allocator->blocks[from->index].at_exit, *wanted = &allocator->blocks[to->index].at_entry;
+    walk->transfers.count = 0;
+    for (const Resident *resident = had->items; resident < had->items + had->count; resident++)
+        walk->lives[resident->value].reg = resident->reg;
+    for (const Resident *resident = wanted->items; resident < wanted->items + wanted->count; resident++) {
+        Life *life = &walk->lives[resident->value];
+        if (life->reg != resident->reg)
+            list_push(allocator->arena, &walk->transfers, (Transfer){resident->value, life->reg, resident->reg});
+        if (!resident->is_in_memory)
+            life->reg = NOWHERE; /* so that it is not stored below */
+    }
+    for (const Resident *resident = had->items; resident < had->items + had->count; resident++) {
+        Life *life = &walk->lives[resident->value];
+        if (life->reg != NOWHERE && !resident->is_in_memory)
+            list_push(allocator->arena, &walk->transfers, (Transfer){resident->value, resident->reg, NOWHERE});
+        life->reg = NOWHERE;
+    }
+    insert_at(allocator->mf, from, NULL);
+    allocator->mf->position = from->last ? from->last->position : NO_POSITION;
+    emit_transfers(allocator, walk->transfers.items, walk->transfers.count);
+}
+
+static bool is_join(const MachineBlock *block)
+{
+    return block->predecessors.count != 1 || block->predecessors.items[0]->index >= block->index;
+}
+
+static void walk_block(Walk *walk, MachineBlock *block, Vote *votes)
+{
+    Allocator *allocator = walk->allocator;
+    BlockInfo *info = &allocator->blocks[block->index];
+    walk->point = info->span.from;
+    if (is_join(block)) {
+        clear_registers(walk);
+        (info->is_header ? enter_header : enter_join)(walk, block, votes);
+        info->at_entry = list_residents(walk);
+    } else {
+        continue_from(walk, block->predecessors.items[0], block);
+    }
+    FOR_EACH_INSTRUCTION (block, instruction) {
+        walk->point += 2;
+        /* A recomputable value is made only when and where it is first needed. */
+        if (instruction->flags & IS_RECOMPUTABLE && is_in_bank(allocator, instruction->operands) &&
+            walk->lives[instruction->operands[0].value].recipe) {
+            unlink_instruction(block, instruction);
+            continue;
+        }
+        insert_at(allocator->mf, block, instruction);
+        allocator->mf->position = instruction->position;
+        assign_operands(walk, instruction);
+    }
+    info->at_exit = list_residents(walk);
+}
+
+void assign_registers(Allocator *allocator)
+{
+    MachineFunction *mf = allocator->mf;
+    Walk walk = {.allocator = allocator, .lives = allocator->lives};
+    Vote *votes = arena_array(allocator->arena, Vote, mf->values.count);
+    for (uint32_t i = 0; i < mf->blocks.count; i++)
+        walk_block(&walk, mf->blocks.items[i], votes);
+
+    clear_registers(&walk);
+    for (uint32_t i = 0; i < mf->blocks.count; i++) {
+        const MachineBlock *block = mf->blocks.items[i];
+        for (uint32_t k = 0; is_join(block) && k < block->predecessors.count; k++)
+            resolve_edge(&walk, block->predecessors.items[k], block);
+    }
+    for (unsigned i = 0; i < BANK_WORDS; i++)
+        mf->used.words[allocator->bank * BANK_WORDS + i] |= walk.used.words[i];
+}

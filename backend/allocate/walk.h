@@ -1,0 +1,46 @@
+/* The state of the walk that assigns registers: walk.c goes from block to block, and operands.c takes one instruction.
+ * A live value is in one place: a register, or else its slot. */
+#pragma once
+
+#include "allocate/allocator.h"
+
+typedef struct {
+    Allocator *allocator;
+    Life *lives;
+    Value holders[BANK_SIZE];
+    Mask occupied, used;
+    Point point;
+
+    /* For the current instruction: the registers that it reads, and those that it writes or clobbers. */
+    Mask read, written;
+    List(Value) lifted; /* taken out of their registers, or just loaded */
+    List(Transfer) transfers;
+} Walk;
+
+static inline unsigned width_of(const Walk *walk, Value value) { return class_of(walk->allocator->mf, value).width; }
+
+static inline void settle(Walk *walk, Value value, int reg)
+{
+    unsigned width = width_of(walk, value);
+    walk->lives[value].reg = (int16_t)reg;
+    for (unsigned i = 0; i < width; i++)
+        walk->holders[reg + i] = value;
+    mask_add(&walk->occupied, reg, width);
+    mask_add(&walk->used, reg, width);
+}
+
+static inline void release(Walk *walk, Value value)
+{
+    Life *life = &walk->lives[value];
+    if (life->reg != NOWHERE)
+        mask_remove(&walk->occupied, life->reg, width_of(walk, value));
+    life->reg = NOWHERE;
+}
+
+static inline bool is_vacant(const Walk *walk, Value value, int reg)
+{
+    return reg != NOWHERE && !mask_has_any(&walk->occupied, reg, width_of(walk, value));
+}
+
+/* Inserts what it needs before the instruction, and steps the state past it. */
+void assign_operands(Walk *walk, Instruction *instruction);

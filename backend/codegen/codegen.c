@@ -1,0 +1,106 @@
+/* The back end's whole sequence for one function. */
+#include "allocate/allocate.h"
+#include "codegen/steps.h"
+#include "combine/combine.h"
+#include "passes/run.h"
+
+#include <stdio.h>
+
+static bool combine_for_target(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    return combine_function(fn, RULES_COMBINE | RULES_TARGET);
+}
+
+static bool lower_arithmetic(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    bool has_changed = combine_function(fn, RULES_LOWER);
+    attach_combiner(fn, RULES_COMBINE | RULES_TARGET);
+    return has_changed;
+}
+
+static bool legalise(Function *fn, Arena scratch)
+{
+    legalise_function(fn, &fn->module->target->backend->legality, scratch);
+    return true;
+}
+
+static bool form_operations(Function *fn, Arena scratch)
+{
+    remove_dead_nodes(fn, scratch);
+    return combine_function(fn, RULES_FORM);
+}
+
+static void run_graph_hook(MachineFunction *mf, const char *name, BackendPass *hook, Arena scratch)
+{
+    if (!hook)
+        return;
+    PassRun run = begin_pass(mf->fn->module, mf->fn->symbol, name);
+    hook(mf, scratch);
+    end_function_pass(run, mf->fn, scratch);
+}
+
+static void run_machine_pass(MachineFunction *mf, const char *name, BackendPass *pass, Arena scratch)
+{
+    if (!pass)
+        return;
+    PassRun run = begin_pass(mf->fn->module, mf->fn->symbol, name);
+    pass(mf, scratch);
+    if (end_pass(run)) {
+        Output listing = {0};
+        print_machine_function(&listing, mf);
+        fputs(output_text(&listing), stderr);
+        output_free(&listing);
+    }
+}
+
+static void allocate_registers(MachineFunction *mf, Arena scratch)
+{
+    for (unsigned bank = 0; bank < MAX_BANKS && mf->backend->banks[bank].size; bank++) {
+        if (mf->backend->after_bank)
+            split_critical_edges(mf, scratch);
+        allocate_bank(mf, bank, scratch);
+        if (mf->backend->after_bank)
+            mf->backend->after_bank(mf, bank, scratch);
+    }
+}
+
+static void shape_graph(MachineFunction *mf, Arena scratch)
+{
+    Function *fn = mf->fn;
+    bool optimises = fn->module->options->optimisation_level > 0;
+    attach_combiner(fn, 0);
+    run_graph_hook(mf, "prepare", mf->backend->prepare, scratch);
+    if (optimises)
+        run_pass(fn, "target-combine", combine_for_target, scratch);
+    run_required_pass(fn, "lower-switches", lower_switches, scratch);
+    if (optimises)
+        run_pass(fn, "lower-arithmetic", lower_arithmetic, scratch);
+    run_required_pass(fn, "legalise", legalise, scratch);
+    run_graph_hook(mf, "after-legalising", mf->backend->after_legalising, scratch);
+    if (optimises)
+        run_pass(fn, "form", form_operations, scratch);
+    run_graph_hook(mf, "before-selection", mf->backend->before_selection, scratch);
+    run_required_pass(fn, "select", select_instructions, scratch);
+    run_graph_hook(mf, "before-scheduling", mf->backend->before_scheduling, scratch);
+}
+
+void generate_function(CodeFile *file, Function *fn, Arena scratch)
+{
+    Arena arena = file->function_arena;
+    const Backend *backend = fn->module->target->backend;
+    MachineFunction mf = {.fn = fn, .file = file, .backend = backend, .arena = &arena};
+    create_value(&mf, (RegisterClass){0});
+
+    shape_graph(&mf, scratch);
+    run_machine_pass(&mf, "translate", translate_function, scratch);
+    run_machine_pass(&mf, "before-allocation", backend->before_allocation, scratch);
+    if (fn->module->diagnostics->error_count)
+        return;
+    run_machine_pass(&mf, "allocate", allocate_registers, scratch);
+    run_machine_pass(&mf, "frame", backend->after_allocation, scratch);
+    run_machine_pass(&mf, "layout", lay_out_blocks, scratch);
+    run_machine_pass(&mf, "after-layout", backend->after_layout, scratch);
+    run_machine_pass(&mf, "write", write_function, scratch);
+}

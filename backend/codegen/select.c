@@ -1,0 +1,79 @@
+/* Runs the `select` rules over a legal graph, users before operands, so that a large pattern still finds generic
+ * operations under its root. A node that no rule matches stays as it is, for the target to translate. */
+#include "codegen/steps.h"
+#include "combine/combine.h"
+
+typedef struct {
+    NodeId node;
+    uint32_t next_operand;
+} Visit;
+
+/* Lists the live nodes, each after its operands (but a phi's). */
+static NodeList order_nodes(Function *fn, Arena *arena)
+{
+    const Flow *flow = flow_of(fn, *arena);
+    NodeList order = {arena_raw_array(arena, NodeId, fn->node_count), 0, fn->node_count};
+    bool *is_seen = arena_array(arena, bool, fn->node_count);
+    Visit *stack = arena_raw_array(arena, Visit, fn->node_count);
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        FOR_EACH_NODE (fn, flow->order[i], root) {
+            stack[0] = (Visit){root, 0};
+            for (uint32_t depth = 1; depth;) {
+                Visit *top = &stack[depth - 1];
+                if (top->next_operand == operand_count(fn, top->node)) {
+                    order.items[order.count++] = stack[--depth].node;
+                    continue;
+                }
+                NodeId used = operand(fn, top->node, top->next_operand++);
+                if (!is_seen[used] && !is_pinned(fn, used) && operand_count(fn, used)) {
+                    is_seen[used] = true;
+                    stack[depth++] = (Visit){used, 0};
+                }
+            }
+        }
+    }
+    return order;
+}
+
+static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena)
+{
+    NodeId first_new = fn->node_count, replacement = rewrite_node(fn, id, RULES_SELECT);
+    if (!replacement || replacement == id)
+        return;
+    NodeId operands[8];
+    uint32_t count = operand_count(fn, id) < COUNT_OF(operands) ? operand_count(fn, id) : COUNT_OF(operands);
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = operand(fn, id, i);
+    for (NodeId made = first_new; made < fn->node_count; made++)
+        if (node_op(fn, made) < OP_GENERIC_COUNT && operand_count(fn, made))
+            list_push(arena, pending, made);
+    replace_node(fn, id, replacement);
+    /* What the pattern covered must go, or its operands would seem to have more users than they do. */
+    for (uint32_t i = 0; i < count; i++)
+        if (node_op(fn, operands[i]) != OP_NONE && !fn->nodes[operands[i]].use_count)
+            delete_if_unused(fn, operands[i]);
+}
+
+bool select_instructions(Function *fn, Arena scratch)
+{
+    remove_unreachable_blocks(fn, scratch);
+    FOR_EACH_BLOCK (fn, block)
+        if (predecessor_count(fn, block) == 1)
+            FOR_EACH_PHI (fn, block, phi)
+                remove_phi_if_trivial(fn, phi);
+    remove_dead_nodes(fn, scratch);
+    attach_combiner(fn, 0);
+    fn->fold = NULL;
+
+    for (NodeList pending = order_nodes(fn, &scratch); pending.count;) {
+        NodeId id = list_pop(&pending);
+        if (node_op(fn, id) != OP_NONE && node_op(fn, id) < OP_GENERIC_COUNT &&
+            (fn->nodes[id].use_count || is_pinned(fn, id)))
+            select_node(fn, id, &pending, &scratch);
+    }
+    if (fn->module->options->optimisation_level && fn->module->target->backend->has_late_rules) {
+        combine_function(fn, RULES_LATE);
+        fn->fold = NULL;
+    }
+    return true;
+}

@@ -1,0 +1,144 @@
+/* The ELF directives that functions and data have in common: names, sections, binding and visibility. */
+#include "codegen/steps.h"
+
+#include <ctype.h>
+
+void write_quoted(Output *out, const char *text, size_t length)
+{
+    write_char(out, '"');
+    for (const uint8_t *byte = (const uint8_t *)text, *end = byte + length; byte < end; byte++) {
+        if (*byte >= ' ' && *byte < 0x7f && *byte != '"' && *byte != '\\')
+            write_char(out, (char)*byte);
+        else
+            write_bytes(out, (char[]){'\\', '0' + (*byte >> 6), '0' + (*byte >> 3 & 7), '0' + (*byte & 7)}, 4);
+    }
+    write_char(out, '"');
+}
+
+static bool is_plain_name(const char *name)
+{
+    if (isdigit((uint8_t)*name) || *name == '$')
+        return false;
+    for (; *name; name++)
+        if (!isalnum((uint8_t)*name) && *name != '_' && *name != '.' && *name != '$' && (uint8_t)*name < 0x80)
+            return false;
+    return true;
+}
+
+/* In a quoted name, the assembler knows no escape but a backslash before the character itself. */
+static void write_name(Output *out, const char *prefix, const char *name)
+{
+    if (is_plain_name(name)) {
+        write_text(out, prefix);
+        write_text(out, name);
+        return;
+    }
+    write_char(out, '"');
+    write_text(out, prefix);
+    for (; *name; name++) {
+        if (*name == '"' || *name == '\\')
+            write_char(out, '\\');
+        write_char(out, *name == '\n' ? '?' : *name);
+    }
+    write_char(out, '"');
+}
+
+void write_symbol(CodeFile *file, SymbolId symbol)
+{
+    while (file->is_named.count <= symbol)
+        list_push(&file->arena, &file->is_named, false);
+    file->is_named.items[symbol] = true;
+    bool is_private = symbol_at(file->module, symbol)->linkage == LINKAGE_PRIVATE;
+    write_name(file->out, is_private ? ".L" : "", symbol_name(file->module, symbol));
+}
+
+void write_directive(CodeFile *file, const char *directive, SymbolId id, const char *rest)
+{
+    write_text(file->out, directive);
+    write_symbol(file, id);
+    write_text(file->out, rest);
+}
+
+static bool holds_addresses(const Symbol *symbol)
+{
+    for (uint32_t i = 0; i < symbol->pieces.count; i++)
+        if (!symbol->pieces.items[i].bytes)
+            return true;
+    return false;
+}
+
+static bool is_all_zero(const Symbol *symbol)
+{
+    for (const DataPiece *piece = symbol->pieces.items; piece < symbol->pieces.items + symbol->pieces.count; piece++)
+        for (uint64_t i = 0; i < piece->size; i++)
+            if (!piece->bytes || piece->bytes[i])
+                return false;
+    return true;
+}
+
+typedef struct {
+    const char *name, *attributes;
+} Section;
+
+static Section default_section(const Module *module, const Symbol *symbol)
+{
+    if (symbol->is_function)
+        return (Section){".text", ",\"ax\",@progbits\n"};
+    if (symbol->flags & SYMBOL_THREAD_LOCAL)
+        return is_all_zero(symbol) && !symbol->section ? (Section){".tbss", ",\"awT\",@nobits\n"} : (Section){".tdata", ",\"awT\",@progbits\n"};
+    if (symbol->flags & SYMBOL_READ_ONLY && (module->options->code_model == CODE_ABSOLUTE || !holds_addresses(symbol)))
+        return (Section){".rodata", ",\"a\",@progbits\n"};
+    if (symbol->flags & SYMBOL_READ_ONLY)
+        return (Section){".data.rel.ro", ",\"aw\",@progbits\n"};
+    return is_all_zero(symbol) && !symbol->section ? (Section){".bss", ",\"aw\",@nobits\n"} : (Section){".data", ",\"aw\"\n"};
+}
+
+static void enter_section(CodeFile *file, SymbolId id)
+{
+    const Module *module = file->module;
+    const Symbol *symbol = symbol_at(module, id);
+    Section section = default_section(module, symbol);
+    bool has_own = symbol->is_function ? module->options->has_function_sections : module->options->has_data_sections;
+    if (symbol->is_function && !has_own && !symbol->section) {
+        write_text(file->out, "\t.text\n");
+        return;
+    }
+    write_text(file->out, "\t.section\t");
+    if (symbol->section)
+        write_quoted(file->out, name_text(module->names, symbol->section), name_length(module->names, symbol->section));
+    else if (has_own)
+        write_name(file->out, arena_format(&file->arena, "%s.", section.name), symbol_name(module, id));
+    else
+        write_text(file->out, section.name);
+    write_text(file->out, section.attributes);
+}
+
+void write_binding(CodeFile *file, SymbolId id)
+{
+    const Symbol *symbol = symbol_at(file->module, id);
+    if (symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE)
+        return;
+    write_directive(file, symbol->linkage == LINKAGE_WEAK ? "\t.weak\t" : "\t.globl\t", id, "\n");
+    if (symbol->visibility != VISIBILITY_DEFAULT)
+        write_directive(file, symbol->visibility == VISIBILITY_HIDDEN ? "\t.hidden\t" : "\t.protected\t", id, "\n");
+}
+
+void write_alignment(Output *out, unsigned alignment)
+{
+    if (alignment > 1) {
+        write_text(out, "\t.p2align\t");
+        write_unsigned(out, floor_log2(alignment));
+        write_char(out, '\n');
+    }
+}
+
+void begin_symbol(CodeFile *file, SymbolId id, unsigned alignment)
+{
+    const Symbol *symbol = symbol_at(file->module, id);
+    enter_section(file, id);
+    write_alignment(file->out, alignment);
+    write_binding(file, id);
+    if (symbol->linkage != LINKAGE_PRIVATE)
+        write_directive(file, "\t.type\t", id, symbol->is_function ? ",@function\n" : ",@object\n");
+    write_directive(file, "", id, ":\n");
+}
