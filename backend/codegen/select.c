@@ -45,7 +45,7 @@ static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena
     for (uint32_t i = 0; i < count; i++)
         operands[i] = operand(fn, id, i);
     for (NodeId made = first_new; made < fn->node_count; made++)
-        if (node_op(fn, made) < OP_GENERIC_COUNT && operand_count(fn, made))
+        if (operand_count(fn, made))
             list_push(arena, pending, made);
     replace_node(fn, id, replacement);
     /* What the pattern covered must go, or its operands would seem to have more users than they do. */
@@ -67,8 +67,7 @@ bool select_instructions(Function *fn, Arena scratch)
 
     for (NodeList pending = order_nodes(fn, &scratch); pending.count;) {
         NodeId id = list_pop(&pending);
-        if (node_op(fn, id) != OP_NONE && node_op(fn, id) < OP_GENERIC_COUNT &&
-            (fn->nodes[id].use_count || is_pinned(fn, id)))
+        if (node_op(fn, id) != OP_NONE && (fn->nodes[id].use_count || is_pinned(fn, id)))
             select_node(fn, id, &pending, &scratch);
     }
     if (fn->module->options->optimisation_level && fn->module->target->backend->has_late_rules) {

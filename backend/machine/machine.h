@@ -7,6 +7,7 @@
 
 #include "ir/module.h"
 #include "support/output.h"
+#include "support/wide.h"
 
 /* ---- Registers ---- */
 
