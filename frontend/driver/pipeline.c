@@ -4,6 +4,7 @@
 #include "codegen/codegen.h"
 #include "driver/dependencies.h"
 #include "ir/text.h"
+#include "parse/compile.h"
 #include "passes/passes.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ static void start_preprocessor(Compilation *compilation, SourceFile *file)
     options.is_preprocessed = compilation->input.language == LANGUAGE_PREPROCESSED_C;
     options.is_assembly = compilation->input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES;
     compilation->preprocessor = preprocessor_create(&options, file, &compilation->names, &compilation->diagnostics);
+    set_feature_test(compilation->preprocessor, has_language_feature, (void *)compilation->command->target);
 }
 
 static void preprocess_only(Compilation *compilation)
@@ -51,7 +53,7 @@ static void read_program(Compilation *compilation, const SourceFile *file)
     if (compilation->input.language == LANGUAGE_IR)
         read_module(module, file->text, file->start, compilation->scratch);
     else
-        report_error(module->diagnostics, NO_POSITION, "this build has no C parser");
+        compile_c(compilation->preprocessor, module, command->uses_gnu89_inline);
     end_pass(run);
 }
 

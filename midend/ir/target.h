@@ -87,6 +87,7 @@ typedef struct Target {
     Type long_double;
     uint32_t short_pointer_spaces;   /* bit N: pointers into address space N have 32 bits */
     uint8_t stack_space, data_space; /* of slots, and of globals that name no space; spacecast gives a plain pointer */
+    bool evaluates_half_in_float;    /* a tree of _Float16 operators is computed in float, and rounds once */
     bool has_waves;                  /* lanes run in lockstep, so calls are convergent and branches may diverge */
     bool has_setjmp, has_threads;    /* the front end refuses setjmp, or _Thread_local, without them */
 

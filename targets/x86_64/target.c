@@ -57,6 +57,7 @@ const Target x86_64_target = {
     .host_features = x86_host_features,
     .prelude = prelude,
     .long_double = TYPE_F80,
+    .evaluates_half_in_float = true,
     .has_setjmp = true,
     .has_threads = true,
     .classify_call = x86_classify_call,

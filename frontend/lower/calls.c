@@ -1,0 +1,313 @@
+/* Calls. The target says how each C type travels; this file cuts values into those pieces and joins them again. */
+#include "lower/lower.h"
+#include "sema/builtins.h"
+
+enum { CLASSIFIED_SIZE_LIMIT = 64 };
+
+static void add_leaf(AbiType *description, AbiLeaf *leaves, uint64_t offset, Type type)
+{
+    for (uint32_t i = 0; i < description->leaf_count; i++)
+        if (leaves[i].offset == offset && leaves[i].type == type)
+            return;
+    if (description->leaf_count < MAX_ABI_LEAVES)
+        leaves[description->leaf_count++] = (AbiLeaf){offset, type};
+}
+
+static void add_leaves(Lowering *lowering, AbiType *description, AbiLeaf *leaves, const CType *type, uint64_t offset)
+{
+    if (type->size == 0 || type->kind == C_VOID)
+        return;
+    if (!is_aggregate(type))
+        add_leaf(description, leaves, offset, ir_type(lowering, type));
+    for (uint64_t i = 0; type->kind == C_ARRAY && i < type->length; i++)
+        add_leaves(lowering, description, leaves, type->base, offset + i * type->base->size);
+    for (uint32_t i = 0; is_record(type) && i < type->tag->member_count; i++) {
+        const Member *member = &type->tag->members[i];
+        if (!member->is_bit_field)
+            add_leaves(lowering, description, leaves, member->type, offset + member->offset);
+        for (unsigned byte = member->bit_offset / 8;
+             member->bit_width && byte * 8 < member->bit_offset + member->bit_width; byte++)
+            add_leaf(description, leaves, offset + member->offset + byte, TYPE_I8);
+    }
+}
+
+AbiType describe_for_abi(Lowering *lowering, CType *type)
+{
+    type = type->plain;
+    if (type->kind == C_UNION && type->tag->is_transparent && type->tag->members[0].type->size == type->size)
+        type = type->tag->members[0].type->plain;
+    AbiType description = {.size = type->kind == C_VOID ? 0 : type->size,
+                           .alignment = type->alignment,
+                           .is_aggregate = is_aggregate(type),
+                           .is_union = type->kind == C_UNION,
+                           .is_signed = is_signed_ctype(type)};
+    if (type->size <= CLASSIFIED_SIZE_LIMIT || !description.is_aggregate) {
+        AbiLeaf *leaves = arena_raw_array(lowering->scratch, AbiLeaf, description.is_aggregate ? MAX_ABI_LEAVES : 1);
+        add_leaves(lowering, &description, leaves, type, 0);
+        description.leaves = leaves;
+    }
+    return description;
+}
+
+CType *arriving_type(Lowering *lowering, const Entity *function, uint32_t index)
+{
+    const Prototype *prototype = function->type->prototype;
+    if (prototype->has_prototype)
+        return prototype->parameters[index]->type;
+    return promoted_type(lowering->sema, function->body->prototype->parameters[index]->type);
+}
+
+static uint32_t add_parameters(Lowering *lowering, Parameter *parameters, const AbiPassing *passing,
+                               const AbiType *type)
+{
+    if (passing->mode == ABI_PIECES) {
+        for (uint32_t i = 0; i < passing->piece_count; i++)
+            parameters[i] = (Parameter){.type = passing->pieces[i].type, .flags = passing->flags};
+        return passing->piece_count;
+    }
+    *parameters = (Parameter){.type = pointer_in_space(lowering->module, lowering->module->target->stack_space)};
+    if (passing->mode == ABI_BY_VALUE)
+        *parameters = (Parameter){parameters->type, PASS_BY_VALUE, (uint32_t)type->size, type->alignment};
+    return 1;
+}
+
+Convention classify(Lowering *lowering, const CType *function_type, const Entity *function, const Place *arguments,
+                    uint32_t count)
+{
+    const Prototype *prototype = function_type->prototype;
+    const Body *body = function ? function->body : NULL;
+    if (!arguments)
+        count = prototype->has_prototype ? prototype->parameter_count : body ? body->prototype->parameter_count : 0;
+    AbiType *types = arena_raw_array(lowering->scratch, AbiType, count + 1);
+    AbiPassing *passings = arena_array(lowering->scratch, AbiPassing, count + 1);
+    types[0] = describe_for_abi(lowering, function_type->base);
+    for (uint32_t i = 0; i < count; i++)
+        types[i + 1] = describe_for_abi(lowering, arguments ? arguments[i].type : arriving_type(lowering, function, i));
+    AbiCall call = {types, count, prototype->is_variadic ? prototype->parameter_count : count,
+                    function && function->attributes->flags & ATTRIBUTE_KERNEL,
+                    arguments ? symbol_at(lowering->module, lowering->fn->symbol)->features
+                              : features_of(lowering, function)};
+    lowering->module->target->classify_call(&call, passings);
+
+    /* A function known by no prototype may turn out to be variadic. */
+    Parameter results[MAX_ABI_PIECES],
+        *parameters = arena_raw_array(lowering->scratch, Parameter, count * MAX_ABI_PIECES + 1);
+    Signature signature = {.parameters = parameters,
+                           .results = results,
+                           .is_kernel = call.is_kernel,
+                           .is_variadic = prototype->is_variadic || (!prototype->has_prototype && !body)};
+    if (passings->mode == ABI_PIECES) {
+        signature.result_count = add_parameters(lowering, results, passings, types);
+    } else {
+        signature.fixed_count = signature.parameter_count = add_parameters(lowering, parameters, passings, types);
+        parameters->flags = PASS_RESULT_ADDRESS;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        signature.parameter_count +=
+            add_parameters(lowering, parameters + signature.parameter_count, &passings[i + 1], &types[i + 1]);
+        if (i < call.fixed_count)
+            signature.fixed_count = signature.parameter_count;
+        /* Only the definition's own `restrict` is a promise. */
+        const CType *declared =
+            body && i < body->prototype->parameter_count ? body->prototype->parameters[i]->type : NULL;
+        if (declared && declared->qualifiers & QUALIFIER_RESTRICT && signature.parameter_count &&
+            is_pointer(parameters[signature.parameter_count - 1].type))
+            parameters[signature.parameter_count - 1].flags |= PASS_NO_ALIAS;
+    }
+    return (Convention){intern_signature(lowering->module, &signature), passings, count};
+}
+
+/* Whether each piece of a scalar or vector is a plain run of the bits of one integer. */
+static bool splits_as_integer(const CType *type)
+{
+    return !is_aggregate(type) && value_bits(type) != 80 && type->size <= 16;
+}
+
+static bool is_one_piece(Lowering *lowering, const CType *type, const AbiPassing *passing)
+{
+    return !is_aggregate(type) && passing->piece_count == 1 &&
+           type_bits(passing->pieces[0].type) == type_bits(ir_type(lowering, type));
+}
+
+static Place in_memory(Lowering *lowering, CType *type)
+{
+    return memory_place(lowering, type->plain, build_slot(lowering->fn, type->size, type->alignment), type->alignment);
+}
+
+/* The bytes of the object that a piece holds, which the last one may outgrow. */
+static unsigned held_bytes(const CType *type, const AbiLeaf *piece)
+{
+    return type->size - piece->offset < type_bytes(piece->type) ? (unsigned)(type->size - piece->offset)
+                                                                : type_bytes(piece->type);
+}
+
+static Access piece_access(Place place, const AbiLeaf *piece)
+{
+    place.access.alias_class = 0;
+    return access_at_offset(place.access, piece->offset);
+}
+
+void split_into_pieces(Lowering *lowering, Place place, const AbiPassing *passing, NodeId *pieces)
+{
+    Function *fn = lowering->fn;
+    place = settle_place(lowering, place);
+    CType *type = place.type;
+    if (is_one_piece(lowering, type, passing)) {
+        pieces[0] = build_reinterpret(fn, passing->pieces[0].type, place.node);
+        return;
+    }
+    if (!is_aggregate(type) && !splits_as_integer(type)) {
+        NodeId value = place.node;
+        store_place(lowering, place = in_memory(lowering, type), value);
+    }
+    for (const AbiLeaf *piece = passing->pieces; piece < passing->pieces + passing->piece_count; piece++) {
+        Type bits = integer_type(type_bits(piece->type));
+        NodeId value;
+        if (place.kind == PLACE_VALUE) {
+            value = build_with_integer(fn, OP_LSHR, build_reinterpret(fn, integer_type(value_bits(type)), place.node),
+                                       (int64_t)piece->offset * 8);
+            value = build_resize(fn, bits, value, is_signed_ctype(type));
+        } else if (held_bytes(type, piece) == type_bytes(piece->type)) {
+            value = build_load(fn, piece->type, build_offset(fn, place.node, (int64_t)piece->offset),
+                               piece_access(place, piece));
+        } else {
+            value = load_bytes(lowering, bits, build_offset(fn, place.node, (int64_t)piece->offset),
+                               piece_access(place, piece), held_bytes(type, piece));
+        }
+        *pieces++ = build_reinterpret(fn, piece->type, value);
+    }
+}
+
+static NodeId join_as_integer(Lowering *lowering, const CType *type, const AbiPassing *passing, const NodeId *pieces)
+{
+    Function *fn = lowering->fn;
+    Type whole = integer_type(value_bits(type));
+    NodeId value = build_constant(fn, whole, 0);
+    for (const AbiLeaf *piece = passing->pieces; piece < passing->pieces + passing->piece_count; piece++) {
+        NodeId bits =
+            build_resize(fn, whole, build_reinterpret(fn, integer_type(type_bits(piece->type)), *pieces++), false);
+        value = piece->offset ? build_flagged(fn, OP_OR, FLAG_DISJOINT, value,
+                                              build_with_integer(fn, OP_SHL, bits, (int64_t)piece->offset * 8))
+                              : bits;
+    }
+    return build_reinterpret(fn, ir_type(lowering, type), value);
+}
+
+Place join_pieces(Lowering *lowering, Place place, const AbiPassing *passing, const NodeId *pieces)
+{
+    Function *fn = lowering->fn;
+    CType *type = place.type;
+    if (is_one_piece(lowering, type, passing))
+        return value_place(type, build_reinterpret(fn, ir_type(lowering, type), pieces[0]));
+    if (splits_as_integer(type))
+        return value_place(type, join_as_integer(lowering, type, passing, pieces));
+    if (place.kind != PLACE_MEMORY)
+        place = in_memory(lowering, type);
+    for (const AbiLeaf *piece = passing->pieces; piece < passing->pieces + passing->piece_count; piece++, pieces++) {
+        NodeId address = build_offset(fn, place.node, (int64_t)piece->offset);
+        if (held_bytes(type, piece) == type_bytes(piece->type))
+            build_store(fn, address, *pieces, piece_access(place, piece));
+        else
+            store_bytes(lowering, build_reinterpret(fn, integer_type(type_bits(piece->type)), *pieces), address,
+                        piece_access(place, piece), held_bytes(type, piece));
+    }
+    return place;
+}
+
+static bool is_on_stack(Lowering *lowering, Place place)
+{
+    return place.kind == PLACE_MEMORY &&
+           address_space(type_of(lowering->fn, place.node)) == lowering->module->target->stack_space &&
+           !place.access.is_volatile && 1U << place.access.alignment_log2 >= place.type->plain->alignment;
+}
+
+static uint32_t pass_argument(Lowering *lowering, Place argument, const AbiPassing *passing, NodeId *operands)
+{
+    if (passing->mode == ABI_PIECES) {
+        split_into_pieces(lowering, argument, passing, operands);
+        return passing->piece_count;
+    }
+    if (passing->mode == ABI_INDIRECT || !is_on_stack(lowering, argument)) {
+        Place copy = in_memory(lowering, argument.type->plain);
+        copy_place(lowering, copy, argument);
+        argument = copy;
+    }
+    *operands = argument.node;
+    return 1;
+}
+
+static Entity *function_named_by(const Expression *callee)
+{
+    return callee->kind == EXPRESSION_ADDRESS && callee->left->kind == EXPRESSION_ENTITY ? callee->left->entity : NULL;
+}
+
+static void check_callee(Lowering *lowering, const Entity *function)
+{
+    const Attributes *attributes = function->attributes;
+    const char *fault = attributes->forbidden_because          ? text_of(lowering->sema, attributes->forbidden_because)
+                        : attributes->flags & ATTRIBUTE_KERNEL ? "it is a kernel"
+                        : attributes->flags & ATTRIBUTE_RETURNS_TWICE && !lowering->module->target->has_setjmp
+                            ? "it is not supported on this target"
+                            : NULL;
+    if (fault && !is_dead(lowering))
+        report_error(lowering->module->diagnostics, lowering->fn->position, "'%s' cannot be called: %s",
+                     text_of(lowering->sema, function->name), fault);
+}
+
+Place emit_call(Lowering *lowering, const Expression *callee, const Place *arguments, uint32_t count,
+                const Place *destination)
+{
+    Function *fn = lowering->fn;
+    SourcePosition position = fn->position;
+    const Entity *function = function_named_by(callee);
+    CType *type = callee->type->base->base;
+    if (function)
+        check_callee(lowering, function);
+    NodeId address = lower_value(lowering, callee);
+    fn->position = position;
+    Convention convention = classify(lowering, callee->type->base, function, arguments, count);
+    const AbiPassing *returning = convention.passings;
+    NodeId *operands = arena_raw_array(lowering->scratch, NodeId, count * MAX_ABI_PIECES + 1), pieces[MAX_ABI_PIECES];
+    uint32_t operand_count = 0;
+    Place result = destination ? *destination : value_place(type, NO_NODE);
+    if (returning->mode != ABI_PIECES) {
+        if (!is_on_stack(lowering, result))
+            result = in_memory(lowering, type);
+        operands[operand_count++] = result.node;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        operand_count += pass_argument(lowering, arguments[i], &convention.passings[i + 1], operands + operand_count);
+    NodeId call = build_call(fn, convention.signature, address, operands, operand_count);
+    if (returning->mode == ABI_PIECES && type->kind != C_VOID) {
+        for (uint32_t i = 0; i < returning->piece_count; i++)
+            pieces[i] = build_result(fn, call, i, returning->pieces[i].type);
+        result = join_pieces(lowering, result, returning, pieces);
+    }
+    if (function && function->attributes->flags & ATTRIBUTE_NORETURN)
+        end_unreachable(lowering);
+    return settle_place(lowering, result);
+}
+
+Place lower_call(Lowering *lowering, const Expression *call, const Place *destination)
+{
+    const Frame *frame = lowering->frame;
+    const Expression *callee = call->arguments[0];
+    Place *arguments = arena_raw_array(lowering->scratch, Place, call->argument_count + frame->extra_count);
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < call->argument_count; i++) {
+        const Expression *argument = call->arguments[i];
+        bool is_pack = argument->kind == EXPRESSION_BUILTIN && argument->operation == BUILTIN_VA_ARG_PACK;
+        if (!is_pack || !frame->caller || i + 1 < call->argument_count ||
+            i <= callee->type->base->prototype->parameter_count)
+            arguments[count++] = settle_place(lowering, lower_place(lowering, argument));
+        else
+            for (uint32_t extra = 0; extra < frame->extra_count; extra++)
+                arguments[count++] = frame->extra_arguments[extra];
+    }
+    set_position(lowering, call->position);
+    Entity *function = function_named_by(callee);
+    if (function && are_compatible(call->type, function->type->base) &&
+        can_inline(lowering, function, arguments, count))
+        return inline_call(lowering, function, arguments, count);
+    return emit_call(lowering, callee, arguments, count, destination);
+}

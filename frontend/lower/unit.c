@@ -1,0 +1,252 @@
+/* Symbols, and the worklist that lowers only what the file's external definitions reach. */
+#include "lower/lower.h"
+
+static FeatureSet apply_target_word(Lowering *lowering, FeatureSet features, const char *word, SourcePosition position)
+{
+    const Target *target = lowering->module->target;
+    if (strcmp(word, "default") == 0 || strncmp(word, "tune=", 5) == 0 || strncmp(word, "fpmath=", 7) == 0)
+        return features;
+    for (uint32_t i = 0; strncmp(word, "arch=", 5) == 0 && i < target->processor_count; i++)
+        if (strcmp(word + 5, target->processors[i].name) == 0)
+            return features | target->processors[i].features;
+    bool is_off = strncmp(word, "no-", 3) == 0;
+    for (uint32_t i = 0; i < target->feature_count; i++) {
+        FeatureSet bit = (FeatureSet)1 << i;
+        if (strcmp(word + (is_off ? 3 : 0), target->features[i].name) != 0)
+            continue;
+        if (!is_off)
+            return features | bit | target->features[i].implies;
+        for (uint32_t other = 0; other < target->feature_count; other++)
+            if (target->features[other].implies & bit)
+                features &= ~((FeatureSet)1 << other);
+        return features & ~bit;
+    }
+    report_fatal(lowering->module->diagnostics, position, "target(\"%s\") is not supported", word);
+}
+
+FeatureSet features_of(Lowering *lowering, const Entity *function)
+{
+    FeatureSet features = lowering->module->options->features;
+    for (const char *list = function->attributes->target ? text_of(lowering->sema, function->attributes->target) : "";
+         *list;) {
+        size_t length = strcspn(list, ", ");
+        if (length)
+            features = apply_target_word(lowering, features, arena_string(lowering->scratch, list, length),
+                                         function->position);
+        list += length + (list[length] != 0);
+    }
+    return features;
+}
+
+bool require_features(Lowering *lowering, FeatureSet features, const char *what, SourcePosition position)
+{
+    const Target *target = lowering->module->target;
+    FeatureSet missing = features & ~symbol_at(lowering->module, lowering->fn->symbol)->features, implied = 0;
+    if (!missing)
+        return true;
+    for (uint32_t i = 0; i < target->feature_count; i++)
+        if (missing >> i & 1)
+            implied |= target->features[i].implies & ~((FeatureSet)1 << i);
+    const char *name = target->features[floor_log2(missing & ~implied ? missing & ~implied : missing)].name;
+    report_error(lowering->module->diagnostics, position,
+                 "'%s' needs the feature '%s'; enable it with -m%s or __attribute__((target(\"%s\")))", what, name,
+                 name, name);
+    return false;
+}
+
+Body *body_of(Lowering *lowering, Entity *function)
+{
+    if (function->body->tokens) {
+        uint32_t error_count = lowering->module->diagnostics->error_count;
+        lowering->read_body(lowering->reader_context, function);
+        if (lowering->module->diagnostics->error_count > error_count)
+            abandon_job(lowering->module->diagnostics);
+    }
+    return function->body;
+}
+
+static Linkage linkage_of(const Lowering *lowering, const Entity *entity)
+{
+    const Attributes *attributes = entity->attributes;
+    if (attributes->flags & ATTRIBUTE_WEAK_REFERENCE)
+        return LINKAGE_WEAK;
+    if (entity->is_internal)
+        return !entity->name ? LINKAGE_PRIVATE : entity->is_defined ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
+    if (entity->is_defined && entity->is_inline && !entity->has_external_definition)
+        return LINKAGE_INLINE_ONLY;
+    if (attributes->flags & ATTRIBUTE_WEAK)
+        return LINKAGE_WEAK;
+    bool is_tentative = entity->kind == ENTITY_GLOBAL && entity->is_defined && !entity->initialiser &&
+                        !entity->is_thread_local && !attributes->section && !attributes->alias;
+    bool wants_common = attributes->flags & ATTRIBUTE_COMMON || lowering->module->options->has_common_symbols;
+    return is_tentative && wants_common && !(attributes->flags & ATTRIBUTE_NOCOMMON) ? LINKAGE_COMMON
+                                                                                     : LINKAGE_EXTERNAL;
+}
+
+static Visibility visibility_of(const Lowering *lowering, const Entity *entity, bool is_defined_here)
+{
+    if (entity->is_internal || (!entity->attributes->visibility && !is_defined_here))
+        return VISIBILITY_DEFAULT;
+    if (!entity->attributes->visibility)
+        return lowering->module->options->default_visibility;
+    const char *name = text_of(lowering->sema, entity->attributes->visibility);
+    if (strcmp(name, "hidden") == 0 || strcmp(name, "internal") == 0)
+        return VISIBILITY_HIDDEN;
+    if (strcmp(name, "protected") != 0 && strcmp(name, "default") != 0)
+        report_error(lowering->module->diagnostics, entity->position, "unknown visibility '%s'", name);
+    return *name == 'p' ? VISIBILITY_PROTECTED : VISIBILITY_DEFAULT;
+}
+
+static uint32_t flags_of(const Entity *entity)
+{
+    static const uint32_t pairs[][2] = {
+        {ATTRIBUTE_USED, SYMBOL_USED},
+        {ATTRIBUTE_UNINITIALISED, SYMBOL_UNINITIALISED},
+        {ATTRIBUTE_ALWAYS_INLINE, SYMBOL_ALWAYS_INLINE},
+        {ATTRIBUTE_NOINLINE, SYMBOL_NO_INLINE},
+        {ATTRIBUTE_NORETURN, SYMBOL_NO_RETURN},
+        {ATTRIBUTE_RETURNS_TWICE, SYMBOL_RETURNS_TWICE},
+        {ATTRIBUTE_COLD, SYMBOL_COLD},
+        {ATTRIBUTE_CONST, SYMBOL_READS_NO_MEMORY | SYMBOL_WRITES_NO_MEMORY},
+        {ATTRIBUTE_PURE, SYMBOL_WRITES_NO_MEMORY},
+        {ATTRIBUTE_MALLOC, SYMBOL_FRESH_RESULT},
+        {ATTRIBUTE_CONSTRUCTOR, SYMBOL_CONSTRUCTOR},
+        {ATTRIBUTE_DESTRUCTOR, SYMBOL_DESTRUCTOR},
+    };
+    uint32_t flags = (entity->is_inline ? SYMBOL_INLINE_HINT : 0) | (entity->is_thread_local ? SYMBOL_THREAD_LOCAL : 0);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (entity->attributes->flags & pairs[i][0])
+            flags |= pairs[i][1];
+    return flags;
+}
+
+static void describe_function(Lowering *lowering, const Entity *function, SymbolId id)
+{
+    Convention convention = classify(lowering, function->type, function, NULL, 0);
+    Symbol *symbol = symbol_at(lowering->module, id);
+    const Attributes *attributes = function->attributes;
+    symbol->is_function = true;
+    symbol->signature = convention.signature;
+    symbol->alignment = attributes->alignment;
+    symbol->priority =
+        attributes->constructor_priority ? attributes->constructor_priority : attributes->destructor_priority;
+    if (function->body)
+        symbol->features = features_of(lowering, function);
+    /* To the IR, an aggregate that travels by address is memory that the function reads or writes. */
+    if (convention.passings[0].mode != ABI_PIECES || function->type->base->kind == C_VOID)
+        symbol->flags &= ~(SYMBOL_READS_NO_MEMORY | SYMBOL_WRITES_NO_MEMORY);
+    for (uint32_t i = 1; i <= convention.count; i++)
+        if (convention.passings[i].mode != ABI_PIECES)
+            symbol->flags &= ~SYMBOL_READS_NO_MEMORY;
+}
+
+static void describe_object(Lowering *lowering, const Entity *object, SymbolId id)
+{
+    Symbol *symbol = symbol_at(lowering->module, id);
+    CType *type = object->type, *element = type;
+    while (element->kind == C_ARRAY)
+        element = element->base;
+    symbol->size =
+        object->initialiser && object->initialiser->extent > type->size ? object->initialiser->extent : type->size;
+    symbol->alignment = alignment_of_entity(object);
+    /* System V ABI 3.1.2 promises this to other compilers' code. */
+    if (type->kind == C_ARRAY && type->size >= 16 && symbol->alignment < 16 && object->is_defined &&
+        !object->attributes->section)
+        symbol->alignment = 16;
+    symbol->address_space = address_space_of(type) ? address_space_of(type) : lowering->module->target->data_space;
+    if ((type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST &&
+        !(is_record(element) && element->tag->has_volatile_member) && symbol->linkage != LINKAGE_COMMON)
+        symbol->flags |= SYMBOL_READ_ONLY;
+    if (object->is_thread_local && !lowering->module->target->has_threads)
+        report_error(lowering->module->diagnostics, object->position,
+                     "thread-local variables are not supported on this target");
+}
+
+static SymbolId create_symbol(Lowering *lowering, const Entity *entity)
+{
+    const Attributes *attributes = entity->attributes;
+    if (attributes->flags & ATTRIBUTE_WEAK_REFERENCE && attributes->alias)
+        return declare_symbol(lowering->module, attributes->alias);
+    if (attributes->assembly_name || !entity->has_no_linkage)
+        return declare_symbol(lowering->module, attributes->assembly_name ? attributes->assembly_name : entity->name);
+    return create_local_symbol(lowering->module, entity->name ? text_of(lowering->sema, entity->name) : "literal",
+                               LINKAGE_INTERNAL);
+}
+
+SymbolId symbol_for(Lowering *lowering, Entity *entity)
+{
+    if (entity->number)
+        return entity->number;
+    Linkage linkage = linkage_of(lowering, entity);
+    bool is_offer = linkage == LINKAGE_INLINE_ONLY;
+    bool is_defined =
+        entity->is_defined && !(entity->attributes->flags & ATTRIBUTE_WEAK_REFERENCE) &&
+        (!is_offer || (lowering->module->options->optimisation_level > 0 && !entity->body->prototype->is_variadic));
+    SymbolId id = entity->number = create_symbol(lowering, entity);
+    Symbol *symbol = symbol_at(lowering->module, id);
+    /* An asm label can give two entities one symbol. The one that defines it describes it. */
+    if (symbol->is_defined && is_defined && !is_offer && symbol->linkage != LINKAGE_INLINE_ONLY)
+        report_fatal(lowering->module->diagnostics, entity->position, "the symbol '%s' is defined twice",
+                     symbol_name(lowering->module, id));
+    if (symbol->is_defined)
+        return id;
+    symbol->is_defined = is_defined;
+    symbol->linkage = is_offer && !is_defined ? LINKAGE_EXTERNAL : linkage;
+    symbol->visibility = visibility_of(lowering, entity, is_defined && !is_offer);
+    symbol->flags = flags_of(entity);
+    symbol->section = entity->attributes->section;
+    symbol->position = entity->position;
+    (entity->kind == ENTITY_FUNCTION ? describe_function : describe_object)(lowering, entity, id);
+    if (is_defined)
+        list_push(lowering->sema->arena, &lowering->needed, entity);
+    return id;
+}
+
+static void define_alias(Lowering *lowering, const Entity *entity)
+{
+    Sema *sema = lowering->sema;
+    Entity *aliased = meaning_of(sema, entity->attributes->alias)->linked;
+    /* The assembler follows chains, but only the end of one is sure to be emitted. */
+    for (uint32_t steps = 0; aliased && aliased->attributes->alias; steps++)
+        aliased = steps < sema->definitions.count ? meaning_of(sema, aliased->attributes->alias)->linked : NULL;
+    if (!aliased || !aliased->is_defined || aliased->kind != entity->kind ||
+        linkage_of(lowering, aliased) == LINKAGE_INLINE_ONLY) {
+        report_error(sema->diagnostics, entity->position,
+                     "'%s' is an alias of '%s', which this file does not define as the same kind of thing",
+                     text_of(sema, entity->name), text_of(sema, entity->attributes->alias));
+        return;
+    }
+    SymbolId target = symbol_for(lowering, aliased);
+    symbol_at(lowering->module, entity->number)->alias_of = target;
+    symbol_at(lowering->module, target)->flags |= SYMBOL_USED;
+}
+
+static bool is_root(const Lowering *lowering, const Entity *entity)
+{
+    uint32_t flags = entity->attributes->flags;
+    if (flags & ATTRIBUTE_WEAK_REFERENCE || linkage_of(lowering, entity) == LINKAGE_INLINE_ONLY)
+        return false;
+    return !entity->is_internal || flags & (ATTRIBUTE_USED | ATTRIBUTE_CONSTRUCTOR | ATTRIBUTE_DESTRUCTOR);
+}
+
+void lower_unit(Sema *sema, Arena *scratch, BodyReader *read_body, void *context)
+{
+    Arena working = *scratch;
+    Lowering lowering = {
+        .sema = sema, .module = sema->module, .scratch = &working, .read_body = read_body, .reader_context = context};
+    for (uint32_t i = 0; i < sema->definitions.count; i++) {
+        working = *scratch;
+        if (is_root(&lowering, sema->definitions.items[i]))
+            symbol_for(&lowering, sema->definitions.items[i]);
+    }
+    for (uint32_t i = 0; i < lowering.needed.count; i++) {
+        Entity *entity = lowering.needed.items[i];
+        working = *scratch;
+        if (entity->attributes->alias)
+            define_alias(&lowering, entity);
+        else if (entity->kind == ENTITY_FUNCTION)
+            lower_function(&lowering, entity);
+        else if (entity->initialiser)
+            set_initial_data(&lowering, entity->number, entity->initialiser);
+    }
+}

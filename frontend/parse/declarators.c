@@ -1,0 +1,271 @@
+/* Declarators (C17 6.7.6). A declarator reads inside out, so its steps are first gathered on a stack, in the order
+ * in which they apply to the base type. */
+#include "parse/parser.h"
+
+CType *adjust_parameter(Parser *parser, CType *type)
+{
+    if (type->kind != C_ARRAY && type->kind != C_FUNCTION)
+        return type;
+    return pointer_to(&parser->sema.types, type->kind == C_ARRAY ? type->base : type);
+}
+
+static Entity *parse_parameter(Parser *parser)
+{
+    Sema *sema = &parser->sema;
+    Declaration declaration;
+    if (is_at(parser, TOKEN_IDENTIFIER) && !is_at_declaration(parser) && sema->standard.year > 1989)
+        fail(sema, here(parser), "unknown type name '%s'%s", text_of(sema, parser->token.name),
+             suggest_name(sema, parser->token.name, true));
+    parse_specifiers(parser, &declaration, true);
+    if ((declaration.storage && declaration.storage != STORAGE_REGISTER) || declaration.is_inline ||
+        declaration.is_thread_local || declaration.is_inferred)
+        fail(sema, declaration.position, "this specifier is not allowed for a parameter");
+    parse_declarator(parser, &declaration, DECLARATOR_PARAMETER);
+    if (declaration.type->kind == C_VOID)
+        fail(sema, declaration.position, "a parameter cannot have type 'void'");
+    Entity *parameter = new_entity(sema, ENTITY_LOCAL, declaration.name, adjust_parameter(parser, declaration.type),
+                                   declaration.position);
+    parameter->is_register = declaration.storage == STORAGE_REGISTER;
+    if (parameter->name)
+        declare_unique(sema, parameter);
+    return parameter;
+}
+
+static bool is_at_void_list(Parser *parser)
+{
+    const Entity *named =
+        is_at(parser, TOKEN_IDENTIFIER) ? meaning_of(&parser->sema, parser->token.name)->ordinary : NULL;
+    bool is_void = is_at(parser, TOKEN_VOID) || (named && named->kind == ENTITY_TYPEDEF && named->type->kind == C_VOID);
+    return is_void && look_ahead(parser).kind == ')';
+}
+
+static bool is_at_identifier_list(Parser *parser)
+{
+    return is_at(parser, TOKEN_IDENTIFIER) && !starts_type(parser, parser->token) &&
+           (look_ahead(parser).kind == ',' || look_ahead(parser).kind == ')');
+}
+
+/* After the opening parenthesis. The parameters of an identifier list are `int` until they are declared. */
+static Prototype *parse_parameters(Parser *parser)
+{
+    Sema *sema = &parser->sema;
+    Prototype *prototype = arena_new(sema->arena, Prototype);
+    uint32_t mark = parser->parameters.count;
+    Expression *outer_sizes = parser->sizes;
+    bool was_in_parameters = parser->around.is_in_parameters, is_old_style = is_at_identifier_list(parser);
+    parser->sizes = NULL;
+    parser->around.is_in_parameters = true;
+    prototype->has_prototype = !is_old_style && (!is_at(parser, ')') || sema->standard.year >= 2023);
+    open_name_scope(sema);
+    if (is_at_void_list(parser))
+        advance(parser);
+    for (bool has_more = !is_at(parser, ')'); has_more; has_more = accept(parser, ',')) {
+        if (!is_old_style && (prototype->is_variadic = accept(parser, TOKEN_ELLIPSIS)))
+            break;
+        SourcePosition position = here(parser);
+        Entity *parameter =
+            is_old_style ? new_entity(sema, ENTITY_LOCAL, expect_identifier(parser), basic_type(sema, C_INT), position)
+                         : parse_parameter(parser);
+        parameter->is_implicit = is_old_style;
+        list_push(NULL, &parser->parameters, parameter);
+    }
+    close_name_scope(sema);
+    expect(parser, ')');
+    prototype->parameter_count = parser->parameters.count - mark;
+    prototype->parameters = take_from(parser, &parser->parameters, mark);
+    prototype->sizes = parser->sizes;
+    parser->sizes = outer_sizes;
+    parser->around.is_in_parameters = was_in_parameters;
+    return prototype;
+}
+
+/* After the opening bracket. */
+static void parse_array_suffix(Parser *parser, Derivation *array)
+{
+    Sema *sema = &parser->sema;
+    bool is_static = accept(parser, TOKEN_STATIC);
+    array->qualifiers = parse_qualifiers(parser, &(Attributes){0});
+    array->is_for_parameter = accept(parser, TOKEN_STATIC) || is_static || array->qualifiers;
+    if (is_at(parser, '*') && look_ahead(parser).kind == ']' && parser->around.is_in_parameters) {
+        advance(parser);
+        array->has_unspecified_length = true;
+    } else if (!is_at(parser, ']')) {
+        bool was_constant_context = sema->is_constant_context;
+        sema->is_constant_context = !sema->function && !parser->around.is_in_parameters;
+        array->length = as_value(sema, parse_assignment(parser));
+        sema->is_constant_context = was_constant_context;
+    }
+    expect(parser, ']');
+}
+
+static void reverse(Derivation *first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count / 2; i++) {
+        Derivation swapped = first[i];
+        first[i] = first[count - 1 - i];
+        first[count - 1 - i] = swapped;
+    }
+}
+
+/* After an opening parenthesis where the name may be absent. */
+static bool is_at_parameters(Parser *parser)
+{
+    return is_at(parser, ')') || is_at(parser, TOKEN_ELLIPSIS) || starts_type(parser, parser->token);
+}
+
+static void parse_derivations(Parser *parser, Declaration *declaration, DeclaratorKind kind)
+{
+    enter_nesting(parser);
+    Attributes *attributes = &declaration->attributes;
+    while (is_at(parser, '*')) {
+        Derivation pointer = {.kind = C_POINTER, .position = advance(parser).position};
+        uint8_t pointee_space = attributes->address_space;
+        attributes->address_space = 0;
+        pointer.qualifiers = parse_qualifiers(parser, attributes);
+        pointer.qualifiers |= attributes->address_space << ADDRESS_SPACE_SHIFT;
+        attributes->address_space = pointee_space;
+        list_push(NULL, &parser->derivations, pointer);
+    }
+    uint32_t inner_start = parser->derivations.count;
+    bool has_opened_parameters = false;
+    if (is_at(parser, TOKEN_IDENTIFIER) && kind != DECLARATOR_ABSTRACT) {
+        declaration->position = here(parser);
+        declaration->name = advance(parser).name;
+    } else if (accept(parser, '(')) {
+        parse_attributes(parser, attributes);
+        has_opened_parameters = kind != DECLARATOR_NAMED && is_at_parameters(parser);
+        if (!has_opened_parameters) {
+            parse_derivations(parser, declaration, kind);
+            parse_attributes(parser, attributes);
+            expect(parser, ')');
+        }
+    } else if (kind == DECLARATOR_NAMED) {
+        fail_wanting(parser, "an identifier");
+    }
+    uint32_t inner_count = parser->derivations.count - inner_start;
+    for (;; has_opened_parameters = false) {
+        Derivation suffix = {.kind = C_ARRAY, .position = here(parser)};
+        if (has_opened_parameters || accept(parser, '(')) {
+            suffix.kind = C_FUNCTION;
+            suffix.prototype = parse_parameters(parser);
+        } else if (!is_at(parser, '[')) {
+            break;
+        } else if (is_at_attributes(parser)) {
+            parse_attributes(parser, attributes);
+            continue;
+        } else {
+            advance(parser);
+            parse_array_suffix(parser, &suffix);
+        }
+        list_push(NULL, &parser->derivations, suffix);
+    }
+    /* Suffixes apply from the last to the first, and before what the parentheses held. */
+    if (parser->derivations.count > inner_start + 1) {
+        reverse(parser->derivations.items + inner_start, inner_count);
+        reverse(parser->derivations.items + inner_start, parser->derivations.count - inner_start);
+    }
+    leave_nesting(parser);
+}
+
+static CType *derive_variable_array(Parser *parser, CType *element, const Derivation *array)
+{
+    Sema *sema = &parser->sema;
+    if (!sema->function && !parser->around.is_in_parameters)
+        fail(sema, array->position, "outside a function, the length of an array must be a constant");
+    CType *size_type = basic_type(sema, C_UNSIGNED_LONG);
+    Expression *length =
+        array->length ? convert(sema, array->length, size_type) : integer_constant(sema, size_type, 0, array->position);
+    Expression *size =
+        apply_binary_operator(sema, '*', length, make_size(sema, element, array->position), array->position);
+    parser->sizes = make_comma(sema, parser->sizes, save_value(sema, &size));
+    return variable_array_of(&sema->types, element, size->entity);
+}
+
+static CType *derive_array(Parser *parser, CType *element, const Derivation *array)
+{
+    Sema *sema = &parser->sema;
+    const Expression *length = array->length;
+    require_complete(sema, element, array->position, "an element of this array");
+    if (element->size % element->alignment)
+        fail(sema, array->position, "the size of '%s' is not a multiple of its alignment", spell(sema, element));
+    if (!length && !array->has_unspecified_length)
+        return unsized_array_of(&sema->types, element);
+    if (length && !is_integer_ctype(length->type))
+        fail(sema, length->position, "the length of an array must be an integer, not '%s'", spell(sema, length->type));
+    if (!length || length->kind != EXPRESSION_INTEGER || element->size_variable)
+        return derive_variable_array(parser, element, array);
+    if (constant_value(length) < 0)
+        fail(sema, length->position, "the length of an array cannot be negative");
+    if (length->bits > (element->size ? OBJECT_SIZE_LIMIT / element->size : UINT64_MAX))
+        fail(sema, length->position, "this array is too large: the limit is 2^60 bytes");
+    return array_of(&sema->types, element, (uint64_t)length->bits);
+}
+
+static CType *derive(Parser *parser, CType *type, const Derivation *step, bool is_parameter)
+{
+    Sema *sema = &parser->sema;
+    if (type->depth >= NESTING_LIMIT)
+        fail_nesting(parser);
+    if (step->kind == C_FUNCTION) {
+        if (type->kind == C_ARRAY || type->kind == C_FUNCTION)
+            fail(sema, step->position, "a function cannot return '%s'", spell(sema, type));
+        return function_returning(&sema->types, type, step->prototype);
+    }
+    if (step->kind == C_ARRAY) {
+        if (step->is_for_parameter && !is_parameter)
+            fail(sema, step->position, "only a parameter's first brackets can hold 'static' or a qualifier");
+        CType *array = derive_array(parser, type, step);
+        if (!is_parameter)
+            return array;
+    }
+    return add_qualifiers(&sema->types, pointer_to(&sema->types, type), step->qualifiers);
+}
+
+void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind kind)
+{
+    CTypes *types = &parser->sema.types;
+    Attributes *attributes = &declaration->attributes;
+    uint32_t mark = parser->derivations.count;
+    parse_attributes(parser, attributes);
+    parse_derivations(parser, declaration, kind);
+    parse_attributes(parser, attributes);
+    if (kind == DECLARATOR_NAMED && accept(parser, TOKEN_ASM)) {
+        expect(parser, '(');
+        attributes->assembly_name = parse_text(parser);
+        expect(parser, ')');
+        parse_attributes(parser, attributes);
+    }
+    CType *type = apply_type_attributes(parser, declaration->type, attributes, declaration->position);
+    for (uint32_t i = mark; i < parser->derivations.count; i++)
+        type = derive(parser, type, &parser->derivations.items[i],
+                      kind == DECLARATOR_PARAMETER && i + 1 == parser->derivations.count);
+    parser->derivations.count = mark;
+    /* With no object to belong to, these belong to the type. */
+    if (declaration->storage == STORAGE_TYPEDEF || kind == DECLARATOR_ABSTRACT) {
+        if (attributes->flags & ATTRIBUTE_MAY_ALIAS)
+            type = with_may_alias(types, type);
+        if (attributes->alignment)
+            type = with_alignment(types, type, attributes->alignment);
+        if (attributes->flags & ATTRIBUTE_TRANSPARENT_UNION && type->kind == C_UNION && type->tag->member_count)
+            type->tag->is_transparent = true;
+    }
+    declaration->type = type;
+}
+
+CType *parse_type_name(Parser *parser)
+{
+    Declaration declaration;
+    parse_specifiers(parser, &declaration, false);
+    parse_declarator(parser, &declaration, DECLARATOR_ABSTRACT);
+    return declaration.type;
+}
+
+CType *parse_sized_type_name(Parser *parser, Expression **sizes)
+{
+    Expression *outer = parser->sizes;
+    parser->sizes = NULL;
+    CType *type = parse_type_name(parser);
+    *sizes = parser->sizes;
+    parser->sizes = outer;
+    return type;
+}

@@ -1,0 +1,246 @@
+/* Declaration specifiers (C17 6.7): the storage class, the base type, its qualifiers and attributes. */
+#include "parse/parser.h"
+
+static CType *typedef_named(Parser *parser, Token token)
+{
+    const Entity *entity = token.kind == TOKEN_IDENTIFIER ? meaning_of(&parser->sema, token.name)->ordinary : NULL;
+    return entity && entity->kind == ENTITY_TYPEDEF ? entity->type : NULL;
+}
+
+bool starts_type(Parser *parser, Token token)
+{
+    return (token.kind >= TOKEN_VOID && token.kind <= TOKEN_ATTRIBUTE) || token.kind == TOKEN_CONSTEXPR ||
+           typedef_named(parser, token);
+}
+
+/* An unknown name followed by what can only be a declarator. */
+static bool is_at_unknown_type(Parser *parser)
+{
+    if (!is_at(parser, TOKEN_IDENTIFIER) || meaning_of(&parser->sema, parser->token.name)->ordinary)
+        return false;
+    Token next = look_ahead(parser);
+    return next.kind == TOKEN_IDENTIFIER || next.kind == '*' || next.kind == TOKEN_CONST;
+}
+
+bool is_at_declaration(Parser *parser)
+{
+    if (starts_type(parser, parser->token) || is_at(parser, TOKEN_STATIC_ASSERT))
+        return true;
+    return is_at_unknown_type(parser) && (parser->ahead.kind != '*' || parser->ahead.flags & TOKEN_AFTER_SPACE);
+}
+
+static Qualifiers qualifier_of(Parser *parser)
+{
+    switch (parser->token.kind) {
+    case TOKEN_CONST: return QUALIFIER_CONST;
+    case TOKEN_VOLATILE: return QUALIFIER_VOLATILE;
+    case TOKEN_RESTRICT: return QUALIFIER_RESTRICT;
+    case TOKEN_ATOMIC: return look_ahead(parser).kind == '(' ? 0 : QUALIFIER_ATOMIC;
+    default: return 0;
+    }
+}
+
+Qualifiers parse_qualifiers(Parser *parser, Attributes *attributes)
+{
+    for (Qualifiers qualifiers = 0;; advance(parser)) {
+        parse_attributes(parser, attributes);
+        Qualifiers next = qualifier_of(parser);
+        if (!next)
+            return qualifiers;
+        qualifiers |= next;
+    }
+}
+
+static CType *parse_typeof(Parser *parser)
+{
+    Sema *sema = &parser->sema;
+    bool keeps_qualifiers = advance(parser).kind == TOKEN_TYPEOF;
+    expect(parser, '(');
+    CType *type;
+    if (starts_type(parser, parser->token)) {
+        type = parse_type_name(parser);
+    } else {
+        Expression *operand = parse_full_expression(parser);
+        if (operand->kind == EXPRESSION_MEMBER && operand->member->is_bit_field)
+            fail(sema, operand->position, "'typeof' cannot be applied to a bit-field");
+        type = operand->type;
+        if (type->is_variably_modified)
+            parser->sizes = make_comma(sema, parser->sizes, as_value(sema, operand));
+    }
+    expect(parser, ')');
+    return keeps_qualifiers ? type : with_qualifiers(&sema->types, type, 0);
+}
+
+static CType *parse_atomic_specifier(Parser *parser)
+{
+    SourcePosition position = advance(parser).position;
+    expect(parser, '(');
+    CType *type = parse_type_name(parser);
+    expect(parser, ')');
+    if (type->qualifiers || type->kind == C_ARRAY || type->kind == C_FUNCTION)
+        fail(&parser->sema, position, "'%s' cannot be made atomic", spell(&parser->sema, type));
+    return add_qualifiers(&parser->sema.types, type, QUALIFIER_ATOMIC);
+}
+
+static void parse_alignment_specifier(Parser *parser, Attributes *attributes)
+{
+    advance(parser);
+    expect(parser, '(');
+    uint32_t alignment =
+        starts_type(parser, parser->token) ? parse_type_name(parser)->alignment : parse_alignment(parser);
+    merge_attributes(attributes, &(Attributes){.alignment = alignment});
+    expect(parser, ')');
+}
+
+/* The keywords of a basic type come in any order, so they are counted: two bits for each, from `void` on. */
+#define WORD(name) (1U << 2 * (TOKEN_##name - TOKEN_VOID))
+
+static CType *type_of_words(Sema *sema, uint32_t words, SourcePosition position)
+{
+    uint32_t sign = words & (3 * WORD(SIGNED) | 3 * WORD(UNSIGNED));
+    CKind kind;
+    switch (words - sign) {
+    case WORD(VOID): kind = C_VOID; break;
+    case WORD(BOOL): kind = C_BOOL; break;
+    case WORD(CHAR): kind = sign ? C_SIGNED_CHAR : C_CHAR; break;
+    case WORD(SHORT):
+    case WORD(SHORT) + WORD(INT): kind = C_SHORT; break;
+    case 0:
+    case WORD(INT): kind = C_INT; break;
+    case WORD(LONG):
+    case WORD(LONG) + WORD(INT): kind = C_LONG; break;
+    case 2 * WORD(LONG):
+    case 2 * WORD(LONG) + WORD(INT): kind = C_LONG_LONG; break;
+    case WORD(INT128): kind = C_INT128; break;
+    case WORD(FLOAT16): kind = C_FLOAT16; break;
+    case WORD(FLOAT): kind = C_FLOAT; break;
+    case WORD(DOUBLE): kind = C_DOUBLE; break;
+    case WORD(LONG) + WORD(DOUBLE): kind = C_LONG_DOUBLE; break;
+    default: fail(sema, position, "these type specifiers cannot be combined");
+    }
+    if (sign && (!is_signed_ctype(basic_type(sema, kind)) || (sign != WORD(SIGNED) && sign != WORD(UNSIGNED))))
+        fail(sema, position, "these type specifiers cannot be combined");
+    return basic_type(sema, kind + (sign == WORD(UNSIGNED)));
+}
+
+static CType *parse_unknown_type(Parser *parser)
+{
+    Sema *sema = &parser->sema;
+    Token name = advance(parser);
+    const char *text = text_of(sema, name.name), *advice = suggest_name(sema, name.name, true);
+    bind_entity(sema, new_entity(sema, ENTITY_TYPEDEF, name.name, sema->types.unknown, name.position));
+    report_error(sema->diagnostics, name.position, "unknown type name '%s'%s", text, advice);
+    CType *tagged = meaning_of(sema, name.name)->tagged;
+    return tagged ? meaning_of(sema, name.name)->ordinary->type = tagged : sema->types.unknown;
+}
+
+/* NULL if the token starts no type that stands alone. */
+static CType *parse_whole_type(Parser *parser, bool has_type)
+{
+    switch (parser->token.kind) {
+    case TOKEN_STRUCT:
+    case TOKEN_UNION: return parse_record(parser);
+    case TOKEN_ENUM: return parse_enumeration(parser);
+    case TOKEN_TYPEOF:
+    case TOKEN_TYPEOF_UNQUAL: return parse_typeof(parser);
+    case TOKEN_ATOMIC: return parse_atomic_specifier(parser);
+    case TOKEN_COMPLEX: fail(&parser->sema, here(parser), "_Complex is not supported");
+    case TOKEN_IDENTIFIER: {
+        CType *type = has_type ? NULL : typedef_named(parser, parser->token);
+        if (type)
+            advance(parser);
+        return type || has_type || !is_at_unknown_type(parser) ? type : parse_unknown_type(parser);
+    }
+    default: return NULL;
+    }
+}
+
+static bool parse_storage(Parser *parser, Declaration *specifiers)
+{
+    int kind = parser->token.kind;
+    if (kind >= TOKEN_TYPEDEF && kind <= TOKEN_REGISTER) {
+        Storage storage = STORAGE_TYPEDEF + (kind - TOKEN_TYPEDEF);
+        if (specifiers->storage && specifiers->storage != storage)
+            fail(&parser->sema, here(parser), "a declaration can have only one storage class");
+        specifiers->storage = storage;
+    } else if (kind == TOKEN_THREAD_LOCAL) {
+        specifiers->is_thread_local = true;
+    } else if (kind == TOKEN_INLINE) {
+        specifiers->is_inline = true;
+    } else if (kind == TOKEN_CONSTEXPR) {
+        specifiers->is_constexpr = true;
+    } else if (kind == TOKEN_NORETURN) {
+        specifiers->attributes.flags |= ATTRIBUTE_NORETURN;
+    } else {
+        return false;
+    }
+    advance(parser);
+    return true;
+}
+
+static void check_qualifiers(Sema *sema, const CType *type, Qualifiers qualifiers, SourcePosition position)
+{
+    if (qualifiers & QUALIFIER_ATOMIC && (type->kind == C_ARRAY || type->kind == C_FUNCTION))
+        fail(sema, position, "'%s' cannot be made atomic", spell(sema, type));
+    while (type->kind == C_ARRAY)
+        type = type->base;
+    if (qualifiers & QUALIFIER_RESTRICT && type->kind != C_POINTER)
+        fail(sema, position, "only a pointer can be 'restrict', not '%s'", spell(sema, type));
+}
+
+void parse_specifiers(Parser *parser, Declaration *specifiers, bool allows_storage)
+{
+    Sema *sema = &parser->sema;
+    SourcePosition position = here(parser);
+    *specifiers = (Declaration){.position = position, .attributes = parser->leading_attributes};
+    parser->leading_attributes = (Attributes){0};
+    uint32_t words = 0;
+    Qualifiers qualifiers = 0;
+    CType *type = NULL, *whole;
+    bool is_inferred = false;
+    enter_nesting(parser);
+    for (;;) {
+        qualifiers |= parse_qualifiers(parser, &specifiers->attributes);
+        int kind = parser->token.kind;
+        SourcePosition start = here(parser);
+        if (kind >= TOKEN_VOID && kind <= TOKEN_FLOAT16) {
+            unsigned shift = 2 * (advance(parser).kind - TOKEN_VOID);
+            if (type || (words >> shift & 3) == 2)
+                fail(sema, start, "these type specifiers cannot be combined%s",
+                     type && type->tag ? "; is a ';' missing?" : "");
+            words += 1U << shift;
+        } else if (kind < TOKEN_FIRST_KEYWORD && (kind != TOKEN_IDENTIFIER || type || words)) {
+            break;
+        } else if (kind == TOKEN_ALIGNAS) {
+            parse_alignment_specifier(parser, &specifiers->attributes);
+        } else if (kind == TOKEN_EXTENSION || (kind == TOKEN_AUTO_TYPE && allows_storage)) {
+            is_inferred |= advance(parser).kind == TOKEN_AUTO_TYPE;
+        } else if (parse_storage(parser, specifiers)) {
+            if (!allows_storage)
+                fail(sema, start, "'%s' is not allowed here", token_text(sema->names, parser->previous));
+        } else if ((whole = parse_whole_type(parser, is_inferred || (sema->standard.year >= 2023 &&
+                                                                     specifiers->storage == STORAGE_AUTO &&
+                                                                     look_ahead(parser).kind == '=')))) {
+            if (type || words)
+                fail(sema, start, "these type specifiers cannot be combined%s",
+                     type && type->tag ? "; is a ';' missing?" : "");
+            type = whole;
+        } else {
+            break;
+        }
+    }
+    leave_nesting(parser);
+    qualifiers |= specifiers->is_constexpr ? QUALIFIER_CONST : 0;
+    if (!type && !words) {
+        specifiers->is_inferred = is_inferred || (sema->standard.year >= 2023 && specifiers->storage == STORAGE_AUTO);
+        if (here(parser) == position && !is_at(parser, TOKEN_IDENTIFIER) && !is_at(parser, '*'))
+            fail_wanting(parser, allows_storage ? "a declaration" : "a type");
+        if (!specifiers->is_inferred && !is_at(parser, ';'))
+            report_old_fault(sema, here(parser), "implicit-int", "a type is missing from this declaration");
+    }
+    if (!type)
+        type = type_of_words(sema, words, position);
+    if (qualifiers & (QUALIFIER_RESTRICT | QUALIFIER_ATOMIC) && !specifiers->is_inferred)
+        check_qualifiers(sema, type, qualifiers, position);
+    specifiers->type = add_qualifiers(&sema->types, type, qualifiers);
+}

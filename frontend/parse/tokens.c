@@ -1,0 +1,128 @@
+/* The parser's view of the token stream, and its recovery from errors. */
+#include "parse/parser.h"
+
+static inline Token fetch(Parser *parser)
+{
+    if (parser->replayed)
+        return parser->replayed < parser->replay_end ? *parser->replayed++ : (Token){.position = here(parser)};
+    for (;;) {
+        Token token = next_token(parser->preprocessor);
+        if (token.kind != TOKEN_PRAGMA)
+            return token;
+        obey_pragma(parser);
+    }
+}
+
+Token advance(Parser *parser)
+{
+    Token passed = parser->previous = parser->token;
+    parser->brace_depth += (passed.kind == '{') - (passed.kind == '}');
+    parser->parenthesis_depth += (passed.kind == '(') - (passed.kind == ')');
+    parser->token = parser->has_ahead ? parser->ahead : fetch(parser);
+    parser->has_ahead = false;
+    return passed;
+}
+
+Token look_ahead(Parser *parser)
+{
+    if (!parser->has_ahead)
+        parser->ahead = fetch(parser);
+    parser->has_ahead = true;
+    return parser->ahead;
+}
+
+static SourcePosition end_of_previous(const Parser *parser)
+{
+    Token previous = parser->previous;
+    if (previous.position >= FIRST_EXPANSION_POSITION || previous.position == NO_POSITION)
+        return previous.position;
+    /* A pasted or stringified token may be longer than the text at its position. */
+    Location location = locate(parser->sema.diagnostics->sources, previous.position);
+    size_t length = strlen(token_text(parser->sema.names, previous));
+    return previous.position + (location.column - 1 + length <= location.line_length ? (uint32_t)length : 0);
+}
+
+void fail_wanting(Parser *parser, const char *what)
+{
+    if (is_at(parser, TOKEN_END))
+        report_fatal(parser->sema.diagnostics, end_of_previous(parser), "expected %s at the end of the file", what);
+    fail(&parser->sema, here(parser), "expected %s before '%s'", what, token_text(parser->sema.names, parser->token));
+}
+
+/* A semicolon left off the end of a line is the commonest slip, and reading goes on as if it were there. */
+void report_missing(Parser *parser, TokenKind kind)
+{
+    if (kind != ';' || !(parser->token.flags & TOKEN_STARTS_LINE || is_at(parser, '}')))
+        fail_wanting(parser, arena_format(parser->sema.arena, "'%s'", token_kind_text(kind)));
+    report_error(parser->sema.diagnostics, end_of_previous(parser), "expected ';' after '%s'",
+                 token_text(parser->sema.names, parser->previous));
+}
+
+void fail_nesting(Parser *parser)
+{
+    report_fatal(parser->sema.diagnostics, here(parser), "nested too deeply: the limit is %d levels", NESTING_LIMIT);
+}
+
+void skip_bracketed(Parser *parser)
+{
+    uint32_t depth = 0;
+    do {
+        if (is_at(parser, TOKEN_END))
+            fail_wanting(parser, "a closing bracket");
+        int kind = advance(parser).kind;
+        depth += (kind == '(' || kind == '[' || kind == '{') - (kind == ')' || kind == ']' || kind == '}');
+    } while (depth > 0);
+}
+
+void *take_items(Arena *arena, const void *items, uint32_t *count, uint32_t mark, size_t item_size)
+{
+    size_t size = (*count - mark) * item_size;
+    *count = mark;
+    return size ? arena_copy(arena, (const char *)items + mark * item_size, size) : NULL;
+}
+
+/* Steps past the end of the broken item: its semicolon or closing brace, and any `else` parts after that. */
+static void skip_item(Parser *parser, int32_t brace_depth, int32_t parenthesis_depth, bool is_in_for_header)
+{
+    while (!is_at(parser, TOKEN_END) && !(is_at(parser, '}') && parser->brace_depth <= brace_depth)) {
+        int kind = advance(parser).kind;
+        is_in_for_header &= parser->parenthesis_depth > parenthesis_depth && kind != '{';
+        bool ends_block =
+            kind == '}' && (parser->token.flags & TOKEN_STARTS_LINE || parser->token.kind >= TOKEN_FIRST_KEYWORD);
+        if (parser->brace_depth <= brace_depth && !is_in_for_header && (kind == ';' || ends_block) &&
+            !is_at(parser, TOKEN_ELSE))
+            break;
+    }
+    parser->parenthesis_depth = parenthesis_depth;
+}
+
+void parse_items(Parser *parser, void (*parse_item)(Parser *))
+{
+    Sema *sema = &parser->sema;
+    const Surroundings around = parser->around;
+    const int32_t brace_depth = parser->brace_depth, parenthesis_depth = parser->parenthesis_depth;
+    const uint32_t scope_count = sema->scopes.count, argument_count = parser->arguments.count,
+                   parameter_count = parser->parameters.count, derivation_count = parser->derivations.count,
+                   part_count = parser->parts.count, level_count = parser->levels.count;
+    const bool is_constant_context = sema->is_constant_context;
+    Entity *const function = sema->function;
+    jmp_buf recovery, *const outer = sema->recovery;
+    if (setjmp(recovery)) {
+        skip_item(parser, brace_depth, parenthesis_depth, parser->around.is_in_for_header && !around.is_in_for_header);
+        while (sema->scopes.count > scope_count)
+            close_name_scope(sema);
+        parser->around = around;
+        parser->arguments.count = argument_count;
+        parser->parameters.count = parameter_count;
+        parser->derivations.count = derivation_count;
+        parser->parts.count = part_count;
+        parser->levels.count = level_count;
+        parser->sizes = NULL;
+        sema->is_constant_context = is_constant_context;
+        sema->function = function;
+    }
+    sema->recovery = &recovery;
+    while (!is_at(parser, '}') && !is_at(parser, TOKEN_END))
+        parse_item(parser);
+    sema->recovery = outer;
+}

@@ -1,0 +1,294 @@
+/* Checks calls of builtins against their signatures, and builds those that are neither numeric nor atomic. */
+#include "sema/builtins.h"
+
+void fail_argument(Sema *sema, const BuiltinCall *call, uint32_t index, const char *wanted)
+{
+    fail(sema, call->arguments[index]->position, "argument %u of '%s' must be %s", index + 1, text_of(sema, call->name),
+         wanted);
+}
+
+static void inherit_effects(Expression *expression)
+{
+    expression->has_effects = false;
+    for (uint32_t i = 0; i < expression->argument_count; i++)
+        expression->has_effects |= expression->arguments[i]->has_effects;
+}
+
+Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const *arguments, uint32_t count,
+                           SourcePosition position)
+{
+    Expression *operation = new_list_expression(sema, EXPRESSION_OPERATION, op, type, arguments, count, position);
+    if (operation_of(sema->module, op)->operation_class == CLASS_PURE)
+        inherit_effects(operation);
+    return operation;
+}
+
+Expression *make_effect(Sema *sema, Opcode op, CType *type, Expression *argument, SourcePosition position)
+{
+    Expression *effect =
+        new_list_expression(sema, EXPRESSION_BUILTIN, BUILTIN_EFFECT, type, &argument, argument != NULL, position);
+    effect->detail = op;
+    return effect;
+}
+
+Expression *keep_for_lowering(Sema *sema, const BuiltinCall *call, CType *type)
+{
+    const Builtin *builtin = call->match.builtin;
+    Expression *expression = new_list_expression(sema, EXPRESSION_BUILTIN, builtin->kind, type, call->arguments,
+                                                 call->count, call->position);
+    expression->detail = builtin->detail;
+    if (builtin->kind >= BUILTIN_EXPECT && builtin->kind <= BUILTIN_SHUFFLE)
+        inherit_effects(expression);
+    return expression;
+}
+
+/* ---- Variable arguments ---- */
+
+static CType *va_list_type(Sema *sema)
+{
+    return meaning_of(sema, intern_text(sema->names, "__builtin_va_list"))->ordinary->type;
+}
+
+/* Where va_list is an array, a parameter of that type is a pointer already. */
+Expression *va_list_address(Sema *sema, Expression *list)
+{
+    CType *type = va_list_type(sema);
+    Expression *address = type->kind == C_ARRAY ? as_value(sema, list) : make_address(sema, list, list->position);
+    if (address->type->kind != C_POINTER ||
+        !are_compatible_unqualified(address->type->base, type->kind == C_ARRAY ? type->base : type))
+        fail(sema, list->position, "expected a 'va_list', not '%s'", spell(sema, list->type));
+    return address;
+}
+
+static Expression *make_va_start(Sema *sema, BuiltinCall *call)
+{
+    if (!sema->function || !sema->function->body->prototype->is_variadic)
+        fail(sema, call->position, "'va_start' is only allowed in a function with '...'");
+    sema->function->body->needs_own_frame = true;
+    return make_effect(sema, OP_VA_START, basic_type(sema, C_VOID), va_list_address(sema, call->arguments[0]),
+                       call->position);
+}
+
+static Expression *make_va_copy(Sema *sema, BuiltinCall *call)
+{
+    Expression *to = make_dereference(sema, va_list_address(sema, call->arguments[0]), call->position);
+    Expression *from = make_dereference(sema, va_list_address(sema, call->arguments[1]), call->position);
+    return convert(sema, make_assignment(sema, to, from, call->position), basic_type(sema, C_VOID));
+}
+
+/* ---- Library functions ---- */
+
+Expression *library_callee(Sema *sema, Name builtin_name, SourcePosition position)
+{
+    const char *text = text_of(sema, builtin_name);
+    Name name = has_builtin_prefix(text) ? intern_text(sema->names, text + strlen(BUILTIN_PREFIX)) : builtin_name;
+    CType *type = library_function_type(sema, builtin_name);
+    Expression *callee = entity_expression(sema, library_function(sema, name, type, position), position);
+    callee->type = type; /* whatever the program has declared */
+    return callee;
+}
+
+Expression *make_library_call(Sema *sema, const BuiltinCall *call)
+{
+    Expression **arguments = arena_raw_array(sema->arena, Expression *, call->count + 1);
+    arguments[0] = as_value(sema, library_callee(sema, call->name, call->position));
+    memcpy(arguments + 1, call->arguments, call->count * sizeof *arguments);
+    return make_call(sema, arguments, call->count + 1, call->position);
+}
+
+static Expression *fold_string_length(Sema *sema, const BuiltinCall *call)
+{
+    AddressConstant address;
+    if (!evaluate_address(call->arguments[0], &address) || !address.base || address.base->kind != EXPRESSION_STRING ||
+        (uint64_t)address.offset >= address.base->type->size)
+        return NULL;
+    return integer_constant(sema, basic_type(sema, C_UNSIGNED_LONG), strlen(address.base->bytes + address.offset),
+                            call->position);
+}
+
+/* A fortified call keeps the checking function at hand, for when lowering cannot see that the size fits. */
+static Expression *make_memory_builtin(Sema *sema, const BuiltinCall *call)
+{
+    Expression *arguments[5];
+    BuiltinCall whole = *call;
+    whole.arguments = memcpy(arguments, call->arguments, call->count * sizeof *arguments);
+    if (call->count == 4)
+        arguments[whole.count++] = as_value(sema, library_callee(sema, call->name, call->position));
+    return keep_for_lowering(sema, &whole, sema->types.void_pointer);
+}
+
+/* ---- Questions and hints ---- */
+
+/* gcc's numbers. */
+static int type_class(const CType *type)
+{
+    static const int8_t classes[] = {[C_POINTER] = 5, [C_VECTOR] = 19, [C_STRUCT] = 12, [C_UNION] = 13};
+    return is_integer_ctype(type) ? 1 : is_floating(type) ? 8 : classes[type->kind];
+}
+
+static uint32_t constant_argument(Sema *sema, const BuiltinCall *call, uint32_t index, uint32_t limit)
+{
+    const Expression *argument = call->arguments[index];
+    if (argument->kind != EXPRESSION_INTEGER || argument->bits > limit)
+        fail_argument(sema, call, index,
+                      limit ? arena_format(sema->arena, "a constant from 0 to %u", limit) : "0; no other is supported");
+    return (uint32_t)argument->bits;
+}
+
+/* These two ask what lowering can see, and never evaluate their argument. */
+static Expression *make_question(Sema *sema, const BuiltinCall *call, CType *type)
+{
+    const Expression *subject = call->arguments[0];
+    bool is_size = call->match.builtin->kind == BUILTIN_OBJECT_SIZE;
+    if (is_size && subject->type->kind != C_POINTER)
+        fail_argument(sema, call, 0, "a pointer");
+    if (!is_size && (is_literal_constant(subject) ||
+                     (subject->kind == EXPRESSION_ADDRESS && subject->left->kind == EXPRESSION_STRING)))
+        return integer_constant(sema, type, 1, call->position);
+    bool wants_least = is_size && constant_argument(sema, call, 1, 3) >= 2;
+    if (subject->has_effects || wants_least || sema->is_constant_context || !is_scalar(subject->type))
+        return integer_constant(sema, type, is_size && !wants_least ? SIZE_MAX : 0, call->position);
+    return keep_for_lowering(sema, call, type);
+}
+
+static Expression *make_hint(Sema *sema, const BuiltinCall *call, CType *type)
+{
+    Expression *result = as_rvalue(sema, convert(sema, call->arguments[0], type));
+    for (uint32_t i = 1; i < call->count; i++)
+        result = make_comma(sema, call->arguments[i]->has_effects ? call->arguments[i] : NULL, result);
+    return result;
+}
+
+static Expression *make_prefetch(Sema *sema, BuiltinCall *call)
+{
+    require_argument_count(sema, text_of(sema, call->name), call->count, 1, 3, call->position);
+    if (!is_scalar(call->arguments[0]->type) || is_floating(call->arguments[0]->type))
+        fail_argument(sema, call, 0, "a pointer");
+    uint32_t is_write = call->count > 1 ? constant_argument(sema, call, 1, 1) : 0;
+    uint32_t locality = call->count > 2 ? constant_argument(sema, call, 2, 3) : 3;
+    call->arguments[0] = convert(sema, call->arguments[0], sema->types.void_pointer);
+    call->count = 1;
+    Expression *prefetch = keep_for_lowering(sema, call, basic_type(sema, C_VOID));
+    prefetch->detail = locality + 4 * is_write;
+    return prefetch;
+}
+
+static Expression *make_effect_call(Sema *sema, const BuiltinCall *call, CType *type)
+{
+    Opcode op = call->match.builtin->detail;
+    Expression *argument = call->count ? call->arguments[0] : NULL;
+    if (op == OP_FRAME_ADDRESS || op == OP_RETURN_ADDRESS) {
+        constant_argument(sema, call, 0, 0);
+        argument = NULL;
+    }
+    if (op == OP_ASSUME && argument->has_effects) /* which clang does not evaluate either */
+        argument = integer_constant(sema, argument->type, 1, call->position);
+    return make_effect(sema, op, type, argument, call->position);
+}
+
+/* NULL if it is best left to the library. */
+static Expression *make_checked_builtin(Sema *sema, BuiltinCall *call)
+{
+    const Builtin *builtin = call->match.builtin;
+    CType *type = signature_type(sema, call->match, builtin->signature[0]);
+    Expression *const *arguments = call->arguments;
+    switch (builtin->kind) {
+    case BUILTIN_LIBRARY: return NULL;
+    case BUILTIN_STRING_LENGTH: return fold_string_length(sema, call);
+    case BUILTIN_MEMORY: return make_memory_builtin(sema, call);
+    case BUILTIN_VA_START: return make_va_start(sema, call);
+    case BUILTIN_VA_COPY: return make_va_copy(sema, call);
+    case BUILTIN_VA_ARG_PACK:
+    case BUILTIN_VA_ARG_PACK_LENGTH: return keep_for_lowering(sema, call, type);
+    case BUILTIN_CLASSIFY_TYPE: return integer_constant(sema, type, type_class(arguments[0]->type), call->position);
+    case BUILTIN_CONSTANT_P:
+    case BUILTIN_OBJECT_SIZE: return make_question(sema, call, type);
+    case BUILTIN_EXPECT:
+        if (!is_literal_constant(arguments[0]) && is_literal_constant(arguments[1]))
+            return keep_for_lowering(sema, call, type);
+        /* fall through */
+    case BUILTIN_FIRST_ARGUMENT: return make_hint(sema, call, type);
+    case BUILTIN_PREFETCH: return make_prefetch(sema, call);
+    case BUILTIN_EFFECT: return make_effect_call(sema, call, type);
+    case BUILTIN_LOCK_FREE: return make_atomic_builtin(sema, call);
+    default:
+        return builtin->kind >= BUILTIN_ATOMIC_LOAD ? make_atomic_builtin(sema, call)
+                                                    : make_numeric_builtin(sema, call);
+    }
+}
+
+Expression *make_builtin(Sema *sema, BuiltinCall *call)
+{
+    const uint8_t *codes = call->match.builtin->signature + 1;
+    uint32_t fixed = 0;
+    while (fixed < SIGNATURE_LIMIT - 1 && codes[fixed] && codes[fixed] != AS_MORE)
+        fixed++;
+    bool takes_more = fixed < SIGNATURE_LIMIT - 1 && codes[fixed] == AS_MORE;
+    require_argument_count(sema, text_of(sema, call->name), call->count, fixed, takes_more ? UINT32_MAX : fixed,
+                           call->position);
+    for (uint32_t i = 0; i < call->count; i++) {
+        CType *type = i < fixed ? signature_type(sema, call->match, codes[i]) : NULL;
+        call->arguments[i] = type ? convert_implicitly(sema, call->arguments[i], type, "an argument")
+                                  : as_value(sema, call->arguments[i]);
+    }
+    Expression *result = make_checked_builtin(sema, call);
+    return result ? result : make_library_call(sema, call);
+}
+
+Expression *replace_library_call(Sema *sema, const Entity *function, Expression **arguments, uint32_t count,
+                                 SourcePosition position)
+{
+    if (!sema->module->options->has_builtins || function->is_internal || function->is_defined ||
+        function->attributes->assembly_name)
+        return NULL;
+    BuiltinCall call = {find_builtin(sema, function->name), function->name, arguments, count, position};
+    if (!call.match.builtin || call.match.builtin->kind == BUILTIN_LIBRARY)
+        return NULL;
+    const CType *type = library_function_type(sema, function->name);
+    if (!type || type->prototype->parameter_count != count || !are_compatible(type->base, function->type->base))
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        if (type->prototype->parameters[i]->type->kind != arguments[i]->type->kind)
+            return NULL;
+    return make_checked_builtin(sema, &call);
+}
+
+/* ---- The target's own ---- */
+
+static CType *type_for_target(Sema *sema, Type type)
+{
+    bool is_unsigned = type & BUILTIN_UNSIGNED;
+    type &= ~BUILTIN_UNSIGNED;
+    CType *lane = basic_type(sema, C_VOID);
+    if (is_pointer(type))
+        lane =
+            pointer_to(&sema->types, with_qualifiers(&sema->types, lane, address_space(type) << ADDRESS_SPACE_SHIFT));
+    else if (is_float(type))
+        lane = basic_type(sema, C_FLOAT16 + floor_log2(lane_bits(type) / 16));
+    else if (is_integer(type))
+        lane = lane_bits(type) == 1 ? basic_type(sema, C_BOOL)
+                                    : integer_of_size(&sema->types, lane_bits(type) / 8, !is_unsigned);
+    return is_vector(type) ? vector_of(&sema->types, lane, lane_count(type)) : lane;
+}
+
+Expression *make_target_builtin(Sema *sema, const TargetBuiltin *builtin, BuiltinCall *call)
+{
+    uint32_t count = 0;
+    while (count < MAX_BUILTIN_PARAMETERS && builtin->parameters[count] != TYPE_VOID)
+        count++;
+    require_argument_count(sema, builtin->name, call->count, count, count, call->position);
+    for (uint32_t i = 0; i < count; i++) {
+        CType *type = type_for_target(sema, builtin->parameters[i]);
+        Expression *argument = as_value(sema, call->arguments[i]);
+        bool is_pointer_pair = type->kind == C_POINTER && argument->type->kind == C_POINTER;
+        call->arguments[i] =
+            is_pointer_pair ? convert(sema, argument, type) : convert_implicitly(sema, argument, type, "an argument");
+    }
+    Expression *expression =
+        new_list_expression(sema, EXPRESSION_BUILTIN, BUILTIN_TARGET, type_for_target(sema, builtin->result),
+                            call->arguments, count, call->position);
+    expression->detail = (uint16_t)(builtin - sema->module->target->builtins);
+    if (!builtin->lower && operation_of(sema->module, builtin->op)->operation_class == CLASS_PURE)
+        inherit_effects(expression);
+    return expression;
+}

@@ -1,0 +1,177 @@
+/* Constant expressions (C17 6.6). Arithmetic is folded as each node is built, so an expression is an arithmetic
+ * constant exactly when it is a single INTEGER or FLOAT node. Addresses are evaluated on request. */
+#include "sema/sema.h"
+#include "support/floats.h"
+
+#include <math.h>
+
+Expression *integer_constant(Sema *sema, CType *type, Wide value, SourcePosition position)
+{
+    Expression *constant = new_expression(sema, EXPRESSION_INTEGER, type, position);
+    constant->bits = type->size < 16 ? (uint64_t)value & low_mask(value_bits(type)) : value;
+    return constant;
+}
+
+Expression *float_constant(Sema *sema, CType *type, long double value, SourcePosition position)
+{
+    Expression *constant = new_expression(sema, EXPRESSION_FLOAT, type, position);
+    constant->bits = float_to_bits(value, value_bits(type));
+    return constant;
+}
+
+SignedWide constant_value(const Expression *constant)
+{
+    return is_signed_ctype(constant->type) ? wide_sign_extend(constant->bits, value_bits(constant->type))
+                                           : (SignedWide)constant->bits;
+}
+
+static long double real_value(const Expression *constant)
+{
+    if (constant->kind == EXPRESSION_FLOAT)
+        return float_from_bits(constant->bits, value_bits(constant->type));
+    if (constant->type->size < 16)
+        return is_signed_ctype(constant->type) ? (long double)(int64_t)constant_value(constant)
+                                               : (long double)(uint64_t)constant->bits;
+    return is_signed_ctype(constant->type) ? (long double)constant_value(constant) : (long double)constant->bits;
+}
+
+bool is_constant_true(const Expression *constant)
+{
+    return constant->kind == EXPRESSION_FLOAT ? real_value(constant) != 0 : constant->bits != 0;
+}
+
+bool is_null_pointer_constant(const Expression *expression)
+{
+    const CType *type = expression->type;
+    return expression->kind == EXPRESSION_INTEGER && expression->bits == 0 &&
+           (type->kind != C_POINTER || (type->base->kind == C_VOID && !type->base->qualifiers));
+}
+
+/* C leaves a value out of range undefined; gcc and clang both take the nearest. */
+static Wide truncate_to_integer(long double value, const CType *type)
+{
+    bool is_signed = is_signed_ctype(type);
+    Wide most = wide_mask(value_bits(type) - is_signed);
+    if (isnan(value) || (value < 0 && !is_signed))
+        return 0;
+    if (value < 0)
+        return -value > (long double)most ? ~most : -(Wide)-value;
+    return value >= (long double)most ? most : (Wide)value;
+}
+
+Expression *fold_conversion(Sema *sema, const Expression *constant, CType *type)
+{
+    const CType *source = constant->type;
+    SourcePosition position = constant->position;
+    /* Outside the generic address space, the null pointer need not be zero. */
+    if (!is_scalar(type) || (type->kind == C_POINTER && address_space_of(type->base)) ||
+        (source->kind == C_POINTER && address_space_of(source->base)))
+        return NULL;
+    if (type->kind == C_BOOL)
+        return integer_constant(sema, type, is_constant_true(constant), position);
+    if (is_floating(type))
+        return float_constant(sema, type, real_value(constant), position);
+    Wide value = is_floating(source) ? truncate_to_integer(real_value(constant), type) : (Wide)constant_value(constant);
+    return integer_constant(sema, type, value, position);
+}
+
+static bool compare_by(TokenKind op, bool is_less, bool is_equal, bool is_greater)
+{
+    switch ((int)op) {
+    case '<': return is_less;
+    case '>': return is_greater;
+    case TOKEN_LESS_EQUAL: return is_less || is_equal;
+    case TOKEN_GREATER_EQUAL: return is_greater || is_equal;
+    case TOKEN_EQUAL: return is_equal;
+    default: return !is_equal;
+    }
+}
+
+#define APPLY(op, a, b) (op == '+' ? (a) + (b) : op == '-' ? (a) - (b) : op == '*' ? (a) * (b) : (a) / (b))
+
+static Expression *fold_floats(Sema *sema, TokenKind op, const Expression *left, const Expression *right, CType *type)
+{
+    long double a = real_value(left), b = real_value(right);
+    if (!is_floating(type))
+        return integer_constant(sema, type, compare_by(op, a<b, a == b, a> b), left->position);
+    /* A double is wide enough that rounding through it to a narrower format gives what rounding once would. */
+    long double result = type->size == 16 ? APPLY(op, a, b) : APPLY(op, (double)a, (double)b);
+    return float_constant(sema, type, isnan(result) && !isnan(a) && !isnan(b) ? NAN : result, left->position);
+}
+
+static Wide divide(Wide a, Wide b, bool is_signed)
+{
+    if (!is_signed)
+        return a / b;
+    return b == ~(Wide)0 ? -a : (Wide)((SignedWide)a / (SignedWide)b);
+}
+
+Expression *fold_binary(Sema *sema, TokenKind op, const Expression *left, const Expression *right, CType *type)
+{
+    if (!is_literal_constant(left) || !is_literal_constant(right))
+        return NULL;
+    if (left->kind == EXPRESSION_FLOAT)
+        return fold_floats(sema, op, left, right, type);
+    bool is_signed = is_signed_ctype(left->type);
+    Wide a = (Wide)constant_value(left), b = (Wide)constant_value(right), result;
+    unsigned count = (unsigned)b & (value_bits(type) - 1);
+    bool is_less = is_signed ? (SignedWide)a < (SignedWide)b : a < b;
+    if (b == 0 && (op == '/' || op == '%'))
+        return NULL;
+    switch ((int)op) {
+    case '+': result = a + b; break;
+    case '-': result = a - b; break;
+    case '*': result = a * b; break;
+    case '/': result = divide(a, b, is_signed); break;
+    case '%': result = a - divide(a, b, is_signed) * b; break;
+    case '&': result = a & b; break;
+    case '|': result = a | b; break;
+    case '^': result = a ^ b; break;
+    case TOKEN_SHIFT_LEFT: result = a << count; break;
+    case TOKEN_SHIFT_RIGHT: result = is_signed ? (Wide)((SignedWide)a >> count) : a >> count; break;
+    default: result = compare_by(op, is_less, a == b, !is_less && a != b); break;
+    }
+    return integer_constant(sema, type, result, left->position);
+}
+
+/* Walks down the one operand that can hold the base, adding up offsets. */
+bool evaluate_address(const Expression *expression, AddressConstant *address)
+{
+    uint64_t offset = 0;
+    for (bool is_object = false;; expression = expression->left) {
+        const Expression *right = expression->right;
+        switch (expression->kind) {
+        case EXPRESSION_INTEGER:
+            *address = (AddressConstant){NULL, (int64_t)(offset + (uint64_t)constant_value(expression))};
+            return true;
+        case EXPRESSION_ENTITY:
+            if (expression->entity->kind == ENTITY_LOCAL || expression->entity->is_thread_local)
+                return false;
+            /* fall through */
+        case EXPRESSION_STRING: *address = (AddressConstant){expression, (int64_t)offset}; return is_object;
+        case EXPRESSION_ADDRESS: is_object = true; break;
+        case EXPRESSION_DEREFERENCE:
+            if (!is_object)
+                return false;
+            is_object = false;
+            break;
+        case EXPRESSION_MEMBER: offset += expression->member->offset; break;
+        case EXPRESSION_CONVERT:
+            if (is_object || is_floating(expression->type) || !is_scalar(expression->type) ||
+                (expression->type->size != expression->left->type->size && !is_literal_constant(expression->left)))
+                return false;
+            break;
+        case EXPRESSION_OFFSET:
+            if (right->kind != EXPRESSION_INTEGER || expression->type->base->size_variable)
+                return false;
+            offset += (uint64_t)constant_value(right) * expression->type->base->size;
+            break;
+        case EXPRESSION_ARITHMETIC:
+            if (right->kind != EXPRESSION_INTEGER || (expression->op != '+' && expression->op != '-'))
+                return false;
+            offset += expression->op == '+' ? (uint64_t)right->bits : -(uint64_t)right->bits;
+            break;
+        default: return false;
+        }
+    }
+}
