@@ -6,9 +6,21 @@
 
 #include <malloc.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { HEAP_STEP = 1 << 20 };
+/* Page faults are a large part of a short compilation. So the heap starts wide, asks for huge pages, and keeps what is
+ * freed. Only the part that is touched takes memory. */
+static void prepare_heap(void)
+{
+    enum { HEAP_STEP = 32 << 20, HUGE_PAGE_SIZE = 2 << 20 };
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 8);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP);
+    char *first = reallocate(NULL, 1);
+    madvise(first + (-(uintptr_t)first & (HUGE_PAGE_SIZE - 1)), HEAP_STEP, MADV_HUGEPAGE);
+    free(first);
+}
 
 static void write_version(Output *out, const Command *command)
 {
@@ -85,11 +97,7 @@ static void run_command(Command *command, Diagnostics *diagnostics)
 
 int main(int argument_count, char **arguments)
 {
-    /* A compilation is short, so memory that it frees is better kept than faulted in again. */
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP);
-
+    prepare_heap();
     Sources sources = {0};
     Diagnostics diagnostics = {.sources = &sources};
     Command command = parse_command((const char *const *)arguments + 1, (uint32_t)argument_count - 1, &diagnostics);
