@@ -7,19 +7,19 @@
 typedef enum {
     ACTION_KEEP,      /* the target selects it, or its own legalise rules rewrite it */
     ACTION_PROMOTE,   /* do it on lanes twice as wide, at least 8 bits: extend, operate, truncate */
-    ACTION_EXPAND,    /* build it from simpler operations, by the shared rules in expand.rules */
+    ACTION_EXPAND,    /* build it from simpler operations, by an `expand` rule */
     ACTION_SPLIT,     /* do it on each half of a vector, or of an integer */
     ACTION_SCALARISE, /* do it lane by lane */
     ACTION_CALL,      /* call the function of libc or libgcc that does it */
 } LegaliseAction;
 
 typedef struct {
-    /* The type of the registers that hold a value. The same type: it is legal. For i128 (or i64), a narrower
-     * integer: it is split in halves, low first. For a vector, fewer lanes: it is split, again and again if need be;
-     * its lane's type: it is scalarised; more lanes: it is widened, and the added lanes hold any value but poison.
-     * Scalar i1, i8, i16 and f16 are always legal as values, with unspecified bits above them. */
+    /* The type of the registers that hold a value. If that is not its own, the value is halved until its parts are
+     * legal, low part first; two lanes halve into scalars. Scalars of up to 64 bits and floats are always legal, and
+     * so should be a vector that is narrower than its register. The bits above such a value are unspecified. */
     Type (*register_type)(const Function *fn, Type type);
-    /* What to do with a generic node whose result and operands all have legal types. */
+    /* What to do with a generic node whose result and operands all have legal types. Halves of a legal vector are
+     * taken and joined by shuffles, and halves of an i64 through a bitcast to two lanes, so those must not be split. */
     LegaliseAction (*action)(const Function *fn, NodeId id);
     /* memcpy and memset of a constant size up to this many bytes become loads and stores of `widest_move`, or less. */
     uint32_t inline_copy_limit;

@@ -23,7 +23,10 @@ typedef struct {
 } Match;
 
 /* Whether code can be generated without the rule. */
-static inline bool is_optional(const Rule *rule) { return !(rule->phases & (RULES_EXPAND | RULES_SELECT)); }
+static inline bool is_optional(const Rule *rule)
+{
+    return !(rule->phases & (RULES_PROMOTE | RULES_SPLIT | RULES_EXPAND | RULES_SELECT));
+}
 
 /* Rules are true at every width, but only some widths can be compiled. */
 static inline bool is_program_type(Type type)

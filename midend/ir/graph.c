@@ -326,6 +326,22 @@ void replace_node(Function *fn, NodeId old, NodeId replacement)
     }
 }
 
+void reshape_node(Function *fn, NodeId id, Opcode op, Type type, uint64_t immediate)
+{
+    Node *node = &fn->nodes[id];
+    bool floats = !is_pinned(fn, id);
+    if (floats)
+        leave_home(fn, id);
+    node->op = op;
+    node->type = type;
+    node->immediate = immediate;
+    NodeId twin = floats ? settle(fn, id) : NO_NODE;
+    if (twin) {
+        add_floating(fn, id, node->previous);
+        replace_node(fn, id, twin);
+    }
+}
+
 void delete_node(Function *fn, NodeId id)
 {
     assert(node_op(fn, id) != OP_NONE);

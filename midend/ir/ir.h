@@ -226,6 +226,8 @@ void remove_operand(Function *fn, NodeId user, uint32_t index);
  * deletes `old`. Users are queued; floating users that become equal to another node merge with it, and so are
  * replaced in turn. The operands of `old` stay, even if now unused. */
 void replace_node(Function *fn, NodeId old, NodeId replacement);
+/* Spells the same bits another way, as when pointers become integers. The node may merge with an equal one. */
+void reshape_node(Function *fn, NodeId id, Opcode op, Type type, uint64_t immediate);
 /* Deletes a node that nothing uses. Its operands stay. */
 void delete_node(Function *fn, NodeId id);
 /* Deletes the node if it has no use and no effect, and then likewise its operands. Those that remain with one use

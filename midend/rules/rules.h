@@ -120,9 +120,10 @@ enum {
  * gives 0 or 1. The three resizes accept any two widths. */
 #define PRIMITIVES(X) \
     X(ADD, add) \
-    X(SUB, sub) X(MUL, mul) X(UDIV, udiv) X(SDIV, sdiv) X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) \
-        X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) \
-            X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
+    X(SUB, sub) \
+    X(MUL, mul) X(UDIV, udiv) X(SDIV, sdiv) X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) \
+        X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) \
+            X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
                 X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) \
                     X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) \
                         X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) \
@@ -167,6 +168,8 @@ typedef enum {
     PHASE_COMBINE,
     PHASE_TARGET,
     PHASE_LOWER,
+    PHASE_PROMOTE,
+    PHASE_SPLIT,
     PHASE_EXPAND,
     PHASE_FORM,
     PHASE_SELECT,
@@ -176,7 +179,8 @@ typedef enum {
 
 static inline const char *phase_name(Phase phase)
 {
-    static const char names[PHASE_COUNT][8] = {"combine", "target", "lower", "expand", "form", "select", "late"};
+    static const char names[PHASE_COUNT][8] = {"combine", "target", "lower",  "promote", "split",
+                                               "expand",  "form",   "select", "late"};
     return names[phase];
 }
 
@@ -202,7 +206,7 @@ typedef struct {
     TextId guard_texts; /* one after another, as they were written */
     uint32_t line;
     uint8_t profit_count;
-    uint8_t phases;                  /* a bit for each Phase */
+    uint16_t phases;                 /* a bit for each Phase */
     uint8_t pattern_size;            /* calls that are matched */
     uint8_t result_size;             /* nodes made, at most */
     uint8_t result_constraint_count; /* they come first; a graph that matches meets the others */
