@@ -64,7 +64,7 @@ typedef struct Combiner {
     unsigned depth;
 } Combiner;
 
-/* From now on the builder folds constants, applies the rules of `phases` that make at most one node, and queues what
+/* From now on the builder folds constants, applies the simplest rules of `phases`, and queues what
  * is left. With no phases it only folds constants. May be called again, to change the phases. */
 Combiner *attach_combiner(Function *fn, unsigned phases);
 

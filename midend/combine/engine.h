@@ -35,7 +35,7 @@ static inline bool is_program_type(Type type)
     return !is_integer(type) || width == 1 || (width >= 8 && is_power_of_two(width));
 }
 
-/* As rewrite_node. With `is_new`, use counts are not final, so nothing that depends on them is done. */
+/* As rewrite_node. With `is_new`, only the rules that need neither counts of uses nor an analysis. */
 NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new);
 /* Builds the result of a rule that has matched. NO_NODE if it cannot be built here after all. */
 NodeId build_rule_result(Match *match);

@@ -13,6 +13,7 @@ typedef struct {
     const Function *fn;
     const Test *tests;
     uint32_t count;
+    bool is_new;
     NodeId registers[MAX_REGISTERS];
     uint32_t candidates[MAX_CANDIDATES]; /* variants, in order */
 } Search;
@@ -36,26 +37,51 @@ static inline void add_candidate(Search *search, uint32_t variant)
     search->candidates[index] = variant;
 }
 
+static inline unsigned key_of(const Node *node, TestKind kind)
+{
+    return kind == TEST_OPCODE      ? node->op
+           : kind == TEST_LANE_TYPE ? lane_type_key(node->type)
+           : kind == TEST_LANES     ? lane_count(node->type)
+                                    : type_kind(node->type);
+}
+
+static inline bool passes(const Search *search, const Test *test, NodeId id)
+{
+    const Node *node = &search->fn->nodes[id];
+    if (test->kind == TEST_SAME)
+        return id == search->registers[test->key];
+    if (test->kind == TEST_INTEGER)
+        return is_integer_constant(search->fn, id, (int16_t)test->key);
+    if (test->kind == TEST_FLAGS)
+        return !(test->key & ~node->flags);
+    unsigned width = lane_bits(node->type);
+    return width > 64 || (!(node->flags & FLAG_POOLED) && node->immediate == limit_value(test->key, width));
+}
+
 static void run_tests(Search *search, const Test *test, unsigned used)
 {
     const Function *fn = search->fn;
     for (;; test++) {
         NodeId id = search->registers[test->subject];
-        if (test->kind == TEST_OPCODE) {
+        if (test->kind <= TEST_KIND) {
             const Node *node = &fn->nodes[id];
             const Test *last = test + test->skip;
-            while (test->key < node->op && test < last)
+            unsigned key = key_of(node, test->kind);
+            /* Keys are sorted: halve a long run, and step through a short one. */
+            for (unsigned half = test->skip / 2; half > 1; half = test->skip < half ? test->skip / 2U : half / 2)
+                test += test[half].key <= key ? half : 0;
+            while (test->key < key && test < last)
                 test++;
-            if (test->key == node->op) {
+            if (test->key == key) {
                 for (unsigned i = 0; i < test->pushed; i++)
                     search->registers[used + i] = fn->uses[node->operands + i].value;
                 run_tests(search, search->tests + test->next, used + test->pushed);
             }
             test = last;
         } else if (test->kind == TEST_ACCEPT) {
-            add_candidate(search, test->next);
-        } else if (test->kind == TEST_SAME ? id == search->registers[test->key]
-                                           : is_integer_constant(fn, id, (int16_t)test->key)) {
+            if (test->key || !search->is_new)
+                add_candidate(search, test->next);
+        } else if (passes(search, test, id)) {
             run_tests(search, search->tests + test->next, used);
         }
         if (test->is_last)
@@ -151,12 +177,12 @@ static bool matches(Match *match, NodeId root)
 
 /* ---- Conditions ---- */
 
-static bool is_profitable(const Match *match, Profit profit, bool is_new)
+static bool is_profitable(const Match *match, Profit profit)
 {
     const RuleClient *client = &match->combiner->client;
     NodeId id = match->nodes[profit.slot];
     if (profit.kind == PROFIT_SINGLE)
-        return !is_new && has_one_use(match->fn, id) != profit.is_negated;
+        return has_one_use(match->fn, id) != profit.is_negated;
     if (profit.kind == PROFIT_CONSTANT)
         return is_constant(match->fn, id) != profit.is_negated;
     bool holds = client->holds && client->holds(client->context, match->fn, profit.kind - PROFIT_FIRST_PREDICATE, id);
@@ -188,12 +214,12 @@ static unsigned count_freed(const Match *match)
 }
 
 /* NULL if the rule may fire. */
-static const char *find_obstacle(Match *match, bool is_new)
+static const char *find_obstacle(Match *match)
 {
     const Rule *rule = match->rule;
     for (unsigned i = 0; i < rule->profit_count; i++) {
         Profit profit = match->set->profits.items[rule->first_profit + i];
-        if (!is_profitable(match, profit, is_new))
+        if (!is_profitable(match, profit))
             return profit.kind == PROFIT_SINGLE ? "a value has other uses" : "it would not pay";
     }
     if (rule->result_size > 1 && !rule->may_grow && rule->result_size > count_freed(match))
@@ -209,15 +235,15 @@ static const char *find_obstacle(Match *match, bool is_new)
     return NULL;
 }
 
-static NodeId try_rule(Match *match, NodeId root, bool is_new)
+static NodeId try_rule(Match *match, NodeId root)
 {
     RuleBook *book = match->combiner->book;
     if (!matches(match, root))
         return NO_NODE;
     Rewrite rewrite = {match->rule, rule_text(match->set, match->rule->name), root, NO_NODE, NULL, book->fired_count};
-    rewrite.obstacle = find_obstacle(match, is_new);
+    rewrite.obstacle = find_obstacle(match);
     if (rewrite.obstacle) {
-        if (book->missed && !is_new)
+        if (book->missed)
             book->missed(book->observer, match->fn, &rewrite);
         return NO_NODE;
     }
@@ -229,7 +255,7 @@ static NodeId try_rule(Match *match, NodeId root, bool is_new)
 }
 
 /* Kept out of line, as a Match is large and most nodes have no candidate. */
-__attribute__((noinline)) static NodeId try_candidates(Function *fn, const Search *search, NodeId root, bool is_new)
+__attribute__((noinline)) static NodeId try_candidates(Function *fn, const Search *search, NodeId root)
 {
     Combiner *combiner = fn->combiner;
     const RuleBook *book = combiner->book;
@@ -242,12 +268,12 @@ __attribute__((noinline)) static NodeId try_candidates(Function *fn, const Searc
         Variant variant = match.set->variants.items[search->candidates[i]];
         const Rule *rule = &match.set->rules.items[variant.rule];
         if (rule->features & ~combiner->features || rule->absent_features & combiner->features ||
-            (is_new && rule->result_size > 1) || (book->is_disabled && book->is_disabled[variant.rule]) ||
+            (book->is_disabled && book->is_disabled[variant.rule]) ||
             (book->fired_count >= book->limit && is_optional(rule)))
             continue;
         match.rule = rule;
         match.swaps = variant.swaps;
-        NodeId result = try_rule(&match, root, is_new);
+        NodeId result = try_rule(&match, root);
         if (result)
             return result;
     }
@@ -263,6 +289,7 @@ NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new)
     search.fn = fn;
     search.tests = set->tests.items;
     search.count = 0;
+    search.is_new = is_new;
     for (; phases; phases &= phases - 1) {
         uint32_t first = roots[__builtin_ctz(phases)];
         if (!first)
@@ -272,7 +299,7 @@ NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new)
             search.registers[1 + i] = fn->uses[node->operands + i].value;
         run_tests(&search, search.tests + first, 1 + node->operand_count);
     }
-    return search.count ? try_candidates(fn, &search, id, is_new) : NO_NODE;
+    return search.count ? try_candidates(fn, &search, id) : NO_NODE;
 }
 
 NodeId rewrite_node(Function *fn, NodeId id, unsigned phases) { return apply_rules(fn, id, phases, false); }

@@ -1,6 +1,7 @@
 /* Instances of rules and operations, and the evaluation of their terms one lane at a time. */
 #include "rules/evaluate.h"
 
+#include "rules/primitives.h"
 #include "support/floats.h"
 
 /* ---- Instances ---- */
@@ -256,15 +257,13 @@ static Wide evaluate_float(int64_t bits, unsigned width)
     return float_to_bits(float_from_bits((uint64_t)bits, 64), width);
 }
 
-Wide evaluate_lane(Frame *frame, TermId id)
+__attribute__((noinline)) static Wide evaluate_rare(Frame *frame, const Term *term)
 {
     const RuleSet *set = frame->set;
-    const Term *term = term_at(set, id);
     Type type = frame->types[term->type];
     unsigned width = lane_bits(type);
-    switch ((TermKind)term->kind) {
-    case TERM_VARIABLE: return read_lane(frame, own_variable(frame, term), frame->lane);
-    case TERM_INTEGER: return (Wide)term->value & wide_mask(width);
+    switch (term->kind) {
+
     case TERM_FLOAT: return evaluate_float(term->value, width);
     case TERM_SIZE: return (Wide)size_value(frame, term->size) & wide_mask(width);
     case TERM_LANE: return frame->lane & wide_mask(width);
@@ -275,8 +274,6 @@ Wide evaluate_lane(Frame *frame, TermId id)
     case TERM_ACROSS: return evaluate_selection(frame, term);
     case TERM_REPEAT: return evaluate_repeat(frame, term);
     case TERM_LOCAL: return frame->locals[term->value] & wide_mask(width);
-    case TERM_FACT:
-    case TERM_FLAG: break;
     }
     unsigned slot = term->operand_count ? term_at(set, term_operand(set, term, 0))->slot : 0;
     if (term->kind == TERM_FLAG)
@@ -285,6 +282,29 @@ Wide evaluate_lane(Frame *frame, TermId id)
         return unknown_value(frame);
     return frame->world->fact(frame->world->context, (FactWord)term->value, slot) & wide_mask(width);
 }
+
+static Wide evaluate_inner(Frame *frame, const Term *term);
+
+static inline Wide evaluate_term(Frame *frame, const Term *term)
+{
+    if (term->kind == TERM_VARIABLE)
+        return read_lane(frame, own_variable(frame, term), frame->lane);
+    if (term->kind == TERM_INTEGER)
+        return (Wide)term->value & wide_mask(lane_bits(frame->types[term->type]));
+    return evaluate_inner(frame, term);
+}
+
+static Wide evaluate_inner(Frame *frame, const Term *term)
+{
+    const RuleSet *set = frame->set;
+    if (term->kind != TERM_CALL || !is_simple_primitive((Primitive)term->value))
+        return evaluate_rare(frame, term);
+    const Term *left = term_at(set, term_operand(set, term, 0)), *right = term_at(set, term_operand(set, term, 1));
+    Wide first = evaluate_term(frame, left), second = evaluate_term(frame, right);
+    return evaluate_simple((Primitive)term->value, first, second, lane_bits(frame->types[left->type]));
+}
+
+Wide evaluate_lane(Frame *frame, TermId id) { return evaluate_term(frame, term_at(frame->set, id)); }
 
 bool all_hold(Frame *frame, TermList terms)
 {

@@ -239,8 +239,11 @@ static TermId parse_special_form(Parser *parser, const Word *name)
 
 static TermId parse_bound_name(Parser *parser, const Word *name, const Binding *binding)
 {
-    if (binding->kind == BINDING_TERM)
+    if (binding->kind == BINDING_TERM) {
+        /* An error about the term is most likely about its latest mention. */
+        notes_of(parser, binding->term)->position = parser->alias_use ? parser->alias_use : name->position;
         return accept_word(parser, "[") ? parse_selection(parser, TERM_INDEX, binding->term, "]") : binding->term;
+    }
     if (binding->kind == BINDING_TYPE)
         fail_at(parser, name->position, "'%s' is a type, not a value", name->text);
     Term term = {.kind = TERM_SIZE, .traits = TERM_IS_CONSTANT | TERM_IS_FIXED};

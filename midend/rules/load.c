@@ -1,6 +1,7 @@
 /* The top level of a rule file: phases, features, aliases, lists and loops. The first error ends a file. */
 #include "rules/load.h"
 
+#include "rules/matcher.h"
 #include "rules/parser.h"
 
 enum { MAX_FEATURES = 64, MAX_PREDICATES = 200, MAX_EXPANDED_WORDS = 4000000 };

@@ -1,11 +1,9 @@
 /* Compiles patterns into a tree of tests for each phase and root opcode. Patterns that begin alike share tests, so the
  * cost of matching a node follows what the node looks like, and hardly the number of rules. The tree only filters:
  * the engine checks each candidate in full. */
-#include "rules/parser.h"
+#include "rules/matcher.h"
 
 #include <stdlib.h>
-
-enum { MAX_PATH = 3 * MAX_REGISTERS };
 
 /* The tests of one variant, in the order of their registers. */
 typedef struct {
@@ -24,36 +22,6 @@ typedef struct {
     List(Path) paths;
 } Compiler;
 
-static bool is_small_integer(const Term *term)
-{
-    return term->kind == TERM_INTEGER && term->value == (int16_t)term->value;
-}
-
-static uint32_t trace_pattern(const RuleSet *set, const Rule *rule, uint32_t swaps, Test *tests)
-{
-    TermId registers[MAX_REGISTERS] = {rule->pattern};
-    uint32_t count = 0;
-    for (uint8_t subject = 0, used = 1; subject < used; subject++) {
-        const Term *term = term_at(set, registers[subject]);
-        uint16_t first = 0;
-        while (registers[first] != registers[subject])
-            first++;
-        if (first < subject) {
-            tests[count++] = (Test){.kind = TEST_SAME, .subject = subject, .key = first};
-        } else if (term->traits & TERM_IS_CONSTANT) {
-            tests[count++] = (Test){.kind = TEST_OPCODE, .subject = subject, .key = CONSTANT_OPCODE};
-            if (is_small_integer(term))
-                tests[count++] = (Test){.kind = TEST_INTEGER, .subject = subject, .key = (uint16_t)term->value};
-        } else if (term->kind == TERM_CALL && used + term->operand_count <= MAX_REGISTERS) {
-            tests[count++] =
-                (Test){.kind = TEST_OPCODE, .subject = subject, .key = term->operation, .pushed = term->operand_count};
-            for (unsigned i = 0; i < term->operand_count; i++)
-                registers[used++] = term_operand(set, term, i < 2 ? i ^ (swaps >> term->slot & 1) : i);
-        }
-    }
-    return count;
-}
-
 /* The builder puts a constant operand second, so only one order can match. */
 static bool can_match(const RuleSet *set, const Rule *rule, uint32_t commutative, uint32_t swaps)
 {
@@ -67,23 +35,6 @@ static bool can_match(const RuleSet *set, const Rule *rule, uint32_t commutative
             return false;
     }
     return true;
-}
-
-/* Whether the tests say all there is to say, so that of two variants with the same tests one is enough. */
-static bool is_decided_by_tests(const RuleSet *set, const Rule *rule)
-{
-    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
-        const Term *term = term_at(set, listed_term(set, rule->matched, slot));
-        if (term->kind == TERM_CALL &&
-            (term->flags || (slot && definition_at(set, term->operation)->scope.size_count > 3)))
-            return false;
-        for (unsigned i = 0; i < term->operand_count; i++) {
-            const Term *operand = term_at(set, term_operand(set, term, i));
-            if (!(operand->traits & TERM_IS_MATCHED) && !is_small_integer(operand))
-                return false;
-        }
-    }
-    return !rule->guards.count && !rule->profit_count && (rule->may_grow || rule->result_size <= 1);
 }
 
 static int compare_tests(const Test *left, const Test *right)
@@ -104,6 +55,15 @@ static bool is_repeated(const Compiler *compiler, uint32_t first, const Test *te
     return false;
 }
 
+/* The builder tries only rules that need neither counts of uses nor an analysis: those come with the worklist. */
+static bool is_eager(const RuleSet *set, const Rule *rule)
+{
+    for (unsigned i = 0; i < rule->scope.term_count; i++)
+        if (term_at(set, rule->scope.first_term + i)->kind == TERM_FACT)
+            return false;
+    return rule->result_size <= 1 && !rule->profit_count;
+}
+
 static void add_variants(Compiler *compiler, uint32_t index)
 {
     RuleSet *set = compiler->set;
@@ -119,7 +79,7 @@ static void add_variants(Compiler *compiler, uint32_t index)
         Test tests[MAX_PATH];
         uint32_t count = can_match(set, rule, commutative, swaps) ? trace_pattern(set, rule, swaps, tests) : 0;
         if (count && !(merges_twins && is_repeated(compiler, first_path, tests, count))) {
-            tests[count] = (Test){.kind = TEST_ACCEPT, .next = set->variants.count};
+            tests[count] = (Test){.kind = TEST_ACCEPT, .next = set->variants.count, .key = is_eager(set, rule)};
             list_push(compiler->arena, &set->variants, (Variant){index, swaps});
             const Test *kept = arena_copy(&compiler->scratch, tests + 1, count * sizeof *tests);
             for (Phase phase = 0; phase < PHASE_COUNT; phase++)
@@ -180,7 +140,7 @@ static uint32_t add_siblings(Compiler *compiler, const Path *begin, const Path *
         list_push(compiler->arena, &set->tests, path->tests[depth]);
     list_last(&set->tests).is_last = true;
     for (Test *test = &list_last(&set->tests); test > set->tests.items + first; test--)
-        if (test->kind == TEST_OPCODE && test[-1].kind == TEST_OPCODE && test[-1].subject == test->subject)
+        if (test->kind <= TEST_KIND && test[-1].kind == test->kind && test[-1].subject == test->subject)
             test[-1].skip = test->skip + 1;
     uint32_t index = first;
     for (const Path *path = begin, *next; path < end; path = next, index++) {

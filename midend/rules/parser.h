@@ -129,7 +129,3 @@ unsigned flag_named(const char *name);
 
 void parse_operation(Parser *parser, bool is_define);
 void parse_rule(Parser *parser);
-
-/* ---- matcher.c ---- */
-
-void build_matcher(RuleSet *set, Arena *arena, Arena scratch);

@@ -1,5 +1,7 @@
 /* The values of the primitives, which every definition comes down to. Floats are computed by the host, in a type that
  * makes the result correctly rounded. */
+#include "rules/primitives.h"
+
 #include "rules/evaluate.h"
 #include "support/floats.h"
 
@@ -142,10 +144,9 @@ static Wide evaluate_float_primitive(Primitive primitive, const Wide *operands, 
 static inline Wide evaluate_unmasked(Primitive primitive, const Wide *operands, unsigned source, unsigned width)
 {
     Wide a = operands[0], b = primitive <= PRIMITIVE_SLE ? operands[1] : 0;
+    if (is_simple_primitive(primitive))
+        return evaluate_simple(primitive, a, b, source);
     switch (primitive) {
-    case PRIMITIVE_ADD: return a + b;
-    case PRIMITIVE_SUB: return a - b;
-    case PRIMITIVE_MUL: return a * b;
     case PRIMITIVE_UDIV: return b ? a / b : ~(Wide)0;
     case PRIMITIVE_SDIV: return divide_signed(a, b, width, false);
     case PRIMITIVE_UREM: return b ? a % b : a;
@@ -153,18 +154,6 @@ static inline Wide evaluate_unmasked(Primitive primitive, const Wide *operands, 
     case PRIMITIVE_UMULH: return multiply_high(a, b, width);
     case PRIMITIVE_SMULH:
         return multiply_high(a, b, width) - (is_negative(a, width) ? b : 0) - (is_negative(b, width) ? a : 0);
-    case PRIMITIVE_AND: return a & b;
-    case PRIMITIVE_OR: return a | b;
-    case PRIMITIVE_XOR: return a ^ b;
-    case PRIMITIVE_SHL: return b < width ? a << b : 0;
-    case PRIMITIVE_LSHR: return b < width ? a >> b : 0;
-    case PRIMITIVE_ASHR: return wide_sign_extend(a, width) >> (b < width ? b : width - 1);
-    case PRIMITIVE_EQ: return a == b;
-    case PRIMITIVE_NE: return a != b;
-    case PRIMITIVE_ULT: return a < b;
-    case PRIMITIVE_ULE: return a <= b;
-    case PRIMITIVE_SLT: return wide_sign_extend(a, source) < wide_sign_extend(b, source);
-    case PRIMITIVE_SLE: return wide_sign_extend(a, source) <= wide_sign_extend(b, source);
     case PRIMITIVE_SEXT: return wide_sign_extend(a, source);
     case PRIMITIVE_ZEXT:
     case PRIMITIVE_TRUNC:

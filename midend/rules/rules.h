@@ -73,7 +73,7 @@ typedef enum {
     TERM_FLOAT,    /* `value` has the bits of a double */
     TERM_SIZE,     /* `size` */
     TERM_LANE,     /* the index of the lane being computed */
-    TERM_CALL,     /* `operation` on the operands */
+    TERM_CALL,     /* `operation` on the operands; `value` is its Primitive */
     TERM_INDEX,    /* (variable, index): the index wraps at the variable's lane count */
     TERM_BITS,     /* (variable, offset) */
     TERM_ACROSS,   /* (variable, thread) */
@@ -222,12 +222,27 @@ typedef struct {
     uint32_t swaps; /* a bit for each slot */
 } Variant;
 
+/* The first four pick one of several keys. */
 typedef enum {
-    TEST_OPCODE,  /* on success the node's operands fill the next free registers */
+    TEST_OPCODE,    /* on success the node's operands fill the next free registers */
+    TEST_LANE_TYPE, /* its kind and width, as in a Type */
+    TEST_LANES,
+    TEST_KIND,
     TEST_INTEGER, /* the node is a constant with `key`, sign-extended, in every lane */
-    TEST_SAME,    /* the node is also in register `key` */
-    TEST_ACCEPT   /* variant `next` is a candidate */
+    TEST_LIMIT,   /* it is the constant that the Limit `key` names */
+    TEST_SAME,    /* it is also in register `key` */
+    TEST_FLAGS,
+    TEST_ACCEPT /* variant `next` is a candidate; with `key` set, also for a node that is being built */
 } TestKind;
+
+typedef enum { LIMIT_SIGN_BIT, LIMIT_LARGEST_SIGNED, LIMIT_TOP_INDEX, LIMIT_COUNT } Limit;
+
+static inline uint64_t limit_value(Limit limit, unsigned width)
+{
+    return limit == LIMIT_TOP_INDEX ? width - 1 : ((uint64_t)1 << (width - 1)) - (limit == LIMIT_LARGEST_SIGNED);
+}
+
+static inline uint16_t lane_type_key(Type type) { return type_kind(type) << 8 | lane_bits(type); }
 
 /* A tree of tests that narrows the variants down. Siblings lie side by side; all are tried. */
 typedef struct {

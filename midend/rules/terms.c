@@ -86,6 +86,7 @@ TermId add_call(Parser *parser, const Definition *operation, const TermId *opera
         fail_at(parser, position, "'%s' takes %u operand%s, not %u", name, operation->operand_count,
                 operation->operand_count == 1 ? "" : "s", count);
     Term term = {.kind = TERM_CALL, .operation = operation->number, .operand_count = count};
+    term.value = operation->primitive;
     bool is_one_lane = is_computed(parser, operation, operands, position);
     int base = add_unknowns(parser, operation->scope.size_count - 1) - 1;
     for (unsigned i = 0; i < count; i++) {
