@@ -60,6 +60,10 @@ typedef enum {
     SYMBOL_CONSTRUCTOR = 1 << 13,
     SYMBOL_DESTRUCTOR = 1 << 14,
     SYMBOL_STACK_PROTECTOR = 1 << 15,
+    /* What the optimiser finds out. */
+    SYMBOL_ONLY_READS = 1 << 24,     /* a function that writes no memory, but may not return */
+    SYMBOL_NEVER_WRITTEN = 1 << 25,  /* data that keeps its initial value */
+    SYMBOL_ADDRESS_HIDDEN = 1 << 26, /* data whose address is never stored, passed or returned */
 } SymbolFlag;
 
 /* A run of initialised data: `size` bytes, or a pointer of that size to `symbol` plus `addend`. */

@@ -1,0 +1,17 @@
+/* Estimates of code size and time, for the passes that trade one against the other. */
+#pragma once
+
+#include "ir/module.h"
+
+/* About how many instructions the node becomes, on any target. */
+uint32_t node_size(const Function *fn, NodeId id);
+/* The sum of that over the function, which should have no dead nodes. */
+uint32_t function_size(const Function *fn);
+/* What the target says that an operation costs. */
+unsigned operation_cost(const Function *fn, Opcode op, Type type);
+unsigned node_cost(const Function *fn, NodeId id);
+
+/* The cost of the floating nodes that only `values` would need, once one use of each of `dropped` is gone. The walk
+ * does not enter `shared`, and gives up with a cost past `limit`. */
+unsigned exclusive_cost(const Function *fn, const NodeId *values, uint32_t count, const NodeId *dropped,
+                        uint32_t dropped_count, NodeId shared, unsigned limit);

@@ -1,0 +1,208 @@
+/* Gets rid of innermost loops whose number of iterations is known. One that fills or copies memory becomes memset or
+ * memcpy; one that does nothing but count runs only its last iteration; and a short one is unrolled in full. Linear in
+ * the loop and the code that is made. */
+#include "analysis/alias.h"
+#include "passes/bytes.h"
+#include "passes/clone.h"
+#include "passes/cost.h"
+#include "passes/edges.h"
+#include "passes/loops.h"
+#include "passes/transforms.h"
+
+/* Sizes are in instructions. Unrolling may go further where it lets an array become registers. */
+enum {
+    MAX_UNROLLED_COUNT = 64,
+    MAX_UNROLLED_SIZE = 100,
+    MAX_UNROLLED_SLOT_SIZE = 300,
+    MAX_EARLY_COUNT = 4,
+    MAX_BODY_SIZE = 200
+};
+
+/* ---- Loops that need not run ---- */
+
+/* The byte that the value is made of, or NO_NODE. */
+static NodeId repeated_byte(Function *fn, NodeId value)
+{
+    Type type = node_type(fn, value);
+    if (type == TYPE_I8)
+        return value;
+    if (!is_simple_constant(fn, value) || !fills_its_bytes(type))
+        return NO_NODE;
+    NodeId byte = build_constant(fn, TYPE_I8, fn->nodes[value].immediate);
+    return build_repeated_byte(fn, byte, type) == value ? byte : NO_NODE;
+}
+
+static NodeId consecutive_start(const LoopShape *loop, NodeId access)
+{
+    Function *fn = loop->fn;
+    Evolution evolution = evolution_of(loop, operand(fn, access, 0));
+    return constant_step(fn, evolution) == type_bytes(accessed_type(fn, access)) ? build_first_value(fn, evolution)
+                                                                                 : NO_NODE;
+}
+
+/* A function of the C library that is written as such a loop must not come to call itself. */
+static bool may_call_library(const Function *fn)
+{
+    return fn->module->options->has_builtins && !fn->module->target->has_waves &&
+           strncmp(symbol_name(fn->module, fn->symbol), "mem", 3) != 0;
+}
+
+/* Does before the loop all that its only store does. */
+static bool replace_store(const LoopShape *loop, Aliases *aliases, NodeId store, NodeId repeats)
+{
+    Function *fn = loop->fn;
+    NodeId value = operand(fn, store, 1), operands[3] = {consecutive_start(loop, store)};
+    bool copies = !is_loop_invariant(loop, value);
+    if (!copies)
+        operands[1] = repeated_byte(fn, value);
+    else if (is_plain(fn, value, OP_LOAD) && has_one_use(fn, value) &&
+             are_always_apart(aliases, extent_of(aliases, value, 0), extent_of(aliases, store, 0)))
+        operands[1] = consecutive_start(loop, value);
+    if (!operands[0] || !operands[1] || !may_call_library(fn))
+        return false;
+    NodeId count = build_offset(fn, build_resize(fn, TYPE_I64, repeats, false), 1);
+    operands[2] = build_with_integer(fn, OP_MUL, count, type_bytes(node_type(fn, value)));
+    Access access = fn->nodes[store].access;
+    if (copies && fn->nodes[value].access.alignment_log2 < access.alignment_log2)
+        access.alignment_log2 = fn->nodes[value].access.alignment_log2;
+    build_access(fn, copies ? OP_MEMCPY : OP_MEMSET, TYPE_VOID, aligned_access((uint64_t)1 << access.alignment_log2),
+                 operands, 3);
+    delete_node(fn, store);
+    return true;
+}
+
+static bool skip_loop(const LoopShape *loop, Aliases *aliases, NodeId repeats)
+{
+    Function *fn = loop->fn;
+    NodeId store = NO_NODE;
+    uint32_t read_count = 0;
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        for (NodeId id = fn->blocks[loop->blocks[i]].first; fn->nodes[id].next; id = fn->nodes[id].next) {
+            if (is_plain(fn, id, OP_STORE) && !store && loop->block_count == 1)
+                store = id;
+            else if (has_effect(fn, id) || is_convergent(fn, id))
+                return false;
+            else
+                read_count += touches_memory(fn, id);
+        }
+    }
+    FOR_EACH_PHI (fn, loop->header, phi)
+        if (!evolution_of(loop, phi).step)
+            return false;
+    if (store && (read_count != !is_loop_invariant(loop, operand(fn, store, 1)) ||
+                  !replace_store(loop, aliases, store, repeats)))
+        return false;
+    FOR_EACH_PHI (fn, loop->header, phi)
+        set_operand(fn, phi, loop->entry_index, build_value_at(fn, evolution_of(loop, phi), repeats));
+    remove_back_edge(loop);
+    return true;
+}
+
+/* ---- Unrolling ---- */
+
+typedef struct {
+    Cloner cloner;
+    Aliases aliases;
+    NodeMap is_fixed;
+    bool is_early;
+} Unroller;
+
+typedef struct {
+    uint32_t saved_size;
+    bool indexes_slot, indexes_memory;
+} Folding;
+
+static bool becomes_fixed(const Unroller *unroller, const Function *fn, NodeId id)
+{
+    for (uint32_t i = node_op(fn, id) == OP_PTRADD; i < operand_count(fn, id); i++)
+        if (!is_constant(fn, operand(fn, id, i)) && !map_get(&unroller->is_fixed, operand(fn, id, i)))
+            return false;
+    return true;
+}
+
+/* Follows the counters that start at a constant to all that will be a constant, or a constant offset, in each copy. */
+static Folding foresee_folding(Unroller *unroller, const LoopShape *loop)
+{
+    Function *fn = loop->fn;
+    Arena *arena = unroller->cloner.arena;
+    Folding folding = {0};
+    NodeList fixed = {0};
+    FOR_EACH_PHI (fn, loop->header, phi) {
+        bool starts_fixed = is_constant(fn, operand(fn, phi, loop->entry_index)) || is_pointer(node_type(fn, phi));
+        if (starts_fixed && constant_step(fn, evolution_of(loop, phi))) {
+            list_push(arena, &fixed, phi);
+            map_set(arena, &unroller->is_fixed, phi, true);
+        }
+    }
+    for (uint32_t i = 0; i < fixed.count && i < MAX_BODY_SIZE; i++) {
+        FOR_EACH_USE (fn, fixed.items[i], use) {
+            NodeId user = fn->uses[use].user;
+            Opcode op = node_op(fn, user);
+            if ((op == OP_LOAD || op == OP_STORE) && use_index(fn, use) == 0) {
+                bool is_slot = node_op(fn, extent_of(&unroller->aliases, user, 0).pointer->object) == OP_SLOT;
+                *(is_slot ? &folding.indexes_slot : &folding.indexes_memory) = true;
+            } else if ((op == OP_BRANCH || !is_pinned(fn, user)) && !map_get(&unroller->is_fixed, user) &&
+                       becomes_fixed(unroller, fn, user)) {
+                list_push(arena, &fixed, user);
+                map_set(arena, &unroller->is_fixed, user, true);
+                folding.saved_size += node_size(fn, user);
+            }
+        }
+    }
+    return folding;
+}
+
+static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t count)
+{
+    const Function *fn = loop->fn;
+    uint32_t size = duplication_size(&unroller->cloner, loop->blocks, loop->block_count, MAX_BODY_SIZE);
+    if (size > MAX_BODY_SIZE)
+        return false;
+    Folding folding = foresee_folding(unroller, loop);
+    uint64_t unrolled = count * (size > folding.saved_size ? size - folding.saved_size : 0);
+    if (unrolled <= size || fn->module->options->optimises_for_size)
+        return unrolled <= size;
+    if (folding.indexes_slot)
+        return unrolled <= MAX_UNROLLED_SLOT_SIZE;
+    /* The vectoriser has the first pick of loops over memory. */
+    return unrolled <= MAX_UNROLLED_SIZE && !(unroller->is_early && folding.indexes_memory && count > MAX_EARLY_COUNT);
+}
+
+static bool unroll_loop(Unroller *unroller, const LoopShape *loop, uint64_t repeats)
+{
+    Function *fn = loop->fn;
+    if (repeats >= MAX_UNROLLED_COUNT || (repeats > 0 && !pays_to_unroll(unroller, loop, repeats + 1)))
+        return false;
+    for (; repeats > 0; repeats--) {
+        Edge entry = edge_source(fn, loop->header, predecessor(fn, loop->header, 0) == loop->latch);
+        duplicate_blocks(&unroller->cloner, loop->blocks, loop->block_count, entry);
+        if (predecessor_count(fn, loop->header) == 1) /* the copy is sure to leave by another exit */
+            return true;
+        /* The copy's test may not have folded, but it is known. */
+        Edge onward = edge_source(fn, loop->header, predecessor(fn, loop->header, 0) == loop->latch);
+        if (ends_in(fn, onward.block, OP_BRANCH))
+            keep_only_successor(fn, onward.block, onward.index);
+    }
+    remove_back_edge(loop);
+    return true;
+}
+
+static bool remove_loop(const LoopShape *loop, void *context)
+{
+    Unroller *unroller = context;
+    Function *fn = loop->fn;
+    NodeId repeats = is_innermost(loop) && !loop->origins->flow->is_irreducible ? build_repeat_count(loop) : NO_NODE;
+    if (!repeats)
+        return false;
+    return (leaves_only_at_latch(loop) && skip_loop(loop, &unroller->aliases, repeats)) ||
+           (is_constant(fn, repeats) && unroll_loop(unroller, loop, fn->nodes[repeats].immediate));
+}
+
+static bool remove_loops(Function *fn, bool is_early, Arena scratch)
+{
+    Unroller unroller = {{.fn = fn, .arena = &scratch}, {.fn = fn, .arena = &scratch}, {0}, is_early};
+    return visit_loops(fn, remove_loop, &unroller, &scratch);
+}
+
+bool remove_counted_loops_early(Function *fn, Arena scratch) { return remove_loops(fn, true, scratch); }
+bool remove_counted_loops(Function *fn, Arena scratch) { return remove_loops(fn, false, scratch); }

@@ -1,0 +1,267 @@
+/* Loop counters. A narrow one that is extended for use as an index is replaced by a wide one. Then each address that
+ * steps evenly is rewritten as an invariant base plus a counter, scaled by no more than addressing modes can, so that
+ * its multiplications and invariant additions leave the loop. Constant work for each counter's use and each access. */
+#include "analysis/address.h"
+#include "analysis/alias.h"
+#include "analysis/facts.h"
+#include "passes/cost.h"
+#include "passes/edges.h"
+#include "passes/loops.h"
+#include "passes/transforms.h"
+
+enum { MAX_WIDENED_NODES = 64, MAX_COUNTERS = 8, MAX_NEW_COUNTERS = 3, MAX_INDEX_SCALE = 8 };
+
+/* ---- Flags ---- */
+
+/* A counter that steps by one while it is below a bound does not wrap. */
+static bool flag_counter(const LoopShape *loop, void *context)
+{
+    (void)context;
+    Function *fn = loop->fn;
+    LoopTest test;
+    if (!find_loop_test(loop, &test) || test.relation != STAYS_BELOW || test.is_inclusive ||
+        node_op(fn, test.value) != OP_ADD)
+        return false;
+    NodeId phi = operand(fn, test.value, 0), one = operand(fn, test.value, 1);
+    unsigned flags = fn->nodes[test.value].flags, flag = test.is_signed ? FLAG_NSW : FLAG_NUW;
+    if (flags & flag || node_op(fn, phi) != OP_PHI || fn->nodes[phi].block != loop->header ||
+        !is_constant_equal_to(fn, one, 1) || operand(fn, phi, loop->back_index) != test.value)
+        return false;
+    NodeId first = operand(fn, phi, loop->entry_index);
+    ValueFacts facts = facts_of(fn, first);
+    if (facts.unsigned_max >= low_mask(facts.width - test.is_signed) && !is_tested_on_entry(loop, test, first))
+        return false;
+    replace_node(fn, test.value, build_flagged(fn, OP_ADD, flags | flag, phi, one));
+    return true;
+}
+
+bool flag_counters(Function *fn, Arena scratch) { return visit_loops(fn, flag_counter, NULL, &scratch); }
+
+/* ---- Widening ---- */
+
+/* A narrow node that depends on the counter, with a wide one that equals its extensions of either kind where known. */
+typedef struct {
+    NodeId narrow, wide;
+    bool is_signed, is_unsigned;
+} Widened;
+
+typedef struct {
+    Widened nodes[MAX_WIDENED_NODES];
+    uint32_t count;
+} Widening;
+
+static bool extends_by(const Widened *node, Opcode extension)
+{
+    return extension == OP_SEXT ? node->is_signed : node->is_unsigned;
+}
+
+static void add_widened(Function *fn, Widening *widening, NodeId narrow, NodeId wide, Opcode extension)
+{
+    ValueFacts facts = facts_of(fn, narrow);
+    bool is_both = is_known_nonnegative(&facts);
+    widening->nodes[widening->count++] =
+        (Widened){narrow, wide, is_both || extension == OP_SEXT, is_both || extension == OP_ZEXT};
+}
+
+/* The user of a widened node done at 64 bits, if its other operand is invariant; else NO_NODE. */
+static NodeId build_wide_user(const LoopShape *loop, const Widened *node, NodeId user, Opcode extension)
+{
+    Function *fn = loop->fn;
+    uint32_t own = operand(fn, user, 0) != node->narrow;
+    NodeId other = operand(fn, user, !own), operands[2];
+    if (!extends_by(node, extension) || !is_loop_invariant(loop, other) || (node_op(fn, user) == OP_SHL && own == 1))
+        return NO_NODE;
+    operands[own] = node->wide;
+    operands[!own] = build_cast(fn, extension, TYPE_I64, other);
+    Type type = node_type(fn, user) == TYPE_I1 ? TYPE_I1 : TYPE_I64;
+    return build_node(fn, (NodeShape){.op = node_op(fn, user), .type = type}, operands, 2);
+}
+
+/* Lists the arithmetic on the counter that can be done wide, and returns whether any of it is extended. */
+static bool find_widened(const LoopShape *loop, Widening *widening)
+{
+    Function *fn = loop->fn;
+    bool is_extended = false;
+    for (uint32_t i = 0; i < widening->count; i++) {
+        const Widened *node = &widening->nodes[i];
+        FOR_EACH_USE (fn, node->narrow, use) {
+            NodeId user = fn->uses[use].user;
+            Opcode op = node_op(fn, user),
+                   extension = node->is_signed && commutes_with_extension(fn, user, OP_SEXT) ? OP_SEXT : OP_ZEXT;
+            is_extended |= (op == OP_SEXT || op == OP_ZEXT) && node_type(fn, user) == TYPE_I64 && extends_by(node, op);
+            bool can_widen = widening->count < MAX_WIDENED_NODES && commutes_with_extension(fn, user, extension);
+            NodeId wide = can_widen ? build_wide_user(loop, node, user, extension) : NO_NODE;
+            if (wide)
+                add_widened(fn, widening, user, wide, extension);
+        }
+    }
+    return is_extended;
+}
+
+/* What can stand for a user of the node that extends it or, if `takes_tests`, compares it; else NO_NODE. */
+static NodeId wide_replacement(const LoopShape *loop, const Widened *node, NodeId user, bool takes_tests)
+{
+    Opcode op = node_op(loop->fn, user);
+    if (op == OP_SEXT || op == OP_ZEXT)
+        return node_type(loop->fn, user) == TYPE_I64 && extends_by(node, op) ? node->wide : NO_NODE;
+    bool is_signed = op == OP_SLT || op == OP_SLE || ((op == OP_EQ || op == OP_NE) && node->is_signed);
+    if (takes_tests && (is_signed || op == OP_ULT || op == OP_ULE || op == OP_EQ || op == OP_NE))
+        return build_wide_user(loop, node, user, is_signed ? OP_SEXT : OP_ZEXT);
+    return NO_NODE;
+}
+
+static void replace_narrow_users(const LoopShape *loop, Widened node, NodeId test, Arena scratch)
+{
+    Function *fn = loop->fn;
+    NodeList users = {0};
+    FOR_EACH_USE (fn, node.narrow, use)
+        list_push(&scratch, &users, fn->uses[use].user);
+    for (uint32_t i = 0; i < users.count; i++) {
+        NodeId wide = wide_replacement(loop, &node, users.items[i], users.items[i] == test);
+        if (wide)
+            replace_node(fn, users.items[i], wide);
+    }
+}
+
+static bool widen_counter(const LoopShape *loop, NodeId phi)
+{
+    Function *fn = loop->fn;
+    Opcode extension = OP_SEXT;
+    Evolution evolution = extended_evolution_of(loop, phi, extension, TYPE_I64);
+    if (!evolution.step)
+        evolution = extended_evolution_of(loop, phi, extension = OP_ZEXT, TYPE_I64);
+    if (!evolution.step)
+        return false;
+    NodeId next = operand(fn, phi, loop->back_index),
+           wide = build_counter(loop, build_first_value(fn, evolution), evolution.step, 0);
+    Widening widening;
+    widening.count = 0;
+    add_widened(fn, &widening, phi, wide, extension);
+    widening.nodes[0].is_unsigned |= extended_evolution_of(loop, phi, OP_ZEXT, TYPE_I64).step != NO_NODE;
+    if (!find_widened(loop, &widening))
+        return false;
+    NodeId test = ends_in(fn, loop->latch, OP_BRANCH) ? operand(fn, terminator(fn, loop->latch), 0) : NO_NODE;
+    for (uint32_t i = 0; i < widening.count; i++)
+        if (node_op(fn, widening.nodes[i].narrow) != OP_NONE)
+            replace_narrow_users(loop, widening.nodes[i], test, *loop->origins->arena);
+    replace_node(fn, resolve(fn, next), build_cast(fn, OP_TRUNC, TYPE_I32, operand(fn, wide, loop->back_index)));
+    replace_node(fn, phi, build_cast(fn, OP_TRUNC, TYPE_I32, wide));
+    return true;
+}
+
+static bool widen_in_loop(const LoopShape *loop, void *context)
+{
+    (void)context;
+    bool has_changed = false;
+    FOR_EACH_PHI (loop->fn, loop->header, phi)
+        has_changed |= node_type(loop->fn, phi) == TYPE_I32 && widen_counter(loop, phi);
+    return has_changed;
+}
+
+static bool has_cheap_wide_counters(const Function *fn)
+{
+    return operation_cost(fn, OP_ADD, TYPE_I64) <= operation_cost(fn, OP_ADD, TYPE_I32);
+}
+
+bool widen_counters(Function *fn, Arena scratch)
+{
+    return has_cheap_wide_counters(fn) && visit_loops(fn, widen_in_loop, NULL, &scratch);
+}
+
+/* ---- Addresses ---- */
+
+typedef struct {
+    struct {
+        NodeId phi, first, step;
+    } items[MAX_COUNTERS + MAX_NEW_COUNTERS];
+    uint32_t count, new_count;
+} Counters;
+
+/* The factor that takes a counter's step to the address's, or 0 if no addressing mode has it. */
+static int64_t index_scale(Function *fn, NodeId counter_step, NodeId address_step)
+{
+    for (int64_t scale = 1; scale <= MAX_INDEX_SCALE; scale *= 2)
+        if (build_with_integer(fn, OP_MUL, counter_step, scale) == address_step)
+            return scale;
+    return 0;
+}
+
+static NodeId build_indexed(const LoopShape *loop, Counters *counters, Evolution address, bool may_add_counter)
+{
+    Function *fn = loop->fn;
+    uint32_t i = 0;
+    while (i < counters->count && !index_scale(fn, counters->items[i].step, address.step))
+        i++;
+    if (i == counters->count) {
+        if (!may_add_counter || counters->new_count == MAX_NEW_COUNTERS)
+            return NO_NODE;
+        counters->count++;
+        counters->new_count++;
+        counters->items[i].first = build_integer(fn, TYPE_I64, 0);
+        counters->items[i].step = address.step;
+        counters->items[i].phi = build_counter(loop, counters->items[i].first, address.step, 0);
+    }
+    int64_t scale = index_scale(fn, counters->items[i].step, address.step);
+    NodeId head_start = build_with_integer(fn, OP_MUL, counters->items[i].first, -scale);
+    int64_t offset = (int64_t)address.offset;
+    NodeId base = strip_constant_offset(fn, build_binary(fn, OP_PTRADD, address.start, head_start), &offset);
+    return build_offset(
+        fn, build_binary(fn, OP_PTRADD, base, build_with_integer(fn, OP_MUL, counters->items[i].phi, scale)), offset);
+}
+
+/* Whether the address is a base that needs no work in the loop, plus at most a scaled phi and a constant. */
+static bool is_simple_address(const LoopShape *loop, NodeId address)
+{
+    Function *fn = loop->fn;
+    int64_t offset = 0;
+    NodeId indexed = strip_constant_offset(fn, address, &offset);
+    if (node_op(fn, indexed) != OP_PTRADD || is_loop_invariant(loop, indexed))
+        return true;
+    NodeId base = operand(fn, indexed, 0), index = operand(fn, indexed, 1);
+    if (node_op(fn, index) == OP_SHL && is_constant(fn, operand(fn, index, 1)) &&
+        fn->nodes[operand(fn, index, 1)].immediate <= floor_log2(MAX_INDEX_SCALE))
+        index = operand(fn, index, 0);
+    return !is_loop_invariant(loop, decompose_address(fn, address).base) ||
+           (is_loop_invariant(loop, base) && node_op(fn, index) == OP_PHI);
+}
+
+static bool reduce_in_loop(const LoopShape *loop, void *context)
+{
+    (void)context;
+    Function *fn = loop->fn;
+    const Flow *flow = loop->origins->flow;
+    if (!loop->latch || !is_innermost(loop))
+        return false;
+    Counters counters;
+    counters.count = counters.new_count = 0;
+    FOR_EACH_PHI (fn, loop->header, phi) {
+        NodeId step =
+            node_type(fn, phi) == TYPE_I64 && counters.count < MAX_COUNTERS ? evolution_of(loop, phi).step : NO_NODE;
+        if (step) {
+            counters.items[counters.count].phi = phi;
+            counters.items[counters.count].first = operand(fn, phi, loop->entry_index);
+            counters.items[counters.count++].step = step;
+        }
+    }
+    bool has_changed = false;
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        FOR_EACH_NODE (fn, loop->blocks[i], id) {
+            if ((node_op(fn, id) != OP_LOAD && node_op(fn, id) != OP_STORE) ||
+                node_type(fn, operand(fn, id, 0)) != TYPE_POINTER || is_simple_address(loop, operand(fn, id, 0)))
+                continue;
+            Evolution address = evolution_of(loop, operand(fn, id, 0));
+            NodeId indexed =
+                address.step ? build_indexed(loop, &counters, address, dominates(flow, loop->blocks[i], loop->latch))
+                             : NO_NODE;
+            if (indexed)
+                set_operand(fn, id, 0, indexed);
+            has_changed |= indexed != NO_NODE;
+        }
+    }
+    return has_changed;
+}
+
+bool reduce_address_strength(Function *fn, Arena scratch)
+{
+    return has_cheap_wide_counters(fn) && visit_loops(fn, reduce_in_loop, NULL, &scratch);
+}

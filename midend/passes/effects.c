@@ -1,0 +1,48 @@
+/* Finds out what calling a function may do, for the benefit of its callers. One sweep. */
+#include "analysis/alias.h"
+#include "analysis/flow.h"
+#include "passes/program.h"
+
+static bool is_in_frame(const Function *fn, NodeId address)
+{
+    return node_op(fn, decompose_address(fn, address).base) == OP_SLOT;
+}
+
+enum { NO_EFFECT = SYMBOL_READS_NO_MEMORY | SYMBOL_WRITES_NO_MEMORY | SYMBOL_ONLY_READS };
+
+/* Those of the flags in NO_EFFECT that the node leaves true. */
+static uint32_t flags_kept_by(const Function *fn, NodeId id)
+{
+    if (is_plain(fn, id, OP_LOAD))
+        return is_in_frame(fn, operand(fn, id, 0)) ? NO_EFFECT : NO_EFFECT & ~SYMBOL_READS_NO_MEMORY;
+    if (is_plain(fn, id, OP_STORE) || is_plain(fn, id, OP_MEMSET))
+        return is_in_frame(fn, operand(fn, id, 0)) ? NO_EFFECT : 0;
+    if (node_op(fn, id) == OP_CALL) {
+        uint32_t flags = symbol_at(fn->module, direct_callee(fn, id))->flags;
+        return has_effect(fn, id) ? flags & SYMBOL_ONLY_READS : flags | SYMBOL_ONLY_READS;
+    }
+    bool is_harmless = node_op(fn, id) == OP_ASSUME || !fn->nodes[id].next ||
+                       operation_of(fn->module, node_op(fn, id))->operation_class != CLASS_MEMORY;
+    return is_harmless && !is_convergent(fn, id) ? NO_EFFECT : 0;
+}
+
+void infer_effects(Function *fn, Arena scratch)
+{
+    if (!has_final_definition(fn->module, fn->symbol))
+        return;
+    const Signature *signature = function_signature(fn);
+    uint32_t flags = NO_EFFECT;
+    bool returns = false;
+    FOR_EACH_BLOCK (fn, block) {
+        returns |= node_op(fn, terminator(fn, block)) == OP_RETURN;
+        for (NodeId id = fn->blocks[block].first; id && flags; id = fn->nodes[id].next)
+            flags &= flags_kept_by(fn, id);
+    }
+    /* A loop may never end, and then the call may not be dropped. */
+    if (flags && (flow_of(fn, scratch)->loop_count > 1 || flow_of(fn, scratch)->is_irreducible))
+        flags &= SYMBOL_ONLY_READS;
+    /* The call itself reads an argument that it copies. */
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        flags &= signature->parameters[i].flags & PASS_BY_VALUE ? ~SYMBOL_READS_NO_MEMORY : ~0;
+    symbol_at(fn->module, fn->symbol)->flags |= returns ? flags : SYMBOL_NO_RETURN;
+}

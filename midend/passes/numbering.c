@@ -1,0 +1,71 @@
+/* Value numbering, for what sharing at construction cannot do: a division or a call of a const function that another
+ * one dominates, and floating nodes that differ only in their poison flags. Linear in the nodes. */
+#include "analysis/flow.h"
+#include "passes/edges.h"
+#include "passes/transforms.h"
+
+static bool is_numbered(const Function *fn, NodeId id)
+{
+    if (node_op(fn, id) != OP_CALL)
+        return operation_of(fn->module, node_op(fn, id))->operation_class == CLASS_TRAPPING;
+    return symbol_at(fn->module, direct_callee(fn, id))->flags & SYMBOL_READS_NO_MEMORY && !has_effect(fn, id) &&
+           node_type(fn, id) != TYPE_TUPLE && !is_convergent(fn, id);
+}
+
+static uint64_t hash_pinned(const Function *fn, NodeId id)
+{
+    uint64_t hash = node_op(fn, id);
+    for (uint32_t i = 0; i < operand_count(fn, id); i++)
+        hash = hash_step(hash, operand(fn, id, i));
+    return hash;
+}
+
+bool number_values(Function *fn, Arena scratch)
+{
+    const Flow *flow = flow_of(fn, scratch);
+    Table latest = {0};
+    bool has_changed = false;
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        FOR_EACH_NODE (fn, flow->order[i], id) {
+            if (!is_numbered(fn, id))
+                continue;
+            NodeId *other = table_slot(&scratch, &latest, hash_pinned(fn, id));
+            if (*other && do_the_same(fn, *other, id) && dominates(flow, fn->nodes[*other].block, flow->order[i])) {
+                replace_node(fn, id, *other);
+                has_changed = true;
+            } else {
+                *other = id;
+            }
+        }
+    }
+    return has_changed;
+}
+
+/* A node gives way to an existing twin that promises less. */
+static bool merge_with_weaker_twin(Function *fn, NodeId id)
+{
+    NodeShape shape = shape_of(fn, id);
+    unsigned promises = shape.flags & POISON_FLAGS, others = shape.flags & ~POISON_FLAGS;
+    uint32_t count = operand_count(fn, id);
+    if (!promises || is_pinned(fn, id) || count > 2)
+        return false;
+    NodeId operands[2] = {operand(fn, id, 0), operand(fn, id, count - 1)};
+    for (unsigned kept = 0; kept != promises; kept = (kept - promises) & promises) {
+        shape.flags = (uint8_t)(others | kept);
+        NodeId twin = find_node(fn, shape, operands, count);
+        if (twin && fn->nodes[twin].use_count > 0) {
+            replace_node(fn, id, twin);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool merge_flag_twins(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    bool has_changed = false;
+    for (NodeId id = 1; id < fn->node_count; id++)
+        has_changed |= node_op(fn, id) != OP_NONE && merge_with_weaker_twin(fn, id);
+    return has_changed;
+}

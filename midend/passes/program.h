@@ -1,0 +1,46 @@
+/* What the optimiser knows across functions: who refers to whom, and what inlining each would cost. */
+#pragma once
+
+#include "ir/module.h"
+
+typedef struct {
+    SymbolId symbol;
+    uint32_t count;
+} Reference;
+
+enum { MAX_WEIGHED_PARAMETERS = 8 };
+
+typedef struct {
+    List(Reference) references; /* to others */
+    uint32_t referrer_count;    /* uses by others; the function being optimised does not count */
+    uint32_t visit;
+    unsigned exposure; /* Exposure, over all functions */
+
+    /* Set once the body has been simplified. */
+    bool can_inline, has_dynamic_frame, has_calls;
+    uint32_t size;
+    uint64_t frame_size;
+    /* The instructions saved when an argument is a constant, or the address of a slot. */
+    uint8_t constant_bonuses[MAX_WEIGHED_PARAMETERS], slot_bonuses[MAX_WEIGHED_PARAMETERS];
+} Summary;
+
+typedef struct {
+    Module *module;
+    Summary *summaries; /* by SymbolId; symbols are added only after the last use of these */
+    uint32_t visit;
+    bool inlines_freely; /* or else only what is always_inline */
+} Program;
+
+/* Whether the symbol may go once nothing refers to it. */
+bool is_droppable(const Module *module, SymbolId id);
+
+/* inline.c */
+void summarise_for_inlining(Summary *summary, const Function *fn);
+bool inline_calls(Function *fn, const Program *program, Arena scratch);
+
+/* effects.c: sets the flags that say what calling the function may do. */
+void infer_effects(Function *fn, Arena scratch);
+
+/* pipeline.c: the work before a function may be inlined, and the work after. */
+void simplify_function(Function *fn, const Program *program, Arena scratch);
+void finish_function(Function *fn, Arena scratch);
