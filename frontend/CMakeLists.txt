@@ -5,8 +5,6 @@ configure_file(driver/build_facts.h.in driver/build_facts.h)
 mcc_library(mcc_driver FOLDERS driver LINKS mcc_language mcc_targets)
 add_executable(mcc driver/main.c)
 target_link_libraries(mcc PRIVATE mcc_driver)
-# Until every stage has landed, a missing one fails when it is called.
-target_link_options(mcc PRIVATE -rdynamic LINKER:--unresolved-symbols=ignore-all,-z,lazy)
 
 # Loading shared libraries would be a large part of compiling a small file. Sanitizers cannot do without them.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS MATCHES sanitize)
@@ -18,7 +16,6 @@ endif()
 add_executable(mcc-prove driver/prove_main.c)
 target_include_directories(mcc-prove PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(mcc-prove PRIVATE mcc_prove mcc_targets)
-target_link_options(mcc-prove PRIVATE LINKER:--unresolved-symbols=ignore-all,-z,lazy)
 # It refuses a built-in file that is newer than itself, so it must be linked again even when only a comment changed.
 file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/midend/*.rules ${PROJECT_SOURCE_DIR}/targets/*.rules)
 set_target_properties(mcc-prove PROPERTIES LINK_DEPENDS "${rule_files}")
