@@ -77,7 +77,7 @@ typedef _Atomic __UINTMAX_TYPE__ atomic_uintmax_t;
 
 /* These count in elements on a pointer, where the builtins count in bytes. */
 #define __atomic_stride(object) \
-    sizeof *__builtin_choose_expr(__builtin_classify_type(*(object)) == 5, *(object), (char *)0)
+    ((__PTRDIFF_TYPE__)sizeof *__builtin_choose_expr(__builtin_classify_type(*(object)) == 5, *(object), (char *)0))
 #define atomic_fetch_add_explicit(object, value, order) \
     __atomic_fetch_add(object, (value) * __atomic_stride(object), order)
 #define atomic_fetch_sub_explicit(object, value, order) \

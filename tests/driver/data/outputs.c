@@ -1,5 +1,5 @@
 // A failure is reported, and leaves nothing behind.
-// RUN: cd %t && cp %s main.c && ! mcc -S main.c -o ./main.c && cmp main.c %s
+// RUN: cd %t && cp %s main.c && ! mcc -S -emit-llvm main.c -o ./main.c && cmp main.c %s
 // CHECK: error: the output '\./main\.c' would overwrite an input
 // RUN: cd %t && ! mcc -c -DBROKEN -MD main.c && test "$(ls)" = main.c
 // CHECK: error: #error broken
