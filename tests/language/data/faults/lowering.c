@@ -1,0 +1,15 @@
+/* Faults that show only in code that is reached. */
+__attribute__((always_inline, target("avx2"))) static inline int wide(int x) { return x; }
+void forbidden(void) __attribute__((error("it must not survive")));
+int nameless(void) __attribute__((alias("nobody"))); // error: alias of 'nobody'
+
+__attribute__((target("avx512f"))) int allowed(int x) { return wide(x); }
+
+int faults(int x)
+{
+    if (0)
+        forbidden();
+    forbidden(); // error: 'forbidden' cannot be called: it must not survive
+    __asm__("%[other]" : [value] "+r"(x)); // error: no operand named 'other'
+    return wide(x); // error: 'wide' needs the feature 'avx2'; enable it with -mavx2
+}

@@ -1,0 +1,67 @@
+#!/bin/sh
+# What nests past the limit is refused by name. What is merely long compiles, as does what nests just within it.
+set -u
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+status=0
+
+# Writes: the start, COUNT openings, the middle, COUNT closings, the end.
+write() {
+    awk -v count="$1" -v start="$2" -v opening="$3" -v middle="$4" -v closing="$5" -v end="$6" 'BEGIN {
+        printf "%s", start
+        for (i = 0; i < count; i++) printf opening, i, i + 1
+        printf "%s", middle
+        for (i = 0; i < count; i++) printf "%s", closing
+        print end
+    }' > "$work/input.c"
+}
+
+compile() { "$MCC_BUILD/mcc" -w -S -o /dev/null "$work/input.c" > "$work/messages" 2>&1; }
+
+accepts() {
+    write "$@"
+    compile || { echo "not compiled: $*"; head -c 300 "$work/messages"; status=1; }
+}
+
+refuses() {
+    write "$@"
+    if compile || ! grep -q 'nested too deeply' "$work/messages"; then echo "not refused: $*"; status=1; fi
+}
+
+nests() {
+    accepts 250 "$@"
+    refuses 20000 "$@"
+}
+
+function='struct S { struct S *next; }; int g(int); int f(int x, struct S *p) {'
+nests "$function return" '(' x ')' '; }'
+nests "$function return" ' -' x '' '; }'
+nests "$function return" '(long)' x '' '; }'
+nests "$function return" ' g(' x ')' '; }'
+nests "$function return" ' x ? 1 :' x '' '; }'
+nests "$function return" ' x =' 1 '' '; }'
+nests "$function return" ' sizeof ' x '' '; }'
+nests "$function return" '({' x ';})' '; }'
+nests "$function return !p" '->next' '' '' '; }'
+nests "$function" '{' 'x++;' '}' 'return x; }'
+nests "$function" 'if (x) ' 'x++;' '' 'return x; }'
+nests "$function" 'while (x--) ' 'x++;' '' 'return x; }'
+nests 'int' '(' x ')' ';'
+nests 'int' '*' x '' ';'
+nests 'int x' '[1]' '' '' ';'
+nests 'int x =' '{' 1 '}' ';'
+nests '' 'struct {' 'int x;' '} x;' ''
+nests '' 'typeof(' int ')' 'x;'
+nests 'void f' '(void g' '(void)' ')' ';'
+nests 'typedef int t0;' 'typedef t%d *t%d;' '' '' ''
+
+accepts 20000 "$function return x" ' + g(%d)' '' '' '; }'
+accepts 20000 "$function return x" ' < 1L' '' '' '; }'
+accepts 20000 "$function return x" ', g(%d)' '' '' '; }'
+accepts 5000 "$function return x" ' && g(%d)' '' '' '; }'
+accepts 5000 "$function" 'if (x == %d) g(%d); else ' ';' '' 'return x; }'
+accepts 20000 "$function switch (x) {" 'case %d:' 'x++; }' '' 'return x; }'
+accepts 20000 "$function" 'l%d:' '' '' 'return x; }'
+accepts 100000 'int table[] = {' '%d,' '' '' '};'
+accepts 1 'char big[1u << 30], sparse[1u << 30] = {1, [1u << 29] = 2};' '' '' '' ''
+exit $status
