@@ -243,7 +243,7 @@ static void print_variable(Output *out, const Module *module, SymbolId id)
     if (symbol->address_space)
         write_format(out, "addrspace(%u) ", symbol->address_space);
     write_text(out, symbol->flags & SYMBOL_READ_ONLY ? "constant " : "global ");
-    if (symbol->pieces.count == 0) {
+    if (symbol->pieces.count == 0 || !symbol->is_defined) {
         write_format(out, "[%lu x i8]%s", symbol->size, symbol->is_defined ? " zeroinitializer" : "");
     } else {
         print_fields(out, module, symbol, false);
@@ -363,7 +363,7 @@ static bool *find_wanted_symbols(const Module *module, Arena *arena)
         const Symbol *symbol = symbol_at(module, id);
         is_wanted[id] |= symbol->body || symbol->alias_of || (symbol->is_defined && !symbol->is_function);
         is_wanted[symbol->alias_of] = true;
-        for (uint32_t i = 0; i < symbol->pieces.count; i++)
+        for (uint32_t i = 0; symbol->is_defined && i < symbol->pieces.count; i++)
             is_wanted[symbol->pieces.items[i].symbol] = true;
         for (NodeId node = 1; symbol->body && node < symbol->body->node_count; node++)
             if (node_op(symbol->body, node) == OP_GLOBAL && symbol->body->nodes[node].use_count > 0)

@@ -1,0 +1,10 @@
+# Each program prints the same on both targets, at -O0 and -O2, as the system's compiler makes it print.
+file(GLOB programs CONFIGURE_DEPENDS data/*.c)
+foreach(program ${programs})
+    get_filename_component(name ${program} NAME_WE)
+    foreach(target x86-64 x86-64-v3 gfx942 gfx950)
+        mcc_test(programs/${name}/${target} sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${program} ${target})
+    endforeach()
+endforeach()
+mcc_expect_tests(data/*.c)
+mcc_test(programs/readme sh ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh)
