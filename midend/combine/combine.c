@@ -2,7 +2,7 @@
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
 #include "combine/engine.h"
 
-enum { MAX_HOOK_DEPTH = 12, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 16, BASE_BUDGET = 1000 };
+enum { MAX_HOOK_DEPTH = 12, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 64, BASE_BUDGET = 2000 };
 
 RuleBook *rule_book_of(Module *module)
 {
@@ -87,9 +87,11 @@ static void replace(Function *fn, NodeId old, NodeId new)
     for (uint32_t i = 0; i < count; i++)
         operands[i] = operand(fn, old, i);
     replace_node(fn, old, new);
-    for (uint32_t i = 0; i < count; i++)
-        if (node_op(fn, operands[i]) != OP_NONE)
-            delete_if_unused(fn, operands[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        delete_if_unused(fn, operands[i]);
+        if (has_one_use(fn, operands[i]) && operand_count(fn, operands[i]))
+            queue_users(fn, operands[i]);
+    }
 }
 
 static NodeId run_algorithms(Function *fn, NodeId id)
@@ -133,11 +135,15 @@ static bool visit(Function *fn, NodeId id)
         return remove_phi_if_trivial(fn, id) != id;
     if (node_op(fn, id) == OP_NONE || !operand_count(fn, id))
         return false;
-    NodeId result = unpin_division(fn, id);
+    NodeId first_new = fn->node_count, result = unpin_division(fn, id);
     result = result ? result : simplify(fn, id, false);
     result = result ? result : run_algorithms(fn, id);
     if (result)
         replace(fn, id, result);
+    /* What was built in vain goes while this node still counts as queued, or that would queue it for ever. */
+    for (NodeId made = fn->node_count; made-- > first_new;)
+        if (!fn->nodes[made].use_count)
+            delete_if_unused(fn, made);
     return result;
 }
 
@@ -153,17 +159,18 @@ bool run_combiner(Function *fn)
     for (uint32_t i = 0; i < first_count; i++)
         queue_users(fn, fn->worklist.items[i]);
     SourcePosition position = fn->position;
-    uint64_t budget = BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count, rewrites = 0;
+    uint64_t budget = BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count;
+    bool has_changed = false;
     for (uint32_t i = 0; i < fn->worklist.count; i++) {
         NodeId id = fn->worklist.items[i];
+        if (node_op(fn, id) != OP_NONE && i < budget)
+            has_changed |= visit(fn, id);
         fn->nodes[id].is_queued = false;
-        if (node_op(fn, id) != OP_NONE && rewrites < budget)
-            rewrites += visit(fn, id);
     }
+    fn->combiner->book->exhausted_count += fn->worklist.count > budget;
     fn->worklist.count = 0;
     fn->position = position;
-    fn->combiner->book->exhausted_count += rewrites == budget;
-    return rewrites > 0;
+    return has_changed;
 }
 
 bool combine_function(Function *fn, unsigned phases)

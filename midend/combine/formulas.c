@@ -21,6 +21,11 @@ typedef struct {
 
 static bool is_gate(const Function *fn, NodeId id) { return node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR; }
 
+static bool is_comparison(const Function *fn, NodeId id)
+{
+    return node_op(fn, id) >= OP_EQ && node_op(fn, id) <= OP_SLE;
+}
+
 static uint8_t apply_gate(Opcode op, uint8_t left, uint8_t right)
 {
     return op == OP_AND ? left & right : op == OP_OR ? left | right : left ^ right;
@@ -50,8 +55,40 @@ static Recipe *find_recipes(Arena *arena)
     return recipes;
 }
 
+/* Whether `first` is `a < b` and `second` is `b <= a`, which with a constant is written strictly too. */
+static bool are_opposite_orders(const Function *fn, NodeId first, NodeId second)
+{
+    Opcode op = node_op(fn, first);
+    if ((op != OP_ULT && op != OP_SLT) || operand(fn, first, 0) != operand(fn, second, 1))
+        return false;
+    NodeId bound = operand(fn, first, 1), other = operand(fn, second, 0);
+    if (node_op(fn, second) != op)
+        return node_op(fn, second) == (op == OP_ULT ? OP_ULE : OP_SLE) && bound == other;
+    unsigned width = lane_bits(node_type(fn, bound));
+    return width <= 64 && is_simple_constant(fn, bound) &&
+           fn->nodes[bound].immediate != (op == OP_ULT ? 0 : limit_value(LIMIT_SIGN_BIT, width)) &&
+           is_constant_equal_to(fn, other, (fn->nodes[bound].immediate - 1) & low_mask(width));
+}
+
+/* The not of a comparison is another comparison, so a formula does not show that the two are one value. */
+static bool are_opposite(const Function *fn, NodeId first, NodeId second)
+{
+    if (!is_comparison(fn, first) || !is_comparison(fn, second))
+        return false;
+    if (node_op(fn, first) > OP_NE || node_op(fn, second) > OP_NE)
+        return are_opposite_orders(fn, first, second) || are_opposite_orders(fn, second, first);
+    return node_op(fn, first) != node_op(fn, second) && operand(fn, first, 0) == operand(fn, second, 0) &&
+           operand(fn, first, 1) == operand(fn, second, 1);
+}
+
 static uint8_t table_of_leaf(Formula *formula, NodeId id)
 {
+    for (unsigned i = 0; i < formula->leaf_count; i++) {
+        if (are_opposite(formula->fn, formula->leaves[i], id)) {
+            formula->has_repeat = true;
+            return ~leaf_tables[i];
+        }
+    }
     unsigned index = 0;
     while (index < formula->leaf_count && formula->leaves[index] != id)
         index++;

@@ -281,6 +281,21 @@ static void settle_type(Parser *parser, TermId term, const uint8_t *numbers)
     }
 }
 
+/* Where nothing else decides it, as for the condition of a select, a constant has the lanes of what it is made from. */
+static void inherit_lanes(Parser *parser, TermId id, const uint8_t *numbers)
+{
+    const Term *term = term_at(parser->set, id);
+    for (unsigned i = 0; i < term->operand_count && (term->kind == TERM_CALL || term->kind == TERM_REPEAT); i++) {
+        Size own = notes_of(parser, id)->type.dimensions[DIMENSION_LANES];
+        Size source = notes_of(parser, term_operand(parser->set, term, i))->type.dimensions[DIMENSION_LANES];
+        if (!resolve(parser, &own) || !resolve(parser, &source) || !own.variable || numbers[own.variable] ||
+            (source.variable && !numbers[source.variable]) || (!source.variable && source.offset == 1))
+            continue;
+        parser->unknowns.items[own.variable].is_bound = scale(&source, own.divisor, own.multiplier, 0);
+        parser->unknowns.items[own.variable].value = source;
+    }
+}
+
 static uint8_t intern_type(Parser *parser, Scope *scope, const TermNotes *notes)
 {
     for (uint8_t i = 0; i < scope->type_count; i++)
@@ -301,9 +316,12 @@ Scope close_scope(Parser *parser)
     for (TermId id = scope.first_term; id < set->terms.count; id++)
         if (term_at(set, id)->traits & TERM_IS_MATCHED)
             number_unknowns(parser, id, numbers, &scope);
-    for (TermId id = scope.first_term; id < set->terms.count; id++)
-        if (!(term_at(set, id)->traits & TERM_IS_CONSTANT) && parser->context != IN_DEFINITION)
+    for (TermId id = scope.first_term; id < set->terms.count && parser->context != IN_DEFINITION; id++) {
+        if (term_at(set, id)->traits & TERM_IS_CONSTANT)
+            inherit_lanes(parser, id, numbers);
+        else
             settle_type(parser, id, numbers);
+    }
     for (TermId id = scope.first_term; id < set->terms.count; id++) {
         Term *term = edit_term(parser, id);
         if (term->traits & TERM_IS_CONSTANT || parser->context == IN_DEFINITION)
