@@ -2,7 +2,7 @@
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
 #include "combine/engine.h"
 
-enum { MAX_HOOK_DEPTH = 12, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 64, BASE_BUDGET = 2000 };
+enum { MAX_HOOK_DEPTH = 12, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
 
 RuleBook *rule_book_of(Module *module)
 {
@@ -63,7 +63,7 @@ Combiner *attach_combiner(Function *fn, unsigned phases)
         fn->combiner->book = rule_book_of(fn->module);
     }
     fn->combiner->features = symbol_at(fn->module, fn->symbol)->features;
-    fn->combiner->phases = phases;
+    fn->combiner->phases = fn->combiner->is_exhausted ? phases & ~(RULES_COMBINE | RULES_TARGET) : phases;
     fn->fold = fold_new_node;
     return fn->combiner;
 }
@@ -167,7 +167,11 @@ bool run_combiner(Function *fn)
             has_changed |= visit(fn, id);
         fn->nodes[id].is_queued = false;
     }
-    fn->combiner->book->exhausted_count += fn->worklist.count > budget;
+    if (fn->worklist.count > budget) {
+        fn->combiner->book->exhausted_count++;
+        fn->combiner->is_exhausted = true;
+        attach_combiner(fn, fn->combiner->phases);
+    }
     fn->worklist.count = 0;
     fn->position = position;
     return has_changed;

@@ -62,6 +62,7 @@ typedef struct Combiner {
     RuleClient client;
     unsigned phases; /* of the builder's hook and the worklist */
     unsigned depth;
+    bool is_exhausted; /* a run used up its budget, so the function gets no more simplifying rules */
 } Combiner;
 
 /* From now on the builder folds constants, applies the simplest rules of `phases`, and queues what

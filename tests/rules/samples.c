@@ -165,6 +165,13 @@ static NodeId build_variable(Sandbox *sandbox, Type type)
     NodeId id = build_leaf(fn, OP_PARAMETER, type, sandbox->parameter_count++);
     if (is_float(type) && choice < 5)
         return build_unary(fn, OP_FABS, id);
+    if (is_integer(type) && choice > 9) { /* may be poison */
+        Type bytes = with_lane_type(type, TYPE_I8);
+        NodeId other = build_leaf(fn, OP_PARAMETER, lane_bits(type) == 1 ? bytes : type, sandbox->parameter_count++);
+        NodeId sum =
+            build_flagged(fn, OP_ADD, FLAG_NSW, other, lane_bits(type) == 1 ? build_integer(fn, bytes, 1) : id);
+        return lane_bits(type) == 1 ? build_compare(fn, OP_SMULO, sum, other) : sum;
+    }
     if (!is_integer(type) || lane_bits(type) == 1 || choice > 7)
         return id;
     if (choice == 0)
