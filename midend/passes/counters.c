@@ -110,12 +110,12 @@ static NodeId wide_replacement(const LoopShape *loop, const Widened *node, NodeI
     return NO_NODE;
 }
 
-static void replace_narrow_users(const LoopShape *loop, Widened node, NodeId test, Arena scratch)
+static void replace_narrow_users(const LoopShape *loop, Widened node, NodeId test)
 {
     Function *fn = loop->fn;
     NodeList users = {0};
     FOR_EACH_USE (fn, node.narrow, use)
-        list_push(&scratch, &users, fn->uses[use].user);
+        list_push(loop->origins->arena, &users, fn->uses[use].user);
     for (uint32_t i = 0; i < users.count; i++) {
         NodeId wide = wide_replacement(loop, &node, users.items[i], users.items[i] == test);
         if (wide)
@@ -143,7 +143,7 @@ static bool widen_counter(const LoopShape *loop, NodeId phi)
     NodeId test = ends_in(fn, loop->latch, OP_BRANCH) ? operand(fn, terminator(fn, loop->latch), 0) : NO_NODE;
     for (uint32_t i = 0; i < widening.count; i++)
         if (node_op(fn, widening.nodes[i].narrow) != OP_NONE)
-            replace_narrow_users(loop, widening.nodes[i], test, *loop->origins->arena);
+            replace_narrow_users(loop, widening.nodes[i], test);
     replace_node(fn, resolve(fn, next), build_cast(fn, OP_TRUNC, TYPE_I32, operand(fn, wide, loop->back_index)));
     replace_node(fn, phi, build_cast(fn, OP_TRUNC, TYPE_I32, wide));
     return true;

@@ -14,12 +14,6 @@ static bool combine_changes(Function *fn, Arena scratch)
     return run_combiner(fn);
 }
 
-static bool combine_everything(Function *fn, Arena scratch)
-{
-    remove_dead_nodes(fn, scratch);
-    return combine_function(fn, RULES_COMBINE);
-}
-
 /* Follows up a change: the rules and the control flow each give the other more to do. */
 static void tidy(Function *fn, Arena scratch)
 {
@@ -92,19 +86,19 @@ static void finish_loops(Function *fn, Arena scratch)
 void simplify_function(Function *fn, const Program *program, Arena scratch)
 {
     bool optimises = fn->module->options->optimisation_level > 0;
+    /* Lowering leaves its nodes queued for the combiner, but the reader of IR text does not. */
+    for (NodeId id = 1; !fn->combiner && id < fn->node_count; id++)
+        queue_node(fn, id);
     attach_combiner(fn, optimises && is_pass_enabled(fn->module, "combine") ? RULES_COMBINE : 0);
     remove_unreachable_blocks(fn, scratch);
-    if (optimises) {
-        run_pass(fn, "returns", merge_returns, scratch);
-        run_pass(fn, "slots", promote_slots, scratch);
-        run_pass(fn, "combine", combine_everything, scratch);
-    }
-    run_required_pass(fn, "hints", turn_expectations_into_hints, scratch);
     if (!optimises) {
         run_inliner(fn, program, scratch);
         remove_dead_nodes(fn, scratch);
         return;
     }
+    run_pass(fn, "returns", merge_returns, scratch);
+    run_pass(fn, "slots", promote_slots, scratch);
+    run_pass(fn, "combine", combine_changes, scratch);
     run_pass(fn, "dead-ends", cut_dead_ends, scratch);
     run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
     if (run_inliner(fn, program, scratch))

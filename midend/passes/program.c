@@ -92,6 +92,7 @@ static void drop_definition(Module *module, SymbolId id)
     if (symbol->body)
         destroy_function(symbol->body);
     symbol->is_defined = false;
+    symbol->pieces.count = 0;
     symbol->linkage = symbol->linkage == LINKAGE_INLINE_ONLY ? LINKAGE_EXTERNAL : symbol->linkage;
 }
 

@@ -75,17 +75,17 @@ bool end_pass(PassRun run)
 void end_function_pass(PassRun run, Function *fn, Arena scratch)
 {
     Module *module = fn->module;
-    const char *fault = module->options->verifies ? verify_function(fn, scratch) : NULL;
-    if (fault)
-        report_fatal(module->diagnostics, symbol_at(module, fn->symbol)->position,
-                     "internal error: the pass '%s' left '%s' malformed: %s", run.name, symbol_name(module, fn->symbol),
-                     fault);
     if (end_pass(run)) {
         Output out = {0};
         print_function(&out, fn, scratch);
         fputs(output_text(&out), stderr);
         output_free(&out);
     }
+    const char *fault = module->options->verifies ? verify_function(fn, scratch) : NULL;
+    if (fault)
+        report_fatal(module->diagnostics, symbol_at(module, fn->symbol)->position,
+                     "internal error: the pass '%s' left '%s' malformed: %s", run.name, symbol_name(module, fn->symbol),
+                     fault);
 }
 
 bool run_required_pass(Function *fn, const char *name, Pass *pass, Arena scratch)

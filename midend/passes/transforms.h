@@ -5,7 +5,6 @@
 #include "ir/ir.h"
 
 /* annotations.c */
-bool turn_expectations_into_hints(Function *fn, Arena scratch);
 bool cut_dead_ends(Function *fn, Arena scratch);
 bool remove_assumptions(Function *fn, Arena scratch);
 /* control_flow.c, if_conversion.c, jump_threading.c, switch_tables.c */
