@@ -86,6 +86,9 @@ Value parameter_value(MachineFunction *mf, uint32_t index);
 void mark_absorbed(MachineFunction *mf, NodeId id);
 /* Whether a load may move down to the node being translated: it is in this block, with no write in between. */
 bool can_sink_load(const MachineFunction *mf, NodeId load);
+/* Whether an earlier node of this block may be computed together with the node being translated: nothing in between
+ * uses it, and it has no effect. The caller then marks it absorbed. */
+bool can_delay(const MachineFunction *mf, NodeId id);
 /* These stay valid until the function is done. */
 const Schedule *schedule_of(const MachineFunction *mf);
 MachineBlock *machine_block_of(const MachineFunction *mf, BlockId block);

@@ -12,6 +12,7 @@ typedef struct Translation {
     bool *is_absorbed;     /* by NodeId */
     uint32_t *epochs;      /* by NodeId: changes at each block, and after each node that may write memory */
     uint32_t epoch;        /* of the node being translated */
+    uint32_t position;     /* of that node in the schedule */
     List(NodeId) parameters;
 } Translation;
 
@@ -23,6 +24,26 @@ void mark_absorbed(MachineFunction *mf, NodeId id) { mf->translation->is_absorbe
 bool can_sink_load(const MachineFunction *mf, NodeId load)
 {
     return mf->translation->epochs[load] == mf->translation->epoch && !has_effect(mf->fn, load);
+}
+
+bool can_delay(const MachineFunction *mf, NodeId id)
+{
+    enum { FURTHEST = 12 };
+    const Translation *translation = mf->translation;
+    const Function *fn = mf->fn;
+    uint32_t start = translation->schedule.start[mf->block->source], position = translation->position;
+    /* A user in between might be folded into a later node and so do no harm, but that is not known yet. */
+    for (uint32_t distance = 0; position >= start && distance < FURTHEST; distance++, position--) {
+        NodeId passed = translation->schedule.nodes[position];
+        if (passed == id)
+            return distance && !has_effect(fn, id) && !translation->is_absorbed[id];
+        for (uint32_t i = 0; i < operand_count(fn, passed); i++)
+            if (operand(fn, passed, i) == id)
+                return false;
+        if (!position)
+            break;
+    }
+    return false;
 }
 
 Value value_of(MachineFunction *mf, NodeId id)
@@ -158,8 +179,10 @@ static void translate_block(MachineFunction *mf, MachineBlock *block, uint32_t *
         mf->translation->epoch = 0;
         emit_phi_copies(mf, edge, copy_of, scratch);
     }
-    for (uint32_t i = schedule->end[block->source]; i-- > schedule->start[block->source];)
+    for (uint32_t i = schedule->end[block->source]; i-- > schedule->start[block->source];) {
+        mf->translation->position = i;
         translate_node(mf, block, schedule->nodes[i]);
+    }
 }
 
 static void create_blocks(MachineFunction *mf, Arena scratch)

@@ -65,4 +65,8 @@ const Target x86_64_target = {
     .vector_bits = vector_bits,
     .operation_cost = operation_cost,
     .branch_cost = 4,
+    .operations = x86_operations,
+    .operation_count = X86_OPERATION_COUNT,
+    .rules = &x86_rules,
+    .backend = &x86_backend,
 };

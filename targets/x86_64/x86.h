@@ -2,44 +2,17 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "x86_64/opcodes.h"
 
-typedef enum {
-    FEATURE_SSE,
-    FEATURE_SSE2,
-    FEATURE_SSE3,
-    FEATURE_SSSE3,
-    FEATURE_SSE4_1,
-    FEATURE_SSE4_2,
-    FEATURE_AVX,
-    FEATURE_AVX2,
-    FEATURE_FMA,
-    FEATURE_F16C,
-    FEATURE_AVX512F,
-    FEATURE_AVX512BW,
-    FEATURE_AVX512CD,
-    FEATURE_AVX512DQ,
-    FEATURE_AVX512VL,
-    FEATURE_POPCNT,
-    FEATURE_LZCNT,
-    FEATURE_BMI,
-    FEATURE_BMI2,
-    FEATURE_MOVBE,
-    FEATURE_PCLMUL,
-    FEATURE_AES,
-    FEATURE_VPCLMULQDQ,
-    FEATURE_ADX,
-    FEATURE_CX16,
-    FEATURE_XSAVE,
-    FEATURE_COUNT
-} X86Feature;
+#define FEATURE(name) ((FeatureSet)1 << X86_FEATURE_##name)
 
-#define FEATURE(name) ((FeatureSet)1 << FEATURE_##name)
-
-static inline bool has_x86_feature(const Function *fn, X86Feature feature)
+/* Whether the function may use all of them. */
+static inline bool has_features(const Function *fn, FeatureSet features)
 {
-    return symbol_at(fn->module, fn->symbol)->features >> feature & 1;
+    return !(features & ~symbol_at(fn->module, fn->symbol)->features);
 }
 
+enum { FEATURE_COUNT = X86_FEATURE_XSAVE + 1 };
 extern const Feature x86_features[FEATURE_COUNT];
 enum { X86_PROCESSOR_COUNT = 18 };
 extern const Processor x86_processors[X86_PROCESSOR_COUNT];
@@ -58,3 +31,5 @@ enum {
 
 void x86_classify_call(const AbiCall *call, AbiPassing *passings);
 NodeId x86_lower_va_arg(Function *fn, NodeId list, const AbiType *type);
+
+extern const struct Backend x86_backend;

@@ -1,0 +1,226 @@
+/* Comparisons and their users. The flags never outlive one user: each has the comparison made again just before it,
+ * and the peephole pass drops those that turn out to be repeats. */
+#include "x86_64/instructions.h"
+
+bool is_comparison(Opcode op)
+{
+    return (op >= OP_UADDO && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO) || op == X86_TEST || op == X86_BT;
+}
+
+static Condition with_operands_swapped(Condition condition)
+{
+    switch (condition) {
+    case IF_B: return IF_A;
+    case IF_BE: return IF_AE;
+    case IF_L: return IF_G;
+    case IF_LE: return IF_GE;
+    default: return condition;
+    }
+}
+
+/* cmp or test: either operand may be in memory, and the second an immediate. */
+static void emit_pair(MachineFunction *mf, Opcode op, NodeId left, NodeId right)
+{
+    const Function *fn = mf->fn;
+    bool is_left_in_memory = is_immediate(fn, right) || is_foldable_load(mf, left);
+    Operands operands = {.count = 0};
+    add_source(mf, &operands, left, is_left_in_memory ? MAY_BE_MEMORY : 0);
+    add_source(mf, &operands, right, MAY_BE_IMMEDIATE | (is_left_in_memory ? 0 : MAY_BE_MEMORY));
+    Type type = exact_type(node_type(fn, left));
+    if (op == X86_TEST && is_immediate(fn, right) && fn->nodes[right].immediate < 128)
+        type = TYPE_I8;
+    emit_operands(mf, op, type, &operands);
+}
+
+static Condition compare_integers(MachineFunction *mf, NodeId id)
+{
+    static const Condition conditions[] = {IF_E, IF_NE, IF_B, IF_BE, IF_L, IF_LE};
+    const Function *fn = mf->fn;
+    Condition condition = conditions[node_op(fn, id) - OP_EQ];
+    NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
+    if (is_immediate(fn, left)) {
+        left = right;
+        right = operand(fn, id, 0);
+        condition = with_operands_swapped(condition);
+    }
+    /* A comparison with zero has a shorter form, and the flags may be there already. */
+    if (is_immediate(fn, right) && !is_foldable_load(mf, left)) {
+        int64_t bound = immediate_of(fn, right).immediate;
+        bool is_moved = (bound == -1 && condition == IF_G) || (bound == 1 && condition == IF_L);
+        if (bound == 0 || is_moved) {
+            EMIT(mf, X86_CMP, exact_type(node_type(fn, left)), with_flags(read_node(mf, left), MAY_BE_SPILLED), immediate(0));
+            return bound == 1 ? IF_LE : bound == -1 ? IF_NS : condition == IF_L ? IF_S : condition;
+        }
+    }
+    emit_pair(mf, X86_CMP, left, right);
+    return condition;
+}
+
+/* After ucomis, an unordered pair looks both below and equal. */
+static Condition compare_floats(MachineFunction *mf, NodeId id)
+{
+    static const Condition conditions[] = {IF_E_AND_NP, IF_NE, IF_A, IF_AE, IF_NP, IF_E, IF_NE_OR_P, IF_B, IF_BE, IF_P};
+    const Function *fn = mf->fn;
+    Opcode op = node_op(fn, id);
+    bool is_swapped = op == OP_FOLT || op == OP_FOLE;
+    NodeId left = operand(fn, id, is_swapped), right = operand(fn, id, !is_swapped);
+    if (node_type(fn, left) == TYPE_F80) {
+        compare_x87(mf, left, right);
+    } else {
+        Operands operands = {{read_node(mf, left)}, 1};
+        add_source(mf, &operands, right, MAY_BE_MEMORY);
+        emit_operands(mf, X86_FCOMPARE, node_type(fn, left), &operands);
+    }
+    return left == right && op == OP_FOEQ ? IF_NP : left == right && op == OP_FUNE ? IF_P : conditions[op - OP_FOEQ];
+}
+
+static Condition test_overflow(MachineFunction *mf, NodeId id)
+{
+    const Function *fn = mf->fn;
+    Opcode op = node_op(fn, id);
+    NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
+    Type type = node_type(fn, left);
+    MachineOperand unused = writing(create_temporary(mf, type));
+    if (op == OP_SSUBO) {
+        Operands operands = {{read_node(mf, left)}, 1};
+        add_source(mf, &operands, right, MAY_BE_IMMEDIATE);
+        emit_operands(mf, X86_CMP, type, &operands);
+    } else if (op == OP_UMULO) {
+        EMIT(mf, X86_MUL, type, hidden(fixed_in(unused, RAX)), hidden(fixed_in(writing(create_temporary(mf, type)), RDX)),
+             hidden(fixed_in(read_node(mf, left), RAX)), read_node(mf, right));
+    } else {
+        Operands operands = {{unused, with_flags(read_node(mf, left), IS_TIED)}, 2};
+        add_source(mf, &operands, right, MAY_BE_IMMEDIATE);
+        emit_operands(mf, op == OP_SMULO ? X86_IMUL : X86_ADD, type, &operands);
+    }
+    return op == OP_UADDO ? IF_B : IF_O;
+}
+
+/* Steps past negations, and past freezes: asking the flags fixes the answer, if only one user asks. */
+static NodeId strip_condition(const Function *fn, NodeId id, bool *is_negated)
+{
+    for (;; id = operand(fn, id, 0)) {
+        if (node_op(fn, id) == X86_XOR && is_constant_equal_to(fn, operand(fn, id, 1), 1))
+            *is_negated = !*is_negated;
+        else if (node_op(fn, id) != OP_FREEZE || !has_one_use(fn, id))
+            return id;
+    }
+}
+
+static Condition emit_comparison(MachineFunction *mf, NodeId id)
+{
+    const Function *fn = mf->fn;
+    Opcode op = node_op(fn, id);
+    NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
+    if (op == X86_TEST) {
+        emit_pair(mf, X86_TEST, left, right);
+        return IF_NE;
+    }
+    if (op == X86_BT) {
+        Type type = node_type(fn, left);
+        EMIT(mf, X86_BT, type, read_node(mf, left),
+             is_constant(fn, right) ? immediate((int64_t)(fn->nodes[right].immediate % lane_bits(type))) : read_node(mf, right));
+        return IF_B;
+    }
+    return op >= OP_FOEQ ? compare_floats(mf, id) : op >= OP_EQ ? compare_integers(mf, id) : test_overflow(mf, id);
+}
+
+Condition emit_condition(MachineFunction *mf, NodeId id)
+{
+    const Function *fn = mf->fn;
+    bool is_negated = false;
+    id = strip_condition(fn, id, &is_negated);
+    if (is_comparison(node_op(fn, id)))
+        return emit_comparison(mf, id) ^ is_negated;
+    Operands operands = {.count = 0};
+    bool is_low_bit = node_op(fn, id) == OP_TRUNC;
+    add_source(mf, &operands, is_low_bit ? operand(fn, id, 0) : id, MAY_BE_MEMORY);
+    add_operand(&operands, immediate(is_low_bit));
+    emit_operands(mf, is_low_bit ? X86_TEST : X86_CMP, TYPE_I8, &operands);
+    return IF_NE ^ is_negated;
+}
+
+void emit_carry(MachineFunction *mf, NodeId id)
+{
+    const Function *fn = mf->fn;
+    if (node_op(fn, id) == OP_ULT)
+        emit_pair(mf, X86_CMP, operand(fn, id, 0), operand(fn, id, 1));
+    else if (node_op(fn, id) == OP_UADDO)
+        test_overflow(mf, id);
+    else
+        EMIT(mf, X86_BT, TYPE_I32, read_node(mf, id), immediate(0));
+}
+
+void translate_condition(MachineFunction *mf, NodeId id, Value result)
+{
+    Condition condition = emit_condition(mf, id);
+    if (condition < IF_E_AND_NP) {
+        EMIT(mf, X86_SET, TYPE_I8, writing(result))->detail = condition;
+        return;
+    }
+    bool needs_both = condition == IF_E_AND_NP;
+    Value zero = create_temporary(mf, TYPE_I8), parity = create_temporary(mf, TYPE_I8);
+    EMIT(mf, X86_SET, TYPE_I8, writing(zero))->detail = needs_both ? IF_E : IF_NE;
+    EMIT(mf, X86_SET, TYPE_I8, writing(parity))->detail = needs_both ? IF_NP : IF_P;
+    EMIT(mf, needs_both ? X86_AND : X86_OR, TYPE_I8, writing(result), with_flags(reading(zero), IS_TIED | COMMUTES), reading(parity));
+}
+
+static void emit_conditional_move(MachineFunction *mf, Condition condition, Type type, Value result, MachineOperand kept, NodeId moved)
+{
+    bool is_general = class_of_type(type).bank == BANK_GENERAL;
+    Operands operands = {{writing(result), with_flags(kept, IS_TIED)}, 2};
+    add_source(mf, &operands, moved, is_general && lane_bits(type) >= 32 ? MAY_BE_MEMORY : 0);
+    emit_operands(mf, is_general ? X86_CMOV : X86_MOVE_IF, is_general ? widened_type(type) : type, &operands)->detail = condition;
+}
+
+/* How much is gained if the result takes over this operand's register. */
+static int merit_as_kept(const MachineFunction *mf, NodeId id)
+{
+    const Function *fn = mf->fn;
+    if (is_foldable_load(mf, id))
+        return -1;
+    return is_wanted(mf, look_through(mf, id)) && node_op(fn, id) != OP_PHI ? 0 : node_op(fn, id) == OP_PHI ? 2 : 1;
+}
+
+void translate_select(MachineFunction *mf, NodeId id, Value result)
+{
+    const Function *fn = mf->fn;
+    Type type = node_type(fn, id);
+    NodeId moved = operand(fn, id, 1), kept = operand(fn, id, 2);
+    bool is_better_swapped = merit_as_kept(mf, moved) > merit_as_kept(mf, kept);
+    Condition condition = emit_condition(mf, operand(fn, id, 0));
+    if (condition == IF_E_AND_NP || (condition < IF_E_AND_NP && is_better_swapped)) {
+        condition ^= 1;
+        moved = kept;
+        kept = operand(fn, id, 1);
+    }
+    MachineOperand otherwise = read_node(mf, kept);
+    if (condition == IF_NE_OR_P) {
+        Value halfway = create_temporary(mf, type);
+        emit_conditional_move(mf, IF_P, type, halfway, otherwise, moved);
+        otherwise = reading(halfway);
+        condition = IF_NE;
+    }
+    emit_conditional_move(mf, condition, type, result, otherwise, moved);
+}
+
+void translate_branch(MachineFunction *mf, NodeId id, Value result)
+{
+    (void)result;
+    Condition condition = emit_condition(mf, operand(mf->fn, id, 0));
+    Instruction *branch = emit(mf, X86_BRANCH, TYPE_VOID, NULL, 0);
+    branch->flags = IS_BRANCH;
+    branch->detail = condition;
+}
+
+/* The table holds each target's distance from the table, and the instruction's `detail` names the IR's cases. */
+void translate_switch(MachineFunction *mf, NodeId id, Value result)
+{
+    (void)result;
+    if (mf->block->successors.count == 1)
+        return;
+    Instruction *jump = EMIT(mf, X86_TABLE_JUMP, TYPE_I64, with_flags(writing(create_temporary(mf, TYPE_I64)), IS_EARLY),
+                             writing(create_temporary(mf, TYPE_I64)), read_node(mf, operand(mf->fn, id, 0)));
+    jump->flags = IS_BRANCH;
+    jump->detail = (uint32_t)mf->fn->nodes[id].immediate;
+}

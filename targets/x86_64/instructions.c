@@ -1,0 +1,164 @@
+/* The table of instructions, the choice of a form for each node, and the hooks that make up the back end. */
+#include "x86_64/instructions.h"
+
+#include "ir/text.h"
+
+const InstructionInfo x86_instructions[X86_OPERATION_COUNT] = {
+#include "x86_64/attributes.inc"
+};
+
+RegisterClass class_of_type(Type type)
+{
+    if (type == TYPE_F80)
+        return (RegisterClass){BANK_X87, 1, 1, 16};
+    if (is_vector(type) && lane_bits(type) == 1)
+        return (RegisterClass){BANK_MASK, 1, 1, 8};
+    if (is_vector(type))
+        return (RegisterClass){BANK_VECTOR, 1, 1, type_bytes(type) < 16 ? 16 : type_bytes(type)};
+    return (RegisterClass){is_float(type) ? BANK_VECTOR : BANK_GENERAL, 1, 1, 8};
+}
+
+static RegisterClass class_of_node(MachineFunction *mf, NodeId id) { return class_of_type(node_type(mf->fn, id)); }
+
+static void translate_constant(MachineFunction *mf, NodeId id, Value result)
+{
+    (is_float(node_type(mf->fn, id)) ? translate_float_constant : translate_integer_constant)(mf, id, result);
+}
+
+static void translate_trap(MachineFunction *mf, NodeId id, Value result)
+{
+    (void)id, (void)result;
+    emit(mf, X86_UD2, TYPE_VOID, NULL, 0);
+}
+
+/* The generic operations that selection leaves alone, because what they become depends on their surroundings. */
+static Form *const generic_forms[OP_GENERIC_COUNT] = {
+    [OP_CONSTANT] = translate_constant,
+    [OP_GLOBAL] = translate_place,
+    [OP_SLOT] = translate_place,
+    [OP_UMULH] = translate_high_product,
+    [OP_SMULH] = translate_high_product,
+    [OP_UDIV] = translate_division,
+    [OP_SDIV] = translate_division,
+    [OP_UREM] = translate_division,
+    [OP_SREM] = translate_division,
+    [OP_FREEZE] = translate_resize,
+    [OP_TRUNC] = translate_resize,
+    [OP_ZEXT] = translate_resize,
+    [OP_SEXT] = translate_resize,
+    [OP_FPTRUNC] = translate_conversion,
+    [OP_FPEXT] = translate_conversion,
+    [OP_FPTOSI] = translate_conversion,
+    [OP_SITOFP] = translate_conversion,
+    [OP_BITCAST] = translate_bitcast,
+    [OP_SELECT] = translate_select,
+    [OP_LOAD] = translate_load,
+    [OP_STORE] = translate_store,
+    [OP_ATOMIC_UPDATE] = translate_atomic,
+    [OP_COMPARE_EXCHANGE] = translate_atomic,
+    [OP_FENCE] = translate_atomic,
+    [OP_PREFETCH] = translate_prefetch,
+    [OP_ALLOCA] = translate_stack_operation,
+    [OP_STACK_SAVE] = translate_stack_operation,
+    [OP_STACK_RESTORE] = translate_stack_operation,
+    [OP_FRAME_ADDRESS] = translate_stack_operation,
+    [OP_RETURN_ADDRESS] = translate_stack_operation,
+    [OP_VA_START] = translate_va_start,
+    [OP_TRAP] = translate_trap,
+    [OP_CALL] = translate_call,
+    [OP_ASM] = translate_inline_assembly,
+    [OP_BRANCH] = translate_branch,
+    [OP_SWITCH] = translate_switch,
+    [OP_RETURN] = translate_return,
+};
+
+static Form *form_of(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    if (op >= OP_GENERIC_COUNT)
+        return info_of(op)->form;
+    if (is_comparison(op))
+        return translate_condition;
+    bool is_arithmetic = op == OP_CONSTANT || (op >= OP_FADD && op <= OP_SITOFP);
+    bool is_x87 = is_arithmetic && (node_type(fn, id) == TYPE_F80 || (operand_count(fn, id) && node_type(fn, operand(fn, id, 0)) == TYPE_F80));
+    return is_x87 ? translate_x87 : generic_forms[op];
+}
+
+static void translate(MachineFunction *mf, NodeId id, Value result)
+{
+    const Function *fn = mf->fn;
+    Form *form = form_of(fn, id);
+    Type type = node_type(fn, id);
+    if (!form)
+        report_fatal(fn->module->diagnostics, mf->position, "the operation '%s' on %u bits is not supported for x86-64",
+                     operation_of(fn->module, node_op(fn, id))->name, type_bits(type));
+    form(mf, id, result || type == TYPE_VOID || type == TYPE_TUPLE ? result : create_temporary(mf, type));
+}
+
+static void prepare(MachineFunction *mf, Arena scratch)
+{
+    mf->target_data = arena_new(mf->arena, X86Function);
+    expand_atomics(mf, scratch);
+}
+
+static void before_translation(MachineFunction *mf, Arena scratch)
+{
+    (void)scratch;
+    X86Function *state = state_of(mf);
+    state->incoming = create_frame_slot(mf, 0, 8);
+    state->dynamic_base = create_frame_slot(mf, 0, 8);
+    state->conversion = create_frame_slot(mf, 16, 8);
+    state->save_area = create_frame_slot(mf, SAVE_AREA_BYTES, 16);
+    note_parameter_flags(mf);
+}
+
+/* What its users compute again anyway should not draw its operands out of a loop. */
+static bool stays_late(const Function *fn, NodeId id, void *context)
+{
+    (void)context;
+    return is_comparison(node_op(fn, id));
+}
+
+static void after_allocation(MachineFunction *mf, Arena scratch)
+{
+    improve_instructions(mf, scratch);
+    build_frame(mf, scratch);
+}
+
+static bool invert_branch(Instruction *branch)
+{
+    branch->detail ^= branch->op == X86_BRANCH;
+    return branch->op == X86_BRANCH;
+}
+
+static void write_function_start(MachineFunction *mf) { write_text(mf->file->out, "\t.cfi_startproc\n"); }
+static void write_function_end(MachineFunction *mf) { write_text(mf->file->out, "\t.cfi_endproc\n"); }
+static void write_file_end(CodeFile *file) { write_text(file->out, "\t.section\t.note.GNU-stack,\"\",@progbits\n"); }
+
+/* First those that need no saving, and among them those with short encodings and few fixed uses. */
+static const uint8_t general_order[] = {RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R12, R14, R15, R13, RSP};
+static const uint8_t plain_order[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+const Backend x86_backend = {
+    .prepare = prepare,
+    .has_jump_tables = true,
+    .legality = {x86_register_type, x86_action, 128, x86_widest_move},
+    .stays_late = stays_late,
+    .before_translation = before_translation,
+    .register_class = class_of_node,
+    .is_cheap = is_cheap_node,
+    .translate = translate,
+    .translate_entry = translate_entry,
+    .before_allocation = choose_registers,
+    .banks = {{general_order, COUNT_OF(general_order)}, {plain_order, VECTOR_REGISTERS}, {plain_order, MASK_REGISTERS}, {plain_order, X87_REGISTERS}},
+    .after_allocation = after_allocation,
+    .invert_branch = invert_branch,
+    .after_layout = note_unwind_states,
+    .comment = "#",
+    .function_alignment = 16,
+    .loop_alignment = 16,
+    .write_function_start = write_function_start,
+    .write_function_end = write_function_end,
+    .write_file_end = write_file_end,
+    .write_instruction = write_x86_instruction,
+};

@@ -1,0 +1,298 @@
+/* Instructions as text, in the AT&T syntax of GNU as. */
+#include "x86_64/instructions.h"
+
+void write_register(Output *out, Register reg, unsigned bytes)
+{
+    static const char names[4][16][6] = {
+        {"%al", "%cl", "%dl", "%bl", "%spl", "%bpl", "%sil", "%dil", "%r8b", "%r9b", "%r10b", "%r11b", "%r12b", "%r13b", "%r14b", "%r15b"},
+        {"%ax", "%cx", "%dx", "%bx", "%sp", "%bp", "%si", "%di", "%r8w", "%r9w", "%r10w", "%r11w", "%r12w", "%r13w", "%r14w", "%r15w"},
+        {"%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8d", "%r9d", "%r10d", "%r11d", "%r12d", "%r13d", "%r14d", "%r15d"},
+        {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15"},
+    };
+    if (register_bank(reg) == BANK_GENERAL) {
+        write_text(out, names[bytes >= 8 ? 3 : floor_log2(bytes)][reg]);
+        return;
+    }
+    write_text(out, register_bank(reg) == BANK_MASK ? "%k" : bytes == 64 ? "%zmm" : bytes == 32 ? "%ymm" : "%xmm");
+    write_unsigned(out, register_index(reg));
+}
+
+const char *condition_name(Condition condition)
+{
+    static const char names[][3] = {"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"};
+    return names[condition];
+}
+
+void write_constant_part(MachineFunction *mf, const MachineOperand *operand)
+{
+    static const char *const suffixes[] = {[AS_ITSELF] = "", [VIA_GOT] = "@GOTPCREL", [VIA_PLT] = "@PLT", [THREAD_OFFSET] = "@tpoff", [THREAD_OFFSET_VIA_GOT] = "@gottpoff"};
+    Output *out = mf->file->out;
+    if (operand->kind == OPERAND_IMMEDIATE) {
+        write_signed(out, operand->immediate);
+        return;
+    }
+    if (operand->kind == OPERAND_POOLED)
+        write_pool_label(mf->file, operand->id);
+    else
+        write_symbol(mf->file, operand->id);
+    write_text(out, suffixes[operand->part]);
+    if (operand->displacement > 0)
+        write_char(out, '+');
+    if (operand->displacement)
+        write_signed(out, operand->displacement);
+}
+
+/* Leaves the parenthesis open. */
+static void write_slot(MachineFunction *mf, uint32_t slot, int64_t displacement)
+{
+    int64_t offset;
+    Register base = locate_slot(mf, slot, &offset);
+    if (offset + displacement)
+        write_signed(mf->file->out, offset + displacement);
+    write_char(mf->file->out, '(');
+    write_register(mf->file->out, base, 8);
+}
+
+static void write_address(MachineFunction *mf, const MachineOperand *address)
+{
+    Output *out = mf->file->out;
+    const MachineOperand *next = address + 1;
+    bool has_registers = address->modifiers & (HAS_BASE | HAS_INDEX);
+    if (address->kind == OPERAND_SLOT) {
+        write_slot(mf, address->id, address->displacement);
+    } else {
+        if (address->part == IN_THREAD_BLOCK)
+            write_text(out, "%fs:");
+        if (address->kind != OPERAND_IMMEDIATE || address->immediate || !has_registers)
+            write_constant_part(mf, address);
+        if (address->kind == OPERAND_IMMEDIATE && !has_registers)
+            return;
+        write_text(out, has_registers ? "(" : "(%rip");
+        if (address->modifiers & HAS_BASE)
+            write_register(out, next++->reg, 8);
+    }
+    if (address->modifiers & HAS_INDEX) {
+        write_char(out, ',');
+        write_register(out, next->reg, 8);
+        if (address->modifiers & SIZE_FIELD)
+            write_bytes(out, (char[]){',', '0' + (1 << (address->modifiers & SIZE_FIELD))}, 2);
+    }
+    write_char(out, ')');
+}
+
+void write_operand(MachineFunction *mf, const MachineOperand *operand, unsigned bytes)
+{
+    Output *out = mf->file->out;
+    bool is_register = operand->kind == OPERAND_REGISTER;
+    if (operand->kind == OPERAND_SPILLED || (is_register && register_bank(operand->reg) == BANK_X87)) {
+        write_slot(mf, is_register ? state_of(mf)->x87_registers[register_index(operand->reg)] : spill_slot(mf, operand->value), 0);
+        write_char(out, ')');
+    } else if (is_register) {
+        if (operand->modifiers & SIZE_FIELD)
+            bytes = 1U << ((operand->modifiers & SIZE_FIELD) - 1);
+        else if (register_bank(operand->reg) == BANK_VECTOR && operand->value)
+            bytes = class_of(mf, operand->value).bytes;
+        write_register(out, operand->reg, bytes);
+    } else if (operand->modifiers & IS_ADDRESS) {
+        write_address(mf, operand);
+    } else {
+        write_char(out, '$');
+        write_constant_part(mf, operand);
+    }
+}
+
+static void write_operands(MachineFunction *mf, const MachineOperand *operands, unsigned count, unsigned bytes)
+{
+    const MachineOperand *shown[8];
+    unsigned shown_count = 0;
+    for (const MachineOperand *operand = operands; operand < operands + count; operand += group_size(operand))
+        if (!(operand->modifiers & IS_HIDDEN) && !(operand->flags & IS_TIED))
+            shown[shown_count++] = operand;
+    for (unsigned i = shown_count; i--;) {
+        write_text(mf->file->out, i + 1 == shown_count ? "\t" : ", ");
+        write_operand(mf, shown[i], bytes);
+    }
+    write_char(mf->file->out, '\n');
+}
+
+static void write_mnemonic(MachineFunction *mf, const Instruction *instruction)
+{
+    const InstructionInfo *info = info_of(instruction->op);
+    Output *out = mf->file->out;
+    Type type = instruction->type;
+    write_text(out, instruction->detail == IS_LOCKED ? "\tlock " : info->is_sse && has_avx(mf) ? "\tv" : "\t");
+    write_text(out, info->text);
+    if (info->suffix == SUFFIX_FUSED)
+        write_unsigned(out, instruction->detail);
+    if (info->suffix == SUFFIX_SIZE)
+        write_char(out, "bwlq"[floor_log2(type_bytes(type))]);
+    else if (info->suffix == SUFFIX_CONDITION)
+        write_text(out, condition_name(instruction->detail));
+    else if (info->suffix != SUFFIX_NONE)
+        write_bytes(out, (char[]){is_vector(type) ? 'p' : 's', lane_bits(type) == 32 ? 's' : 'd'}, 2);
+}
+
+static void write_plain(MachineFunction *mf, const Instruction *instruction)
+{
+    write_mnemonic(mf, instruction);
+    write_operands(mf, instruction->operands, instruction->operand_count, instruction->type ? type_bytes(instruction->type) : 8);
+}
+
+static void write_line(MachineFunction *mf, const char *mnemonic, const MachineOperand *operands, unsigned count)
+{
+    write_text(mf->file->out, mnemonic);
+    write_operands(mf, operands, count, 8);
+}
+
+/* Between registers, or a register and its spill slot. */
+static void write_move(MachineFunction *mf, MachineOperand to, MachineOperand from)
+{
+    RegisterClass moved = class_of(mf, from.value);
+    MachineOperand pair[] = {to, from};
+    pair[0].flags = pair[1].flags = pair[0].modifiers = pair[1].modifiers = 0;
+    if (moved.bank == BANK_X87) {
+        write_line(mf, "\tfldt", &pair[1], 1);
+        write_line(mf, "\tfstpt", &pair[0], 1);
+    } else if (moved.bank == BANK_VECTOR) {
+        bool is_spill = to.kind != from.kind;
+        write_text(mf->file->out, has_avx(mf) ? "\tv" : "\t");
+        write_line(mf, !is_spill ? "movaps" : moved.bytes == 8 ? "movsd" : "movups", (MachineOperand[]){sized(pair[0], moved.bytes), sized(pair[1], moved.bytes)}, 2);
+    } else {
+        write_line(mf, moved.bank == BANK_GENERAL ? "\tmovq" : has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkmovq" : "\tkmovw", pair, 2);
+    }
+}
+
+static void write_swap(MachineFunction *mf, const MachineOperand *pair)
+{
+    RegisterClass first = class_of(mf, pair[0].value), second = class_of(mf, pair[1].value);
+    if (first.bank == BANK_GENERAL) {
+        write_line(mf, "\txchgq", pair, 2);
+    } else if (first.bank == BANK_X87) {
+        for (unsigned i = 0; i < 4; i++)
+            write_line(mf, i < 2 ? "\tfldt" : "\tfstpt", &pair[i % 2], 1);
+    } else {
+        unsigned bytes = first.bytes > second.bytes ? first.bytes : second.bytes;
+        const char *mask_xor = has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkxorq" : "\tkxorw";
+        for (unsigned i = 0; i < 3; i++) {
+            MachineOperand changed = sized(pair[i % 2], bytes), other = sized(pair[!(i % 2)], bytes);
+            write_line(mf, first.bank == BANK_MASK ? mask_xor : !has_avx(mf) ? "\txorps" : bytes == 64 ? "\tvpxorq" : "\tvxorps",
+                       (MachineOperand[]){changed, other, changed}, has_avx(mf) ? 3 : 2);
+        }
+    }
+}
+
+static void write_jump(MachineFunction *mf, const char *condition, const MachineBlock *to)
+{
+    write_text(mf->file->out, "\tj");
+    write_text(mf->file->out, condition);
+    write_char(mf->file->out, '\t');
+    write_block_label(mf, to);
+    write_char(mf->file->out, '\n');
+}
+
+void write_x86_instruction(MachineFunction *mf, const Instruction *instruction)
+{
+    if (instruction->op == MACHINE_JUMP)
+        write_jump(mf, "mp", list_last(&mf->block->successors));
+    else if (instruction->op == MACHINE_SWAP)
+        write_swap(mf, instruction->operands);
+    else if (instruction->op >= MACHINE_COPY)
+        write_move(mf, instruction->operands[0], instruction->operands[1]);
+    else
+        (info_of(instruction->op)->write ? info_of(instruction->op)->write : write_plain)(mf, instruction);
+}
+
+/* ---- Instructions with a text of their own ---- */
+
+void write_nothing(MachineFunction *mf, const Instruction *instruction) { (void)mf, (void)instruction; }
+
+void write_zeroing(MachineFunction *mf, const Instruction *instruction)
+{
+    MachineOperand reg = sized(instruction->operands[0], 16);
+    write_line(mf, has_avx(mf) ? "\tvxorps" : "\txorps", (MachineOperand[]){reg, reg, reg}, has_avx(mf) ? 3 : 2);
+}
+
+void write_division(MachineFunction *mf, const Instruction *instruction)
+{
+    write_text(mf->file->out, instruction->op == X86_DIV ? "\txorl\t%edx, %edx\n" : instruction->type == TYPE_I64 ? "\tcqto\n" : "\tcltd\n");
+    write_plain(mf, instruction);
+}
+
+/* The number of the label for a short skip: one that inline assembly is unlikely to have open. */
+#define SKIP "8086"
+
+void write_branch(MachineFunction *mf, const Instruction *instruction)
+{
+    const MachineBlock *taken = mf->block->successors.items[0];
+    if (instruction->detail == IF_E_AND_NP) {
+        write_text(mf->file->out, "\tjne\t" SKIP "f\n");
+        write_jump(mf, "np", taken);
+        write_text(mf->file->out, SKIP ":\n");
+    } else if (instruction->detail == IF_NE_OR_P) {
+        write_jump(mf, "ne", taken);
+        write_jump(mf, "p", taken);
+    } else {
+        write_jump(mf, condition_name(instruction->detail), taken);
+    }
+}
+
+void write_move_if(MachineFunction *mf, const Instruction *instruction)
+{
+    write_text(mf->file->out, "\tj");
+    write_text(mf->file->out, condition_name(instruction->detail ^ 1));
+    write_text(mf->file->out, "\t" SKIP "f\n");
+    write_move(mf, instruction->operands[0], instruction->operands[2]);
+    write_text(mf->file->out, SKIP ":\n");
+}
+
+static void write_table_label(MachineFunction *mf, const char *before, const char *after)
+{
+    write_text(mf->file->out, before);
+    write_block_label(mf, mf->block);
+    write_text(mf->file->out, "_table");
+    write_text(mf->file->out, after);
+}
+
+void write_table_jump(MachineFunction *mf, const Instruction *instruction)
+{
+    Output *out = mf->file->out;
+    MachineOperand table = instruction->operands[0], target = instruction->operands[1], entry = memory_at(immediate(0));
+    entry.modifiers |= HAS_BASE | HAS_INDEX | 2;
+    write_table_label(mf, "\tleaq\t", "(%rip), ");
+    write_register(out, table.reg, 8);
+    write_line(mf, "\n\tmovslq", (MachineOperand[]){target, entry, table, instruction->operands[2]}, 4);
+    write_line(mf, "\taddq", (MachineOperand[]){target, table}, 2);
+    write_text(out, "\tjmp\t*");
+    write_register(out, target.reg, 8);
+    write_table_label(mf, "\n\t.pushsection\t.rodata\n\t.p2align\t2\n", ":\n");
+    const SwitchCases *cases = &mf->fn->switches.items[instruction->detail];
+    for (uint32_t i = 0; i < cases->count; i++) {
+        write_text(out, "\t.long\t");
+        write_block_label(mf, mf->block->successors.items[cases->items[i].successor]);
+        write_table_label(mf, "-", "\n");
+    }
+    write_text(out, "\t.popsection\n");
+}
+
+static void write_callee(MachineFunction *mf, const char *mnemonic, const MachineOperand *callee)
+{
+    write_text(mf->file->out, mnemonic);
+    if (callee->kind == OPERAND_SYMBOL && !(callee->modifiers & IS_ADDRESS)) {
+        write_constant_part(mf, callee);
+    } else {
+        write_char(mf->file->out, '*');
+        write_operand(mf, callee, 8);
+    }
+    write_char(mf->file->out, '\n');
+}
+
+void write_call(MachineFunction *mf, const Instruction *instruction) { write_callee(mf, "\tcall\t", instruction->operands); }
+void write_tail_call(MachineFunction *mf, const Instruction *instruction) { write_callee(mf, "\tjmp\t", instruction->operands); }
+
+/* The prefixes pad it to the length that the linker expects to rewrite. */
+void write_thread_call(MachineFunction *mf, const Instruction *instruction)
+{
+    write_text(mf->file->out, "\tdata16 leaq\t");
+    write_symbol(mf->file, instruction->operands[1].id);
+    write_text(mf->file->out, "@tlsgd(%rip), %rdi\n\t.value\t0x6666\n\trex64 call\t__tls_get_addr@PLT\n");
+}
