@@ -20,12 +20,14 @@ typedef void BackendPass(MachineFunction *mf, Arena scratch);
 typedef struct Backend {
     /* ---- On the graph: `mf` has no blocks yet ---- */
     BackendPass *prepare; /* first of all; the place to make `target_data` */
+    /* A `predicate` of the rule files. May be NULL. */
+    bool (*holds)(MachineFunction *mf, unsigned predicate, NodeId id);
     /* Without jump tables no switch is left. With them, one that is left has an i64 operand that is known to be one of
      * its cases, which are 0, 1, 2 … in order. */
     bool has_jump_tables;
     Legality legality;
-    BackendPass *after_legalising;  /* and combining again; before the `form` rules */
-    BackendPass *before_selection;  /* before the `select` and `late` rules */
+    BackendPass *after_legalising; /* and combining again; before the `form` rules */
+    BackendPass *before_selection; /* before the `select` and `late` rules */
     bool has_late_rules;
     BackendPass *before_scheduling; /* the last chance to change the graph */
     StaysLate *stays_late;          /* its context is `mf`; may be NULL */
@@ -110,7 +112,7 @@ struct CodeFile {
     List(PooledConstant) pool;
     Table pool_by_hash;
     List(bool) is_named; /* by SymbolId: it stands somewhere in the text */
-    Table file_numbers; /* of `.file` directives, by the hash of the path */
+    Table file_numbers;  /* of `.file` directives, by the hash of the path */
     uint32_t last_file, last_line;
 };
 

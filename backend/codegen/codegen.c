@@ -66,12 +66,19 @@ static void allocate_registers(MachineFunction *mf, Arena scratch)
     }
 }
 
+static bool holds(void *context, Function *fn, unsigned predicate, NodeId id)
+{
+    return fn->module->target->backend->holds(context, predicate, id);
+}
+
 static void shape_graph(MachineFunction *mf, Arena scratch)
 {
     Function *fn = mf->fn;
     bool optimises = fn->module->options->optimisation_level > 0;
     attach_combiner(fn, 0);
     run_graph_hook(mf, "prepare", mf->backend->prepare, scratch);
+    if (mf->backend->holds)
+        fn->combiner->client = (RuleClient){.context = mf, .holds = holds};
     if (optimises)
         run_pass(fn, "target-combine", combine_for_target, scratch);
     run_required_pass(fn, "lower-switches", lower_switches, scratch);

@@ -3,7 +3,8 @@
 #include "x86_64/instructions.h"
 
 enum { CALLER_SAVED = 1 << RAX | 1 << RCX | 1 << RDX | 1 << RSI | 1 << RDI | 1 << R8 | 1 << R9 | 1 << R10 | 1 << R11 };
-#define CLOBBERED_BY_CALLS [BANK_GENERAL * BANK_WORDS] = CALLER_SAVED, [BANK_VECTOR * BANK_WORDS] = 0xffff, [BANK_MASK * BANK_WORDS] = 0xff
+#define CLOBBERED_BY_CALLS \
+    [BANK_GENERAL * BANK_WORDS] = CALLER_SAVED, [BANK_VECTOR * BANK_WORDS] = 0xffff, [BANK_MASK * BANK_WORDS] = 0xff
 
 const RegisterSet call_clobbers = {{CLOBBERED_BY_CALLS}};
 /* longjmp restores the real registers, but not the slots that pose as x87 ones. */
@@ -33,7 +34,8 @@ static void place_part(Placement *placement, PartPlace *location, bool is_result
     uint32_t size = is_by_value ? parameter->size : location->type == TYPE_F80 ? 16 : type_bytes(location->type);
     location->is_in_register = true;
     if (bank == BANK_GENERAL && placement->integer_count < INTEGER_ARGUMENT_REGISTERS) {
-        location->reg = is_result ? (placement->integer_count ? RDX : RAX) : integer_arguments[placement->integer_count];
+        location->reg =
+            is_result ? (placement->integer_count ? RDX : RAX) : integer_arguments[placement->integer_count];
         placement->integer_count++;
     } else if (bank == BANK_VECTOR && placement->vector_count < VECTOR_ARGUMENT_REGISTERS && (is_named || size <= 16)) {
         location->reg = XMM0 + placement->vector_count++;
@@ -52,7 +54,8 @@ static Placement place_parts(const MachineFunction *mf, const Signature *signatu
     const Parameter *parameters = is_result ? signature->results : signature->parameters;
     for (uint32_t i = 0; i < (is_result ? signature->result_count : signature->parameter_count); i++) {
         PartPlace location = {.parameter = &parameters[i]};
-        for (uint32_t left = legal_parts(mf->fn, &mf->backend->legality, parameters[i].type, &location.type); left; left--) {
+        for (uint32_t left = legal_parts(mf->fn, &mf->backend->legality, parameters[i].type, &location.type); left;
+             left--) {
             place_part(&placement, &location, is_result, is_result || i < signature->fixed_count);
             list_push(mf->arena, &placement.parts, location);
         }
@@ -69,7 +72,10 @@ void note_parameter_flags(MachineFunction *mf)
             state_of(mf)->parameter_flags[i] = placement.parts.items[i].parameter->flags;
 }
 
-static Operands in_slot(uint32_t slot, uint32_t offset) { return (Operands){{memory_at(place(OPERAND_SLOT, slot, (int32_t)offset))}, 1}; }
+static Operands in_slot(uint32_t slot, uint32_t offset)
+{
+    return (Operands){{memory_at(place(OPERAND_SLOT, slot, (int32_t)offset))}, 1};
+}
 
 static Operands outgoing(uint32_t offset)
 {
@@ -99,7 +105,9 @@ static Value value_to_pass(MachineFunction *mf, NodeId id, const PartPlace *loca
     Value extended = create_temporary(mf, TYPE_I32);
     bool is_signed = extension == PASS_SIGN_EXTENDED;
     if (is_constant(fn, id))
-        EMIT(mf, X86_MOV, TYPE_I32, writing(extended), immediate(is_signed ? signed_constant(fn, id) : (int64_t)fn->nodes[id].immediate))->flags = IS_RECOMPUTABLE;
+        EMIT(mf, X86_MOV, TYPE_I32, writing(extended),
+             immediate(is_signed ? signed_constant(fn, id) : (int64_t)fn->nodes[id].immediate))
+            ->flags = IS_RECOMPUTABLE;
     else
         emit_extension(mf, extended, TYPE_I32, id, is_signed);
     return extended;
@@ -111,10 +119,12 @@ static void copy_to_stack(MachineFunction *mf, NodeId source, uint32_t offset, u
     if (size > LONGEST_UNROLLED) {
         static const RegisterSet clobbers = {{1 << RDI | 1 << RSI | 1 << RCX}};
         Operands destination = outgoing(offset);
-        Value count = create_temporary(mf, TYPE_I64), to = emit_address(mf, &destination, create_temporary(mf, TYPE_I64));
+        Value count = create_temporary(mf, TYPE_I64),
+              to = emit_address(mf, &destination, create_temporary(mf, TYPE_I64));
         EMIT(mf, X86_MOV, TYPE_I32, writing(count), immediate(size))->flags = IS_RECOMPUTABLE;
-        EMIT(mf, X86_COPY_BYTES, TYPE_VOID, hidden(fixed_in(reading(to), RDI)), hidden(fixed_in(read_node(mf, source), RSI)),
-             hidden(fixed_in(reading(count), RCX)))->clobbers = &clobbers;
+        EMIT(mf, X86_COPY_BYTES, TYPE_VOID, hidden(fixed_in(reading(to), RDI)),
+             hidden(fixed_in(read_node(mf, source), RSI)), hidden(fixed_in(reading(count), RCX)))
+            ->clobbers = &clobbers;
         return;
     }
     for (uint32_t done = 0, step; done < size; done += step) {
@@ -135,7 +145,8 @@ static void pass_on_stack(MachineFunction *mf, NodeId argument, const PartPlace 
     if (location->parameter->flags & PASS_BY_VALUE)
         copy_to_stack(mf, argument, location->offset, location->parameter->size);
     else
-        emit_store_value(mf, is_integer(type) && !is_vector(type) ? widened_type(type) : type, &address, value_to_pass(mf, argument, location));
+        emit_store_value(mf, is_integer(type) && !is_vector(type) ? widened_type(type) : type, &address,
+                         value_to_pass(mf, argument, location));
 }
 
 /* Whether the call can be a jump: the return that follows it passes on just its results. */
@@ -152,13 +163,16 @@ static bool is_tail_call(const MachineFunction *mf, NodeId call)
         return false;
     for (uint32_t i = 0; i < operand_count(fn, next); i++) {
         NodeId result = operand(fn, next, i);
-        bool is_part = node_op(fn, result) == OP_RESULT && operand(fn, result, 0) == call && fn->nodes[result].immediate == i;
+        bool is_part =
+            node_op(fn, result) == OP_RESULT && operand(fn, result, 0) == call && fn->nodes[result].immediate == i;
         if (!is_part && (result != call || i))
             return false;
     }
-    const Signature *signature = signature_at(fn->module, (SignatureId)fn->nodes[call].immediate), *own = function_signature(fn);
+    const Signature *signature = signature_at(fn->module, (SignatureId)fn->nodes[call].immediate),
+                    *own = function_signature(fn);
     for (uint32_t i = 0; i < signature->result_count; i++)
-        if (i < own->result_count ? signature->results[i].flags != own->results[i].flags : signature->results[i].type == TYPE_F80)
+        if (i < own->result_count ? signature->results[i].flags != own->results[i].flags
+                                  : signature->results[i].type == TYPE_F80)
             return false;
     /* A function that was given its result's address must return it. */
     bool returns_address = own->parameter_count && own->parameters[0].flags & PASS_RESULT_ADDRESS;
@@ -176,7 +190,7 @@ static void add_callee(MachineFunction *mf, Operands *operands, NodeId call, boo
     } else if (is_tail) {
         add_operand(operands, fixed_in(read_node(mf, callee), R11)); /* which the epilogue leaves alone */
     } else {
-        add_source(mf, operands, callee, MAY_BE_MEMORY);
+        add_input(mf, operands, callee, MAY_BE_MEMORY);
     }
 }
 
@@ -191,8 +205,10 @@ void translate_call(MachineFunction *mf, NodeId id, Value result)
     Placement arguments = place_parts(mf, signature, false), results = place_parts(mf, signature, true);
     bool is_tail = is_tail_call(mf, id);
     state->has_calls |= !is_tail;
-    state->outgoing_bytes = arguments.stack_bytes > state->outgoing_bytes ? arguments.stack_bytes : state->outgoing_bytes;
-    state->outgoing_alignment = arguments.stack_alignment > state->outgoing_alignment ? arguments.stack_alignment : state->outgoing_alignment;
+    state->outgoing_bytes =
+        arguments.stack_bytes > state->outgoing_bytes ? arguments.stack_bytes : state->outgoing_bytes;
+    state->outgoing_alignment =
+        arguments.stack_alignment > state->outgoing_alignment ? arguments.stack_alignment : state->outgoing_alignment;
     for (uint32_t i = 0; i < arguments.parts.count; i++)
         if (!arguments.parts.items[i].is_in_register)
             pass_on_stack(mf, operand(fn, id, i + 1), &arguments.parts.items[i]);
@@ -204,7 +220,8 @@ void translate_call(MachineFunction *mf, NodeId id, Value result)
     memcpy(operands, callee.items, count * sizeof *operands);
     for (const PartPlace *part = arguments.parts.items; part < arguments.parts.items + arguments.parts.count; part++)
         if (part->is_in_register)
-            operands[count++] = fixed_in(reading(value_to_pass(mf, operand(fn, id, 1 + part - arguments.parts.items), part)), part->reg);
+            operands[count++] = fixed_in(
+                reading(value_to_pass(mf, operand(fn, id, 1 + part - arguments.parts.items), part)), part->reg);
     if (signature->is_variadic) {
         Value vector_count = create_temporary(mf, TYPE_I32);
         EMIT(mf, X86_MOV, TYPE_I32, writing(vector_count), immediate(arguments.vector_count))->flags = IS_RECOMPUTABLE;
@@ -220,7 +237,8 @@ void translate_call(MachineFunction *mf, NodeId id, Value result)
     call->clobbers = call->flags ? &setjmp_clobbers : &call_clobbers;
     for (uint32_t i = 0; i < results.parts.count && !is_tail; i++)
         if (!results.parts.items[i].is_in_register)
-            EMIT(mf, X86_X87_FSTPT, TYPE_F80, writing(result_value(mf, id, i) ? result_value(mf, id, i) : create_temporary(mf, TYPE_F80)));
+            EMIT(mf, X86_X87_FSTPT, TYPE_F80,
+                 writing(result_value(mf, id, i) ? result_value(mf, id, i) : create_temporary(mf, TYPE_F80)));
 }
 
 void translate_return(MachineFunction *mf, NodeId id, Value result)
@@ -240,7 +258,8 @@ void translate_return(MachineFunction *mf, NodeId id, Value result)
         PartPlace part = results.parts.items[i];
         /* No caller relies on the bits above a narrow result. */
         if (part.is_in_register)
-            add_operand(&operands, hidden(fixed_in(reading(fresh_value_of(mf, look_through(mf, operand(fn, id, i)))), part.reg)));
+            add_operand(&operands,
+                        hidden(fixed_in(reading(fresh_value_of(mf, look_through(mf, operand(fn, id, i)))), part.reg)));
         else
             push_x87(mf, operand(fn, id, i));
     }
@@ -260,7 +279,8 @@ static void save_unnamed_registers(MachineFunction *mf, const MachineOperand *re
         unsigned position = 0;
         while (saved->reg < XMM0 && integer_arguments[position] != saved->reg)
             position++;
-        Operands address = in_slot(state_of(mf)->save_area, saved->reg < XMM0 ? 8 * position : SAVED_INTEGER_BYTES + 16 * (saved->reg - XMM0));
+        Operands address = in_slot(state_of(mf)->save_area,
+                                   saved->reg < XMM0 ? 8 * position : SAVED_INTEGER_BYTES + 16U * (saved->reg - XMM0));
         emit_store_value(mf, saved->reg < XMM0 ? TYPE_I64 : vector_type(TYPE_I64, 2), &address, saved->value);
     }
 }
@@ -307,7 +327,8 @@ void translate_va_start(MachineFunction *mf, NodeId id, Value result)
     (void)result;
     X86Function *state = state_of(mf);
     Placement named = place_parts(mf, function_signature(mf->fn), false);
-    Operands fields[4] = {0}, overflow = in_slot(state->incoming, named.stack_bytes), saved = in_slot(state->save_area, 0);
+    Operands fields[4] = {0}, overflow = in_slot(state->incoming, named.stack_bytes),
+             saved = in_slot(state->save_area, 0);
     static const int32_t offsets[] = {VA_INTEGER_OFFSET, VA_VECTOR_OFFSET, VA_OVERFLOW_AREA, VA_SAVE_AREA};
     for (unsigned i = 0; i < COUNT_OF(fields); i++)
         add_address(mf, &fields[i], operand(mf->fn, id, 0), offsets[i]);
@@ -327,7 +348,7 @@ static void translate_alloca(MachineFunction *mf, NodeId id, Value result)
     uint32_t alignment = mf->fn->nodes[id].immediate > 16 ? (uint32_t)mf->fn->nodes[id].immediate : 16;
     state->outgoing_alignment = alignment > state->outgoing_alignment ? alignment : state->outgoing_alignment;
     Operands operands = {{physical(RSP, 1, READS | WRITES)}, 1};
-    add_source(mf, &operands, operand(mf->fn, id, 0), MAY_BE_IMMEDIATE);
+    add_input(mf, &operands, operand(mf->fn, id, 0), MAY_BE_IMMEDIATE);
     emit_operands(mf, X86_SUB, TYPE_I64, &operands);
     emit(mf, X86_ALIGN_STACK, TYPE_VOID, NULL, 0);
     EMIT(mf, X86_LEA, TYPE_I64, writing(result), in_slot(state->dynamic_base, 0).items[0]);

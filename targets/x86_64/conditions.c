@@ -24,8 +24,8 @@ static void emit_pair(MachineFunction *mf, Opcode op, NodeId left, NodeId right)
     const Function *fn = mf->fn;
     bool is_left_in_memory = is_immediate(fn, right) || is_foldable_load(mf, left);
     Operands operands = {.count = 0};
-    add_source(mf, &operands, left, is_left_in_memory ? MAY_BE_MEMORY : 0);
-    add_source(mf, &operands, right, MAY_BE_IMMEDIATE | (is_left_in_memory ? 0 : MAY_BE_MEMORY));
+    add_input(mf, &operands, left, is_left_in_memory ? MAY_BE_MEMORY : 0);
+    add_input(mf, &operands, right, MAY_BE_IMMEDIATE | (is_left_in_memory ? 0 : MAY_BE_MEMORY));
     Type type = exact_type(node_type(fn, left));
     if (op == X86_TEST && is_immediate(fn, right) && fn->nodes[right].immediate < 128)
         type = TYPE_I8;
@@ -48,7 +48,8 @@ static Condition compare_integers(MachineFunction *mf, NodeId id)
         int64_t bound = immediate_of(fn, right).immediate;
         bool is_moved = (bound == -1 && condition == IF_G) || (bound == 1 && condition == IF_L);
         if (bound == 0 || is_moved) {
-            EMIT(mf, X86_CMP, exact_type(node_type(fn, left)), with_flags(read_node(mf, left), MAY_BE_SPILLED), immediate(0));
+            EMIT(mf, X86_CMP, exact_type(node_type(fn, left)), with_flags(read_node(mf, left), MAY_BE_SPILLED),
+                 immediate(0));
             return bound == 1 ? IF_LE : bound == -1 ? IF_NS : condition == IF_L ? IF_S : condition;
         }
     }
@@ -68,7 +69,7 @@ static Condition compare_floats(MachineFunction *mf, NodeId id)
         compare_x87(mf, left, right);
     } else {
         Operands operands = {{read_node(mf, left)}, 1};
-        add_source(mf, &operands, right, MAY_BE_MEMORY);
+        add_input(mf, &operands, right, MAY_BE_MEMORY);
         emit_operands(mf, X86_FCOMPARE, node_type(fn, left), &operands);
     }
     return left == right && op == OP_FOEQ ? IF_NP : left == right && op == OP_FUNE ? IF_P : conditions[op - OP_FOEQ];
@@ -83,14 +84,15 @@ static Condition test_overflow(MachineFunction *mf, NodeId id)
     MachineOperand unused = writing(create_temporary(mf, type));
     if (op == OP_SSUBO) {
         Operands operands = {{read_node(mf, left)}, 1};
-        add_source(mf, &operands, right, MAY_BE_IMMEDIATE);
+        add_input(mf, &operands, right, MAY_BE_IMMEDIATE);
         emit_operands(mf, X86_CMP, type, &operands);
     } else if (op == OP_UMULO) {
-        EMIT(mf, X86_MUL, type, hidden(fixed_in(unused, RAX)), hidden(fixed_in(writing(create_temporary(mf, type)), RDX)),
-             hidden(fixed_in(read_node(mf, left), RAX)), read_node(mf, right));
+        EMIT(mf, X86_MUL, type, hidden(fixed_in(unused, RAX)),
+             hidden(fixed_in(writing(create_temporary(mf, type)), RDX)), hidden(fixed_in(read_node(mf, left), RAX)),
+             read_node(mf, right));
     } else {
         Operands operands = {{unused, with_flags(read_node(mf, left), IS_TIED)}, 2};
-        add_source(mf, &operands, right, MAY_BE_IMMEDIATE);
+        add_input(mf, &operands, right, MAY_BE_IMMEDIATE);
         emit_operands(mf, op == OP_SMULO ? X86_IMUL : X86_ADD, type, &operands);
     }
     return op == OP_UADDO ? IF_B : IF_O;
@@ -119,7 +121,8 @@ static Condition emit_comparison(MachineFunction *mf, NodeId id)
     if (op == X86_BT) {
         Type type = node_type(fn, left);
         EMIT(mf, X86_BT, type, read_node(mf, left),
-             is_constant(fn, right) ? immediate((int64_t)(fn->nodes[right].immediate % lane_bits(type))) : read_node(mf, right));
+             is_constant(fn, right) ? immediate((int64_t)(fn->nodes[right].immediate % lane_bits(type)))
+                                    : read_node(mf, right));
         return IF_B;
     }
     return op >= OP_FOEQ ? compare_floats(mf, id) : op >= OP_EQ ? compare_integers(mf, id) : test_overflow(mf, id);
@@ -134,7 +137,7 @@ Condition emit_condition(MachineFunction *mf, NodeId id)
         return emit_comparison(mf, id) ^ is_negated;
     Operands operands = {.count = 0};
     bool is_low_bit = node_op(fn, id) == OP_TRUNC;
-    add_source(mf, &operands, is_low_bit ? operand(fn, id, 0) : id, MAY_BE_MEMORY);
+    add_input(mf, &operands, is_low_bit ? operand(fn, id, 0) : id, MAY_BE_MEMORY);
     add_operand(&operands, immediate(is_low_bit));
     emit_operands(mf, is_low_bit ? X86_TEST : X86_CMP, TYPE_I8, &operands);
     return IF_NE ^ is_negated;
@@ -162,15 +165,18 @@ void translate_condition(MachineFunction *mf, NodeId id, Value result)
     Value zero = create_temporary(mf, TYPE_I8), parity = create_temporary(mf, TYPE_I8);
     EMIT(mf, X86_SET, TYPE_I8, writing(zero))->detail = needs_both ? IF_E : IF_NE;
     EMIT(mf, X86_SET, TYPE_I8, writing(parity))->detail = needs_both ? IF_NP : IF_P;
-    EMIT(mf, needs_both ? X86_AND : X86_OR, TYPE_I8, writing(result), with_flags(reading(zero), IS_TIED | COMMUTES), reading(parity));
+    EMIT(mf, needs_both ? X86_AND : X86_OR, TYPE_I8, writing(result), with_flags(reading(zero), IS_TIED | COMMUTES),
+         reading(parity));
 }
 
-static void emit_conditional_move(MachineFunction *mf, Condition condition, Type type, Value result, MachineOperand kept, NodeId moved)
+static void emit_conditional_move(MachineFunction *mf, Condition condition, Type type, Value result,
+                                  MachineOperand kept, NodeId moved)
 {
     bool is_general = class_of_type(type).bank == BANK_GENERAL;
     Operands operands = {{writing(result), with_flags(kept, IS_TIED)}, 2};
-    add_source(mf, &operands, moved, is_general && lane_bits(type) >= 32 ? MAY_BE_MEMORY : 0);
-    emit_operands(mf, is_general ? X86_CMOV : X86_MOVE_IF, is_general ? widened_type(type) : type, &operands)->detail = condition;
+    add_input(mf, &operands, moved, is_general && lane_bits(type) >= 32 ? MAY_BE_MEMORY : 0);
+    emit_operands(mf, is_general ? X86_CMOV : X86_MOVE_IF, is_general ? widened_type(type) : type, &operands)->detail =
+        condition;
 }
 
 /* How much is gained if the result takes over this operand's register. */
@@ -219,8 +225,9 @@ void translate_switch(MachineFunction *mf, NodeId id, Value result)
     (void)result;
     if (mf->block->successors.count == 1)
         return;
-    Instruction *jump = EMIT(mf, X86_TABLE_JUMP, TYPE_I64, with_flags(writing(create_temporary(mf, TYPE_I64)), IS_EARLY),
-                             writing(create_temporary(mf, TYPE_I64)), read_node(mf, operand(mf->fn, id, 0)));
+    Instruction *jump =
+        EMIT(mf, X86_TABLE_JUMP, TYPE_I64, with_flags(writing(create_temporary(mf, TYPE_I64)), IS_EARLY),
+             writing(create_temporary(mf, TYPE_I64)), read_node(mf, operand(mf->fn, id, 0)));
     jump->flags = IS_BRANCH;
     jump->detail = (uint32_t)mf->fn->nodes[id].immediate;
 }

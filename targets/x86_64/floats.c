@@ -21,10 +21,10 @@ static bool would_be_in_memory(const MachineFunction *mf, NodeId user, NodeId id
     return may_read_from_memory(mf, user, id) && (is_foldable_load(mf, id) || is_constant(mf->fn, id));
 }
 
-static void add_sse_source(MachineFunction *mf, Operands *operands, NodeId user, NodeId id)
+static void add_sse_input(MachineFunction *mf, Operands *operands, NodeId user, NodeId id)
 {
     if (may_read_from_memory(mf, user, id))
-        add_source(mf, operands, id, MAY_BE_MEMORY);
+        add_input(mf, operands, id, MAY_BE_MEMORY);
     else if (is_constant(mf->fn, id) && is_foldable(mf, id))
         add_operand(operands, pooled(mf, id, 16));
     else
@@ -35,9 +35,11 @@ void translate_sse_binary(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
     bool commutes = operation_of(fn->module, node_op(fn, id))->is_commutative;
-    bool is_swapped = commutes && would_be_in_memory(mf, id, operand(fn, id, 0)) && !would_be_in_memory(mf, id, operand(fn, id, 1));
-    Operands operands = {{writing(result), with_flags(read_node(mf, operand(fn, id, is_swapped)), has_avx(mf) ? 0 : IS_TIED)}, 2};
-    add_sse_source(mf, &operands, id, operand(fn, id, !is_swapped));
+    bool is_swapped =
+        commutes && would_be_in_memory(mf, id, operand(fn, id, 0)) && !would_be_in_memory(mf, id, operand(fn, id, 1));
+    Operands operands = {
+        {writing(result), with_flags(read_node(mf, operand(fn, id, is_swapped)), has_avx(mf) ? 0 : IS_TIED)}, 2};
+    add_sse_input(mf, &operands, id, operand(fn, id, !is_swapped));
     if (commutes && !has_avx(mf) && operands.items[2].kind == OPERAND_REGISTER)
         operands.items[1].flags |= COMMUTES;
     add_immediates(fn, &operands, id, 2);
@@ -70,8 +72,9 @@ void translate_fused(MachineFunction *mf, NodeId id, Value result)
         second = operand(fn, id, 0);
     }
     Operands operands = {{writing(result), with_flags(read_node(mf, keeps_addend ? first : addend), IS_TIED),
-                          read_node(mf, keeps_addend ? second : first)}, 3};
-    add_sse_source(mf, &operands, id, keeps_addend ? addend : second);
+                          read_node(mf, keeps_addend ? second : first)},
+                         3};
+    add_sse_input(mf, &operands, id, keeps_addend ? addend : second);
     emit_operands(mf, node_op(fn, id), node_type(fn, id), &operands)->detail = keeps_addend ? 213 : 231;
 }
 
@@ -90,8 +93,9 @@ static void convert_from_integer(MachineFunction *mf, NodeId source, Type type, 
     Value cleared = create_temporary(mf, type);
     EMIT(mf, X86_FZERO, type, writing(cleared))->flags = IS_RECOMPUTABLE;
     Operands operands = {{writing(result), with_flags(reading(cleared), has_avx(mf) ? 0 : IS_TIED)}, 2};
-    add_source(mf, &operands, source, MAY_BE_MEMORY);
-    emit_operands(mf, type == TYPE_F32 ? X86_SCALAR_CVTSI2SS : X86_SCALAR_CVTSI2SD, node_type(mf->fn, source), &operands);
+    add_input(mf, &operands, source, MAY_BE_MEMORY);
+    emit_operands(mf, type == TYPE_F32 ? X86_SCALAR_CVTSI2SS : X86_SCALAR_CVTSI2SD, node_type(mf->fn, source),
+                  &operands);
 }
 
 void translate_conversion(MachineFunction *mf, NodeId id, Value result)
@@ -104,7 +108,7 @@ void translate_conversion(MachineFunction *mf, NodeId id, Value result)
         convert_from_integer(mf, source, type, result);
     } else if (is_integer(type)) {
         Operands operands = {{writing(result)}, 1};
-        add_source(mf, &operands, source, MAY_BE_MEMORY);
+        add_input(mf, &operands, source, MAY_BE_MEMORY);
         emit_operands(mf, from == TYPE_F32 ? X86_SCALAR_CVTTSS2SI : X86_SCALAR_CVTTSD2SI, type, &operands);
     } else if (from == TYPE_F16) {
         EMIT(mf, X86_SCALAR_CVTPH2PS, type, writing(result), read_node(mf, source));

@@ -55,8 +55,24 @@ static inline unsigned group_size(const MachineOperand *operand)
 
 /* Instruction.detail of what reads the flags. Bit 0 negates; the first sixteen are numbered as they are encoded. */
 typedef enum {
-    IF_O, IF_NO, IF_B, IF_AE, IF_E, IF_NE, IF_BE, IF_A, IF_S, IF_NS, IF_P, IF_NP, IF_L, IF_GE, IF_LE, IF_G,
-    IF_E_AND_NP, IF_NE_OR_P,
+    IF_O,
+    IF_NO,
+    IF_B,
+    IF_AE,
+    IF_E,
+    IF_NE,
+    IF_BE,
+    IF_A,
+    IF_S,
+    IF_NS,
+    IF_P,
+    IF_NP,
+    IF_L,
+    IF_GE,
+    IF_LE,
+    IF_G,
+    IF_E_AND_NP,
+    IF_NE_OR_P,
 } Condition;
 
 /* Instruction.detail of an update of memory. */
@@ -135,7 +151,10 @@ typedef struct {
     uint32_t count;
 } Operands;
 
-static inline void add_operand(Operands *operands, MachineOperand operand) { operands->items[operands->count++] = operand; }
+static inline void add_operand(Operands *operands, MachineOperand operand)
+{
+    operands->items[operands->count++] = operand;
+}
 static inline Instruction *emit_operands(MachineFunction *mf, Opcode op, Type type, const Operands *operands)
 {
     return emit(mf, op, type, operands->items, operands->count);
@@ -157,7 +176,7 @@ bool is_foldable(const MachineFunction *mf, NodeId id);
 
 enum { MAY_BE_IMMEDIATE = 1, MAY_BE_MEMORY = 2 };
 /* Adds a node as a register, or in one of the other forms allowed. A float or vector constant counts as memory. */
-void add_source(MachineFunction *mf, Operands *operands, NodeId id, unsigned forms);
+void add_input(MachineFunction *mf, Operands *operands, NodeId id, unsigned forms);
 /* A constant's place in the pool, repeated to fill `bytes`. */
 MachineOperand pooled(MachineFunction *mf, NodeId constant, unsigned bytes);
 
@@ -172,9 +191,9 @@ bool is_cheap_node(MachineFunction *mf, NodeId id);
 /* ---- Forms ---- */
 
 /* integer.c */
-Form translate_binary, translate_multiply, translate_in_place, translate_unary, translate_three, translate_three_counted,
-    translate_shift, translate_bit_change, translate_with_carry, translate_high_product, translate_division,
-    translate_resize, translate_integer_constant;
+Form translate_binary, translate_multiply, translate_in_place, translate_unary, translate_three,
+    translate_three_counted, translate_shift, translate_bit_change, translate_with_carry, translate_high_product,
+    translate_division, translate_resize, translate_integer_constant;
 void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source, bool is_signed);
 
 /* conditions.c. emit_condition sets the flags, and returns what to ask of them. */
@@ -216,8 +235,9 @@ Type x86_widest_move(const Function *fn);
 
 /* ---- Text (write.c, frame.c, assembly.c) ---- */
 
-Writer write_x86_instruction, write_division, write_zeroing, write_branch, write_move_if, write_table_jump, write_call, write_tail_call,
-    write_thread_call, write_inline_assembly, write_prologue, write_epilogue, write_unwind_state, write_align_stack, write_nothing;
+Writer write_x86_instruction, write_division, write_zeroing, write_branch, write_move_if, write_table_jump, write_call,
+    write_tail_call, write_thread_call, write_inline_assembly, write_prologue, write_epilogue, write_unwind_state,
+    write_align_stack, write_nothing;
 void write_register(Output *out, Register reg, unsigned bytes);
 /* A group of operands. `bytes` is the size of a general register that names none. */
 void write_operand(MachineFunction *mf, const MachineOperand *operand, unsigned bytes);

@@ -7,7 +7,10 @@ static Type working_type(const Function *fn, NodeId id)
 }
 
 /* An instruction that works on more bits than its operand has must not read it from memory. */
-static unsigned memory_form(const Function *fn, NodeId id) { return working_type(fn, id) == node_type(fn, id) ? MAY_BE_MEMORY : 0; }
+static unsigned memory_form(const Function *fn, NodeId id)
+{
+    return working_type(fn, id) == node_type(fn, id) ? MAY_BE_MEMORY : 0;
+}
 
 static void order_for_folding(const MachineFunction *mf, NodeId id, NodeId *left, NodeId *right)
 {
@@ -25,7 +28,7 @@ static Operands two_address_operands(MachineFunction *mf, NodeId id, Value resul
     NodeId left, right;
     order_for_folding(mf, id, &left, &right);
     Operands operands = {{writing(result), with_flags(read_node(mf, left), IS_TIED)}, 2};
-    add_source(mf, &operands, right, MAY_BE_IMMEDIATE | memory_form(mf->fn, id));
+    add_input(mf, &operands, right, MAY_BE_IMMEDIATE | memory_form(mf->fn, id));
     if (operands.items[2].kind == OPERAND_REGISTER && operation_of(mf->fn->module, node_op(mf->fn, id))->is_commutative)
         operands.items[1].flags |= COMMUTES;
     return operands;
@@ -51,7 +54,7 @@ void translate_multiply(MachineFunction *mf, NodeId id, Value result)
         return;
     }
     Operands operands = {{writing(result)}, 1};
-    add_source(mf, &operands, operand(fn, id, 0), memory_form(fn, id));
+    add_input(mf, &operands, operand(fn, id, 0), memory_form(fn, id));
     add_operand(&operands, immediate_of(fn, operand(fn, id, 1)));
     emit_operands(mf, X86_IMUL, working_type(fn, id), &operands);
 }
@@ -61,11 +64,12 @@ void translate_in_place(MachineFunction *mf, NodeId id, Value result)
     const Function *fn = mf->fn;
     if (node_op(fn, id) == X86_BSWAP && has_features(fn, FEATURE(MOVBE)) && is_foldable_load(mf, operand(fn, id, 0))) {
         Operands operands = {{writing(result)}, 1};
-        add_source(mf, &operands, operand(fn, id, 0), MAY_BE_MEMORY);
+        add_input(mf, &operands, operand(fn, id, 0), MAY_BE_MEMORY);
         emit_operands(mf, X86_MOVBE, node_type(fn, id), &operands);
         return;
     }
-    EMIT(mf, node_op(fn, id), working_type(fn, id), writing(result), with_flags(read_node(mf, operand(fn, id, 0)), IS_TIED));
+    EMIT(mf, node_op(fn, id), working_type(fn, id), writing(result),
+         with_flags(read_node(mf, operand(fn, id, 0)), IS_TIED));
 }
 
 /* The result and then the node's operands, of which number `in_memory` may be there. */
@@ -74,7 +78,7 @@ static void translate_in_order(MachineFunction *mf, NodeId id, Value result, uin
     const Function *fn = mf->fn;
     Operands operands = {{writing(result)}, 1};
     for (uint32_t i = 0; i < operand_count(fn, id); i++)
-        add_source(mf, &operands, operand(fn, id, i), i == in_memory ? memory_form(fn, id) : 0);
+        add_input(mf, &operands, operand(fn, id, i), i == in_memory ? memory_form(fn, id) : 0);
     emit_operands(mf, node_op(fn, id), working_type(fn, id), &operands);
 }
 
@@ -90,13 +94,19 @@ static bool try_flagless_shift(MachineFunction *mf, NodeId id, Value result)
     Type type = working_type(fn, id);
     NodeId count = operand(fn, id, 1);
     bool rotates = op == X86_ROL || op == X86_ROR;
-    if (!has_features(fn, FEATURE(BMI2)) || operand_count(fn, id) > 2 || lane_bits(type) < 32 || rotates != is_constant(fn, count))
+    if (!has_features(fn, FEATURE(BMI2)) || operand_count(fn, id) > 2 || lane_bits(type) < 32 ||
+        rotates != is_constant(fn, count))
         return false;
     Operands operands = {{writing(result)}, 1};
-    add_source(mf, &operands, operand(fn, id, 0), memory_form(fn, id));
+    add_input(mf, &operands, operand(fn, id, 0), memory_form(fn, id));
     uint64_t distance = op == X86_ROL ? 0 - fn->nodes[count].immediate : fn->nodes[count].immediate;
     add_operand(&operands, rotates ? immediate((int64_t)(distance % lane_bits(type))) : read_node(mf, count));
-    emit_operands(mf, rotates ? X86_RORX : op == X86_SHL ? X86_SHLX : op == X86_SHR ? X86_SHRX : X86_SARX, type, &operands);
+    emit_operands(mf,
+                  rotates         ? X86_RORX
+                  : op == X86_SHL ? X86_SHLX
+                  : op == X86_SHR ? X86_SHRX
+                                  : X86_SARX,
+                  type, &operands);
     return true;
 }
 
@@ -109,10 +119,12 @@ void translate_shift(MachineFunction *mf, NodeId id, Value result)
     NodeId count = operand(fn, id, operand_count(fn, id) - 1);
     int64_t distance = (int64_t)(fn->nodes[count].immediate & (type == TYPE_I64 ? 63 : 31));
     bool may_be_lea = node_op(fn, id) == X86_SHL && is_constant(fn, count) && distance <= 3;
-    Operands operands = {{writing(result), with_flags(read_node(mf, operand(fn, id, 0)), may_be_lea ? IS_HINTED : IS_TIED)}, 2};
+    Operands operands = {
+        {writing(result), with_flags(read_node(mf, operand(fn, id, 0)), may_be_lea ? IS_HINTED : IS_TIED)}, 2};
     if (operand_count(fn, id) == 3)
         add_operand(&operands, read_node(mf, operand(fn, id, 1)));
-    add_operand(&operands, is_constant(fn, count) ? immediate(distance) : sized(fixed_in(read_node(mf, count), RCX), 1));
+    add_operand(&operands,
+                is_constant(fn, count) ? immediate(distance) : sized(fixed_in(read_node(mf, count), RCX), 1));
     emit_operands(mf, node_op(fn, id), type, &operands);
 }
 
@@ -122,7 +134,8 @@ void translate_bit_change(MachineFunction *mf, NodeId id, Value result)
     NodeId count = operand(fn, id, 1);
     Type type = node_type(fn, id);
     EMIT(mf, node_op(fn, id), type, writing(result), with_flags(read_node(mf, operand(fn, id, 0)), IS_TIED),
-         is_constant(fn, count) ? immediate((int64_t)(fn->nodes[count].immediate % lane_bits(type))) : read_node(mf, count));
+         is_constant(fn, count) ? immediate((int64_t)(fn->nodes[count].immediate % lane_bits(type)))
+                                : read_node(mf, count));
 }
 
 void translate_with_carry(MachineFunction *mf, NodeId id, Value result)
@@ -140,9 +153,11 @@ static Value take_over_twin(MachineFunction *mf, NodeId id, Opcode op)
     const Function *fn = mf->fn;
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
     unsigned budget = SEARCH_BUDGET;
-    for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--; use = fn->uses[use].next) {
+    for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--;
+         use = fn->uses[use].next) {
         NodeId twin = fn->uses[use].user;
-        if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right && can_delay(mf, twin)) {
+        if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right &&
+            can_delay(mf, twin)) {
             mark_absorbed(mf, twin);
             return value_of(mf, twin);
         }
@@ -156,9 +171,11 @@ void translate_high_product(MachineFunction *mf, NodeId id, Value result)
     NodeId left, right;
     order_for_folding(mf, id, &left, &right);
     bool is_by_constant = is_constant(fn, right);
-    Operands operands = {{hidden(fixed_in(writing(result), RDX)), hidden(fixed_in(writing(take_over_twin(mf, id, X86_IMUL)), RAX)),
-                          hidden(fixed_in(read_node(mf, is_by_constant ? right : left), RAX))}, 3};
-    add_source(mf, &operands, is_by_constant ? left : right, MAY_BE_MEMORY);
+    Operands operands = {{hidden(fixed_in(writing(result), RDX)),
+                          hidden(fixed_in(writing(take_over_twin(mf, id, X86_IMUL)), RAX)),
+                          hidden(fixed_in(read_node(mf, is_by_constant ? right : left), RAX))},
+                         3};
+    add_input(mf, &operands, is_by_constant ? left : right, MAY_BE_MEMORY);
     emit_operands(mf, node_op(fn, id) == OP_UMULH ? X86_MUL : X86_IMUL, node_type(fn, id), &operands);
 }
 
@@ -171,8 +188,9 @@ void translate_division(MachineFunction *mf, NodeId id, Value result)
     Value other = take_over_twin(mf, id, is_quotient ? op + (OP_UREM - OP_UDIV) : op - (OP_UREM - OP_UDIV));
     Operands operands = {{hidden(fixed_in(writing(is_quotient ? result : other), RAX)),
                           hidden(with_flags(fixed_in(writing(is_quotient ? other : result), RDX), IS_EARLY)),
-                          hidden(fixed_in(read_node(mf, operand(fn, id, 0)), RAX))}, 3};
-    add_source(mf, &operands, operand(fn, id, 1), MAY_BE_MEMORY);
+                          hidden(fixed_in(read_node(mf, operand(fn, id, 0)), RAX))},
+                         3};
+    add_input(mf, &operands, operand(fn, id, 1), MAY_BE_MEMORY);
     emit_operands(mf, is_signed ? X86_IDIV : X86_DIV, type, &operands);
 }
 
@@ -180,7 +198,7 @@ void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source,
 {
     unsigned bytes = type_bytes(node_type(mf->fn, source));
     Operands operands = {{writing(result)}, 1};
-    add_source(mf, &operands, source, MAY_BE_MEMORY);
+    add_input(mf, &operands, source, MAY_BE_MEMORY);
     if (operands.items[1].kind == OPERAND_REGISTER)
         operands.items[1] = with_flags(sized(operands.items[1], bytes), IS_HINTED);
     static const Opcode ops[2][3] = {{X86_MOVZB, X86_MOVZW, X86_MOV}, {X86_MOVSB, X86_MOVSW, X86_MOVSL}};
@@ -203,6 +221,7 @@ void translate_integer_constant(MachineFunction *mf, NodeId id, Value result)
 {
     uint64_t bits = mf->fn->nodes[id].immediate;
     bool is_short = bits <= UINT32_MAX;
-    EMIT(mf, is_short || is_immediate(mf->fn, id) ? X86_MOV : X86_MOVABS, is_short ? TYPE_I32 : TYPE_I64, writing(result),
-         immediate(is_short ? (int32_t)bits : (int64_t)bits))->flags = IS_RECOMPUTABLE;
+    EMIT(mf, is_short || is_immediate(mf->fn, id) ? X86_MOV : X86_MOVABS, is_short ? TYPE_I32 : TYPE_I64,
+         writing(result), immediate(is_short ? (int32_t)bits : (int64_t)bits))
+        ->flags = IS_RECOMPUTABLE;
 }

@@ -70,7 +70,8 @@ static bool try_update_in_memory(MachineFunction *mf, NodeId store, Operands *op
     const Function *fn = mf->fn;
     NodeId address = operand(fn, store, 0), value = operand(fn, store, 1);
     Opcode op = node_op(fn, value);
-    if (op < OP_GENERIC_COUNT || !info_of(op)->updates_memory || !has_one_use(fn, value) || fn->nodes[store].access.ordering)
+    if (op < OP_GENERIC_COUNT || !info_of(op)->updates_memory || !has_one_use(fn, value) ||
+        fn->nodes[store].access.ordering)
         return false;
     bool is_swapped = operation_of(fn->module, op)->is_commutative && is_load_from(mf, operand(fn, value, 1), address);
     if (!is_load_from(mf, operand(fn, value, is_swapped), address))
@@ -80,7 +81,7 @@ static bool try_update_in_memory(MachineFunction *mf, NodeId store, Operands *op
         add_operand(operands, is_constant(fn, count) ? immediate((int64_t)(fn->nodes[count].immediate & 63))
                                                      : sized(fixed_in(read_node(mf, count), RCX), 1));
     } else if (operand_count(fn, value) == 2) {
-        add_source(mf, operands, operand(fn, value, !is_swapped), MAY_BE_IMMEDIATE);
+        add_input(mf, operands, operand(fn, value, !is_swapped), MAY_BE_IMMEDIATE);
     }
     emit_operands(mf, op, exact_type(node_type(fn, value)), operands);
     return true;
@@ -105,7 +106,8 @@ static bool try_store_directly(MachineFunction *mf, NodeId value, Operands *oper
 }
 
 /* Emits `op`, which leaves in `result` what the memory held. */
-static void emit_exchange(MachineFunction *mf, Opcode op, Type type, Operands *operands, Value result, MachineOperand given)
+static void emit_exchange(MachineFunction *mf, Opcode op, Type type, Operands *operands, Value result,
+                          MachineOperand given)
 {
     given.tie = operands->count;
     add_operand(operands, writing(result));
@@ -133,13 +135,17 @@ void translate_store(MachineFunction *mf, NodeId id, Value result)
 
 static void translate_update(MachineFunction *mf, NodeId id, Value result)
 {
-    static const Opcode without_result[] = {[UPDATE_ADD] = X86_ADD, [UPDATE_SUB] = X86_SUB, [UPDATE_AND] = X86_AND, [UPDATE_OR] = X86_OR, [UPDATE_XOR] = X86_XOR};
+    static const Opcode without_result[] = {[UPDATE_ADD] = X86_ADD,
+                                            [UPDATE_SUB] = X86_SUB,
+                                            [UPDATE_AND] = X86_AND,
+                                            [UPDATE_OR] = X86_OR,
+                                            [UPDATE_XOR] = X86_XOR};
     const Function *fn = mf->fn;
     AtomicUpdate update = fn->nodes[id].access.update;
     Type type = node_type(fn, id);
     Operands operands = address_of(mf, id);
     if (update != UPDATE_EXCHANGE && !fn->nodes[id].use_count) {
-        add_source(mf, &operands, operand(fn, id, 1), MAY_BE_IMMEDIATE);
+        add_input(mf, &operands, operand(fn, id, 1), MAY_BE_IMMEDIATE);
         emit_operands(mf, without_result[update], exact_type(type), &operands)->detail = IS_LOCKED;
         return;
     }
@@ -177,7 +183,8 @@ void translate_prefetch(MachineFunction *mf, NodeId id, Value result)
 
 static NodeId build_update(Function *fn, AtomicUpdate update, NodeId old, NodeId given)
 {
-    static const Opcode operations[] = {OP_NONE, OP_ADD, OP_SUB, OP_AND, OP_OR, OP_XOR, OP_AND, OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX, OP_FADD};
+    static const Opcode operations[] = {OP_NONE, OP_ADD,  OP_SUB,  OP_AND,  OP_OR,   OP_XOR,
+                                        OP_AND,  OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX, OP_FADD};
     NodeId updated = update == UPDATE_EXCHANGE ? given : build_binary(fn, operations[update], old, given);
     return update == UPDATE_NAND ? build_not(fn, updated) : updated;
 }
@@ -212,9 +219,11 @@ void expand_atomics(MachineFunction *mf, Arena scratch)
         if (node->op < OP_LOAD || node->op > OP_COMPARE_EXCHANGE || !node->access.ordering)
             continue;
         if (type_bytes(node->op == OP_STORE ? node_type(fn, operand(fn, id, 1)) : node->type) > 8)
-            report_fatal(fn->module->diagnostics, node->position, "atomic objects of more than 8 bytes are not supported");
+            report_fatal(fn->module->diagnostics, node->position,
+                         "atomic objects of more than 8 bytes are not supported");
         AtomicUpdate update = node->access.update;
-        if (node->op == OP_ATOMIC_UPDATE && (is_float(node->type) || update > (node->use_count ? UPDATE_SUB : UPDATE_XOR)))
+        if (node->op == OP_ATOMIC_UPDATE &&
+            (is_float(node->type) || update > (node->use_count ? UPDATE_SUB : UPDATE_XOR)))
             expand_into_loop(fn, id);
     }
 }

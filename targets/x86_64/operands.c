@@ -11,7 +11,8 @@ static bool is_zero_extended(const MachineFunction *mf, NodeId id, unsigned dept
         return true;
     if (op == OP_PHI) {
         for (uint32_t i = 0; i < operand_count(fn, id); i++)
-            if (!depth || operand_count(fn, id) > 4 || (operand(fn, id, i) != id && !is_zero_extended(mf, operand(fn, id, i), depth - 1)))
+            if (!depth || operand_count(fn, id) > 4 ||
+                (operand(fn, id, i) != id && !is_zero_extended(mf, operand(fn, id, i), depth - 1)))
                 return false;
         return true;
     }
@@ -19,7 +20,8 @@ static bool is_zero_extended(const MachineFunction *mf, NodeId id, unsigned dept
         return node_op(fn, operand(fn, id, 0)) != OP_PARAMETER;
     if (type == TYPE_I32 && op == OP_SEXT)
         return node_op(fn, operand(fn, id, 0)) != OP_PARAMETER;
-    return type == TYPE_I32 && (op >= OP_GENERIC_COUNT || op == OP_SELECT || op == OP_FPTOSI || (op >= OP_UMULH && op <= OP_SREM));
+    return type == TYPE_I32 &&
+           (op >= OP_GENERIC_COUNT || op == OP_SELECT || op == OP_FPTOSI || (op >= OP_UMULH && op <= OP_SREM));
 }
 
 static bool leaves_register_alone(const MachineFunction *mf, NodeId id)
@@ -33,8 +35,8 @@ static bool leaves_register_alone(const MachineFunction *mf, NodeId id)
         return false;
     NodeId source = operand(fn, id, 0);
     if (node_op(fn, source) == OP_PARAMETER)
-        return lane_bits(type) <= 32 &&
-               state_of(mf)->parameter_flags[fn->nodes[source].immediate] & (op == OP_ZEXT ? PASS_ZERO_EXTENDED : PASS_SIGN_EXTENDED);
+        return lane_bits(type) <= 32 && state_of(mf)->parameter_flags[fn->nodes[source].immediate] &
+                                            (op == OP_ZEXT ? PASS_ZERO_EXTENDED : PASS_SIGN_EXTENDED);
     return op == OP_ZEXT && is_zero_extended(mf, source, 2);
 }
 
@@ -66,7 +68,8 @@ bool is_foldable_load(const MachineFunction *mf, NodeId id)
 
 bool is_foldable(const MachineFunction *mf, NodeId id)
 {
-    return !is_wanted(mf, id) && machine_block_of(mf, schedule_of(mf)->block_of[id])->frequency >= mf->block->frequency * 0.99F;
+    return !is_wanted(mf, id) &&
+           machine_block_of(mf, schedule_of(mf)->block_of[id])->frequency >= mf->block->frequency * 0.99F;
 }
 
 MachineOperand pooled(MachineFunction *mf, NodeId constant, unsigned bytes)
@@ -79,7 +82,7 @@ MachineOperand pooled(MachineFunction *mf, NodeId constant, unsigned bytes)
     return memory_at(place(OPERAND_POOLED, pool_constant(mf->file, image, bytes), 0));
 }
 
-void add_source(MachineFunction *mf, Operands *operands, NodeId id, unsigned forms)
+void add_input(MachineFunction *mf, Operands *operands, NodeId id, unsigned forms)
 {
     const Function *fn = mf->fn;
     Type type = node_type(fn, id);

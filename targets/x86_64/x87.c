@@ -15,7 +15,7 @@ void push_x87(MachineFunction *mf, NodeId id)
     if (is_constant(mf->fn, id))
         add_operand(&operands, pooled(mf, id, 16));
     else
-        add_source(mf, &operands, id, MAY_BE_MEMORY);
+        add_input(mf, &operands, id, MAY_BE_MEMORY);
     emit_operands(mf, X86_X87_FLDT, TYPE_F80, &operands);
 }
 
@@ -64,8 +64,8 @@ static void pop_converted(MachineFunction *mf, Type type, Value result)
 void translate_x87(MachineFunction *mf, NodeId id, Value result)
 {
     static const Opcode instructions[OP_SQRT + 1] = {
-        [OP_FADD] = X86_X87_FADDP,  [OP_FSUB] = X86_X87_SUBTRACT, [OP_FMUL] = X86_X87_FMULP, [OP_FDIV] = X86_X87_DIVIDE,
-        [OP_FNEG] = X86_X87_FCHS, [OP_FABS] = X86_X87_FABS, [OP_SQRT] = X86_X87_SQRT,
+        [OP_FADD] = X86_X87_FADDP, [OP_FSUB] = X86_X87_SUBTRACT, [OP_FMUL] = X86_X87_FMULP, [OP_FDIV] = X86_X87_DIVIDE,
+        [OP_FNEG] = X86_X87_FCHS,  [OP_FABS] = X86_X87_FABS,     [OP_SQRT] = X86_X87_SQRT,
     };
     const Function *fn = mf->fn;
     Opcode op = node_op(fn, id);
