@@ -2,7 +2,8 @@ mcc_library(mcc_preprocess FOLDERS preprocess LINKS mcc_support)
 mcc_library(mcc_language FOLDERS parse sema lower LINKS mcc_preprocess mcc_midend)
 
 configure_file(driver/build_facts.h.in driver/build_facts.h)
-mcc_library(mcc_driver FOLDERS driver LINKS mcc_language mcc_targets)
+mcc_library(mcc_report FOLDERS report LINKS mcc_midend)
+mcc_library(mcc_driver FOLDERS driver LINKS mcc_language mcc_report mcc_prove mcc_targets)
 add_executable(mcc driver/main.c)
 target_link_libraries(mcc PRIVATE mcc_driver)
 

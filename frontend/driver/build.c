@@ -2,6 +2,7 @@
  * checked, but nothing is linked then. */
 #include "driver/build.h"
 
+#include "driver/compare.h"
 #include "driver/pipeline.h"
 #include "driver/platform.h"
 
@@ -14,12 +15,13 @@ typedef struct {
     Diagnostics *diagnostics;
     Progress *progress;
     TextList linker_inputs;
-    Output preprocessed; /* of all inputs, for -E and -M */
+    Output text; /* of all inputs, for -E, -M and reports */
 } Build;
 
 static bool stops_before_assembling(const Command *command)
 {
-    return command->stops_at_preprocessing || command->stops_at_syntax || command->stops_at_assembly;
+    return command->stops_at_preprocessing || command->stops_at_syntax || command->stops_at_assembly ||
+           makes_only_report(command);
 }
 
 static bool stops_before_linking(const Command *command)
@@ -32,6 +34,9 @@ static void protect_inputs(const Build *build, const char *output_path)
     for (uint32_t i = 0; i < build->command->inputs.count; i++)
         if (is_same_file(output_path, build->command->inputs.items[i].path))
             report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite an input", output_path);
+    for (uint32_t i = 0; i < build->command->rule_files.count; i++)
+        if (is_same_file(output_path, build->command->rule_files.items[i]))
+            report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite a rule file", output_path);
 }
 
 static void save(const Build *build, const char *path, const Output *content)
@@ -84,7 +89,7 @@ static void deliver_make_rule(Build *build, const Compilation *compilation)
     if (path)
         save(build, path, &compilation->make_rule);
     else
-        write_bytes(&build->preprocessed, compilation->make_rule.text, compilation->make_rule.length);
+        write_bytes(&build->text, compilation->make_rule.text, compilation->make_rule.length);
 }
 
 static void deliver_text(Build *build, Compilation *compilation)
@@ -93,7 +98,7 @@ static void deliver_text(Build *build, Compilation *compilation)
     Input input = compilation->input;
     if (command->stops_at_preprocessing) {
         if (!command->dependencies.replaces_output)
-            write_bytes(&build->preprocessed, output_text(&compilation->text), compilation->text.length);
+            write_bytes(&build->text, output_text(&compilation->text), compilation->text.length);
     } else if (input.language == LANGUAGE_HEADER && !command->stops_at_syntax) {
         /* There are no precompiled headers: the header was checked, and is read as text wherever it is included. */
         save(build, command->output_path ? command->output_path : arena_format(&command->arena, "%s.gch", input.path),
@@ -107,12 +112,22 @@ static void deliver_text(Build *build, Compilation *compilation)
     }
 }
 
-static void show_times(const PassTimes *times)
+/* A report that is not the whole result goes to the standard error. */
+static void deliver_reports(Build *build, Compilation *compilation)
 {
-    Output table = {0};
-    write_pass_times(&table, times);
-    fputs(output_text(&table), stderr);
-    output_free(&table);
+    const Command *command = build->command;
+    Output aside = {0}, *explanation = makes_only_report(command) ? &build->text : &aside;
+    if (compilation->trail.module && command->report.writes_json)
+        write_explanation_json(explanation, &compilation->trail);
+    else if (compilation->trail.module && command->report.explains)
+        write_explanation(explanation, &compilation->trail, colours_report(command));
+    if (command->report.counts_rules)
+        write_rule_counts(&aside, &compilation->trail);
+    if (command->reports_times)
+        write_pass_times(&aside, &compilation->times);
+    if (aside.length > 0)
+        fputs(output_text(&aside), stderr);
+    output_free(&aside);
 }
 
 static void compile_input(Build *build, Input input)
@@ -125,10 +140,10 @@ static void compile_input(Build *build, Input input)
     if (compile(&compilation)) {
         if (compilation.make_rule.length > 0)
             deliver_make_rule(build, &compilation);
-        deliver_text(build, &compilation);
+        if (!makes_only_report(command))
+            deliver_text(build, &compilation);
+        deliver_reports(build, &compilation);
     }
-    if (command->reports_times)
-        show_times(&compilation.times);
     build->diagnostics->error_count += compilation.diagnostics.error_count;
     compilation_destroy(&compilation);
 }
@@ -139,6 +154,9 @@ static void process_input(Build *build, Input input)
     bool is_for_linker = input.language >= LANGUAGE_OBJECT;
     if (input.language == LANGUAGE_IR && command->stops_at_preprocessing) {
         report_warning(build->diagnostics, NO_POSITION, "'%s' is unused, since IR is not preprocessed", input.path);
+    } else if (input.language <= LANGUAGE_IR &&
+               (command->report.compares || (makes_only_report(command) && wants_page(command)))) {
+        compare_configurations(&build->text, command, input, build->progress, build->diagnostics);
     } else if (input.language < LANGUAGE_ASSEMBLY) {
         compile_input(build, input);
     } else if (input.language == LANGUAGE_LINKER_OPTION) {
@@ -163,6 +181,8 @@ static void check_request(const Build *build)
         source_count += command->inputs.items[i].language < LANGUAGE_OBJECT;
     if (command->inputs.count == 0)
         report_fatal(build->diagnostics, NO_POSITION, "no input files");
+    if (source_count > 1 && (command->report.writes_json || (makes_only_report(command) && command->output_path)))
+        report_fatal(build->diagnostics, NO_POSITION, "a report in a file, or in JSON, covers one source file");
     if (command->output_path && source_count > 1 && stops_before_linking(command) && !command->stops_at_syntax)
         report_fatal(build->diagnostics, NO_POSITION, "-o cannot name the outputs of several files with -c, -S or -E");
     if (command->emits_ir && !stops_before_assembling(command))
@@ -177,12 +197,12 @@ void build(Command *command, Diagnostics *diagnostics)
     check_request(&build);
     for (uint32_t i = 0; i < command->inputs.count; i++)
         process_input(&build, command->inputs.items[i]);
-    if (diagnostics->error_count == 0 && command->stops_at_preprocessing) {
-        save(&build, command->output_path ? command->output_path : "-", &build.preprocessed);
+    if (diagnostics->error_count == 0 && (command->stops_at_preprocessing || makes_only_report(command))) {
+        save(&build, command->output_path ? command->output_path : "-", &build.text);
     } else if (diagnostics->error_count == 0 && !stops_before_linking(command) && build.linker_inputs.count > 0) {
         TextList words = {0};
         platform_of(command)->add_linker_words(command, &words, &build.linker_inputs, diagnostics);
         run_tool(&build, &words, command->output_path ? command->output_path : "a.out");
     }
-    output_free(&build.preprocessed);
+    output_free(&build.text);
 }

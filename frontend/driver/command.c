@@ -124,11 +124,13 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
         .preprocess.standard.year = 2017,
         .uses_colour = is_colour_wanted(),
         .error_limit = DEFAULT_ERROR_LIMIT,
+        .rule_limit = UINT32_MAX,
         .target_name = "x86_64",
         .options = {
             .code_model = CODE_PIE, .has_strict_aliasing = true, .has_builtins = true, .sets_math_errno = true}};
     TextList all = {0};
     expand_responses(&command.arena, &all, words, count, &(uint32_t){0}, diagnostics);
+    command.words = all;
     OptionUse use = {.command = &command, .diagnostics = diagnostics};
     for (uint32_t i = 0; i < all.count; i++) {
         use.word = all.items[i];
@@ -151,9 +153,27 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
     }
     command.uses_gnu89_inline |= command.preprocess.standard.year < 1999;
     command.stops_at_preprocessing |= command.dependencies.replaces_output;
+    /* Options for one target are no mistake beside another's column. Each column is checked when it is parsed. */
+    if (command.report.compares) {
+        command.options.processor = NULL;
+        command.feature_switches.count = 0;
+    }
     choose_processor(&command, diagnostics);
     command.options.sets_math_errno &= platform_of(&command)->has_errno;
     return command;
+}
+
+bool makes_only_report(const Command *command)
+{
+    return command->report.compares || (command->report.explains && !command->stops_at_preprocessing &&
+                                        !command->stops_at_assembly && !command->stops_at_object);
+}
+
+bool colours_report(const Command *command)
+{
+    if (command->insists_on_colour || !makes_only_report(command))
+        return command->uses_colour;
+    return command->uses_colour && !command->output_path && isatty(STDOUT_FILENO);
 }
 
 void write_help(Output *out)

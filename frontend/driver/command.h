@@ -4,6 +4,7 @@
 #include "driver/files.h"
 #include "ir/target.h"
 #include "preprocess/preprocess.h"
+#include "report/request.h"
 
 typedef enum {
     LANGUAGE_BY_SUFFIX,
@@ -39,6 +40,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
+    TextList words; /* with response files expanded */
     List(Input) inputs;
     const char *output_path;
     bool stops_at_preprocessing, stops_at_syntax, stops_at_assembly, stops_at_object, emits_ir;
@@ -53,7 +55,7 @@ typedef struct {
     LinkOptions link;
 
     TextList warning_options, ineffective_options;
-    bool hides_warnings, warnings_are_errors, uses_colour;
+    bool hides_warnings, warnings_are_errors, uses_colour, insists_on_colour;
     uint32_t error_limit;
 
     const char *target_name;
@@ -61,8 +63,16 @@ typedef struct {
     const Target *target;
     Options options;
     bool reports_times, uses_gnu89_inline;
+
+    TextList rule_files, disabled_rules;
+    uint32_t rule_limit;
+    ReportRequest report;
+    TextList columns;
 } Command;
 
 /* Reports mistakes to `diagnostics`. The words, which do not include the program's name, must outlive the result. */
 Command parse_command(const char *const *words, uint32_t count, Diagnostics *diagnostics);
 void write_help(Output *out);
+/* Whether the result is an explanation or a comparison, and no code. */
+bool makes_only_report(const Command *command);
+bool colours_report(const Command *command);

@@ -26,10 +26,13 @@ static void write_prerequisite(Output *out, size_t *line_start, const char *quot
     write_format(out, " %s", quoted);
 }
 
-void write_dependencies(Output *out, const DependencyOptions *options, const char *target, const char *source,
+void write_dependencies(Output *out, const Command *command, const char *target, const char *source,
                         const Preprocessor *pp, Arena scratch)
 {
+    const DependencyOptions *options = &command->dependencies;
     TextList headers = {0};
+    for (uint32_t i = 0; i < command->rule_files.count; i++)
+        list_push(&scratch, &headers, quote_for_make(&scratch, command->rule_files.items[i]));
     const char *path;
     bool is_system;
     for (uint32_t i = 0; (path = included_header(pp, i, &is_system)); i++)

@@ -5,5 +5,5 @@
 
 const char *quote_for_make(Arena *arena, const char *path);
 /* `target` is used unless the options name some. */
-void write_dependencies(Output *out, const DependencyOptions *options, const char *target, const char *source,
+void write_dependencies(Output *out, const Command *command, const char *target, const char *source,
                         const Preprocessor *pp, Arena scratch);

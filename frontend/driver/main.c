@@ -3,6 +3,8 @@
 #include "driver/build_facts.h"
 #include "driver/environment.h"
 #include "driver/platform.h"
+#include "driver/user_rules.h"
+#include "report/trail.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -40,14 +42,24 @@ static void write_library_path(Output *out, const char *name, Arena *arena)
     write_format(out, "%s\n", name);
 }
 
-/* Apart from --help and --version, these are what build tools ask of gcc. */
-static void write_answer(Output *out, Command *command)
+static void list_rules(Output *out, const Command *command, Diagnostics *diagnostics)
+{
+    Module *module = create_module(command->target, &command->options, diagnostics, NULL);
+    apply_rule_options(module, command, NULL);
+    write_rule_list(out, rule_book_of(module)->set, command->report.rule_pattern);
+    destroy_module(module);
+}
+
+/* Those with a single dash are what build tools ask of gcc. */
+static void write_answer(Output *out, Command *command, Diagnostics *diagnostics)
 {
     const char *question = command->question, *value = strchr(question, '=');
     if (strcmp(question, "--help") == 0) {
         write_help(out);
     } else if (strcmp(question, "--version") == 0) {
         write_version(out, command);
+    } else if (strcmp(question, "--list-rules") == 0) {
+        list_rules(out, command, diagnostics);
     } else if (strcmp(question, "-dumpmachine") == 0) {
         write_format(out, "%s\n", command->target->triple);
     } else if (strcmp(question, "-print-search-dirs") == 0) {
@@ -83,7 +95,7 @@ static void run_command(Command *command, Diagnostics *diagnostics)
 {
     if (command->question) {
         Output answer = {0};
-        write_answer(&answer, command);
+        write_answer(&answer, command, diagnostics);
         write_file(diagnostics, "-", &answer);
         output_free(&answer);
         return;

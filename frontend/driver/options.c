@@ -194,6 +194,7 @@ static void stop_at_first_error(OptionUse *use) { use->command->error_limit = 1;
 static void set_colour(OptionUse *use)
 {
     int choice = choose(use, "never|always|auto");
+    use->command->insists_on_colour = choice == 1;
     if (choice < 2)
         use->command->uses_colour = choice == 1;
 }
@@ -272,6 +273,26 @@ static void admit_missing_hardening(OptionUse *use)
         list_push(&use->command->arena, &use->command->ineffective_options, use->word);
 }
 
+static void set_explaining(OptionUse *use)
+{
+    ReportRequest *request = &use->command->report;
+    bool *details[] = {&request->shows_routine, &request->shows_missed, &request->writes_json};
+    TextList words = use->option->form == FORM_FLAG ? (TextList){0} : comma_separated(use);
+    request->explains = true;
+    for (uint32_t i = 0; i < words.count; i++) {
+        use->value = words.items[i];
+        int choice = choose(use, "all|missed|json");
+        if (choice >= 0)
+            *details[choice] = true;
+    }
+}
+
+static void add_column(OptionUse *use)
+{
+    add_text(use);
+    use->command->report.compares = true;
+}
+
 /* clang-format off */
 #define HEADING(text) {.help = text}
 #define AT(field) offsetof(Command, field)
@@ -319,7 +340,7 @@ const Option option_table[] = {
     {"-fstack-protector-all", FORM_SWITCH, set_protection, PROTECT_ALL, NULL, NULL},
     {"-fstack-clash-protection", FORM_SWITCH, admit_missing_hardening, 0, NULL, NULL},
     {"-fcf-protection", FORM_JOINED, admit_missing_hardening, 0, NULL, NULL},
-    {"-fverbose-asm", FORM_SWITCH, set_flag, AT(options.has_verbose_assembly), NULL, "Put comments in the assembly"},
+    {"-fverbose-asm", FORM_SWITCH, set_flag, AT(options.has_verbose_assembly), NULL, "Put source lines and rule names in the assembly"},
 
     HEADING("Language"),
     {"-std=", FORM_JOINED, set_standard, 0, "STANDARD", "c89, c99, c11, c17, c23 or a gnu form; the default is gnu17"},
@@ -398,6 +419,19 @@ const Option option_table[] = {
     {"-Wa,", FORM_JOINED, add_comma_separated, AT(link.assembler_options), "A,B", "Pass options to the assembler"},
     {"-Xassembler", FORM_VALUE, add_text, AT(link.assembler_options), NULL, NULL},
     {"--param", FORM_VALUE, ignore, 0, NULL, NULL},
+
+    HEADING("The combiner"),
+    {"--explain", FORM_FLAG, set_explaining, 0, NULL, "Show the rules that fire; with -S or -c, on the standard error"},
+    {"--explain=", FORM_JOINED, set_explaining, 0, "A,B", "Add routine rewrites (all) or stopped rules (missed), or write json"},
+    {"--compare", FORM_FLAG, set_flag, AT(report.compares), NULL, "Show each target's assembly side by side; -o FILE.html makes a page"},
+    {"--column=", FORM_JOINED, add_column, AT(columns), "WHAT", "Compare these instead: options, another compiler, or a .s file"},
+    {"--function=", FORM_JOINED, set_text, AT(report.function_pattern), "PATTERN", "Report only on functions that match"},
+    {"--rule=", FORM_JOINED, set_text, AT(report.rule_pattern), "PATTERN", "Report only on rules that match"},
+    {"--stats", FORM_FLAG, set_flag, AT(report.counts_rules), NULL, "Count how often each rule fires"},
+    {"--list-rules", FORM_FLAG, ask_question, 0, NULL, "List the target's rules"},
+    {"-frules=", FORM_JOINED, add_text, AT(rule_files), "FILE", "Check the rules in FILE, and use them"},
+    {"-fno-rule=", FORM_JOINED, add_comma_separated, AT(disabled_rules), "A,B", "Switch rules off"},
+    {"-frule-limit=", FORM_JOINED, set_number, AT(rule_limit), "N", "Stop combining after N rewrites, to bisect a fault"},
 
     HEADING("Looking inside"),
     {"-fverify", FORM_SWITCH, set_flag, AT(options.verifies), NULL, "Check the IR after every pass, and the register allocation"},

@@ -1,11 +1,13 @@
 /* The stages of the compiler, in order. */
 #include "driver/pipeline.h"
 
-#include "codegen/codegen.h"
+#include "codegen/backend.h"
 #include "driver/dependencies.h"
+#include "driver/user_rules.h"
 #include "ir/text.h"
 #include "parse/compile.h"
 #include "passes/passes.h"
+#include "report/verbose.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -36,6 +38,8 @@ static void preprocess_only(Compilation *compilation)
 {
     const Command *command = compilation->command;
     write_preprocessed(compilation->preprocessor, &compilation->text, !command->has_no_line_markers);
+    if (command->rule_files.count > 0 && compilation->input.language < LANGUAGE_PREPROCESSED_C)
+        embed_rule_files(&compilation->text, command, &compilation->diagnostics);
     if (command->dumps_macros && command->stops_at_preprocessing) {
         compilation->text.length = 0;
         write_macros(compilation->preprocessor, &compilation->text);
@@ -49,6 +53,11 @@ static void read_program(Compilation *compilation, const SourceFile *file)
         create_module(command->target, &compilation->options, &compilation->diagnostics, &compilation->names);
     module->source_path = map_path(command->preprocess.path_maps, file->path, &module->arena);
     compilation->progress->module = compilation->module = module;
+    module->sets_functions_aside = command->report.compares;
+    apply_rule_options(module, command, compilation->input.language == LANGUAGE_PREPROCESSED_C ? file : NULL);
+    const ReportRequest *report = &command->report;
+    if (report->explains || report->compares || report->counts_rules || command->options.has_verbose_assembly)
+        start_trail(&compilation->trail, module, report);
     PassRun run = begin_pass(module, NO_SYMBOL, "front-end");
     if (compilation->input.language == LANGUAGE_IR)
         read_module(module, file->text, file->start, compilation->scratch);
@@ -63,6 +72,18 @@ static void emit_function(Function *fn, void *code_file, Arena scratch)
     destroy_function(fn);
 }
 
+static void emit_or_set_aside(Function *fn, void *code_file, Arena scratch)
+{
+    Module *module = fn->module;
+    Name name = symbol_at(module, fn->symbol)->name;
+    jmp_buf recovery, *outer_recovery = module->diagnostics->recovery;
+    module->diagnostics->recovery = &recovery;
+    if (setjmp(recovery) == 0)
+        emit_function(fn, code_file, scratch);
+    module->diagnostics->recovery = outer_recovery;
+    set_function_aside(module, name, 0);
+}
+
 /* Each function goes to the back end as soon as it is optimised, while it is still in the cache. */
 static void generate_code(Compilation *compilation)
 {
@@ -73,7 +94,8 @@ static void generate_code(Compilation *compilation)
         return;
     }
     CodeFile *code_file = begin_code_file(module, &compilation->text);
-    optimise_module(module, emit_function, code_file, compilation->scratch);
+    optimise_module(module, module->sets_functions_aside ? emit_or_set_aside : emit_function, code_file,
+                    compilation->scratch);
     for (SymbolId id = 1; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
         if (symbol->is_defined && !symbol->is_function && !symbol->alias_of)
@@ -97,10 +119,15 @@ static void run_stages(Compilation *compilation)
         read_program(compilation, file);
         if (compilation->diagnostics.error_count == 0 && !command->stops_at_syntax && input.language != LANGUAGE_HEADER)
             generate_code(compilation);
+        if (compilation->trail.module)
+            finish_trail(&compilation->trail);
+        if (command->options.has_verbose_assembly && !command->emits_ir)
+            annotate_assembly(&compilation->text, &compilation->trail, command->target->backend->comment,
+                              command->options.has_line_tables);
     }
     if (compilation->preprocessor &&
         (command->dependencies.replaces_output || command->dependencies.accompanies_output))
-        write_dependencies(&compilation->make_rule, &command->dependencies, compilation->rule_target, input.path,
+        write_dependencies(&compilation->make_rule, command, compilation->rule_target, input.path,
                            compilation->preprocessor, compilation->scratch);
 }
 
@@ -111,6 +138,7 @@ bool compile(Compilation *compilation)
     compilation->names = names_create();
     compilation->scratch = arena_create();
     compilation->options = compilation->command->options;
+    compilation->options.has_line_tables |= compilation->options.has_verbose_assembly;
     compilation->options.times = compilation->command->reports_times ? &compilation->times : NULL;
     *compilation->progress = (Progress){.file = compilation->input.path};
     compilation->diagnostics.recovery = &recovery;

@@ -4,6 +4,7 @@
 #include "driver/command.h"
 #include "driver/crash.h"
 #include "passes/run.h"
+#include "report/trail.h"
 
 typedef struct {
     const Command *command;
@@ -21,6 +22,7 @@ typedef struct {
     Options options;
     PassTimes times;
     Module *module;
+    Trail trail; /* if a report needs one */
     Arena scratch;
 } Compilation;
 

@@ -23,13 +23,18 @@ static void receive_parameters(Lowering *lowering, const Entity *function)
     uint32_t index = 0;
     lowering->result_passing = *passing;
     if (passing->mode != ABI_PIECES)
+        list_push(&fn->arena, &fn->parameter_names, intern_text(fn->module->names, "result"));
+    if (passing->mode != ABI_PIECES)
         lowering->frame->result =
             memory_place(lowering, function->type->base, build_parameter(fn, index++), function->type->base->alignment);
     for (uint32_t i = 0; i < prototype->parameter_count; i++) {
         Entity *parameter = prototype->parameters[i];
         CType *type = arriving_type(lowering, function, i);
         Place argument;
-        if ((++passing)->mode != ABI_PIECES) {
+        passing++;
+        while (fn->parameter_names.count < index + (passing->mode == ABI_PIECES ? passing->piece_count : 1))
+            list_push(&fn->arena, &fn->parameter_names, parameter->name);
+        if (passing->mode != ABI_PIECES) {
             argument = memory_place(lowering, type, build_parameter(fn, index++), type->alignment);
             if (is_aggregate(type) && type->alignment >= parameter->type->alignment) {
                 local_of(lowering, parameter)->address = argument.node;

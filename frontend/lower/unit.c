@@ -241,6 +241,7 @@ void lower_unit(Sema *sema, Arena *scratch, BodyReader *read_body, void *context
     }
     for (uint32_t i = 0; i < lowering.needed.count; i++) {
         Entity *entity = lowering.needed.items[i];
+        uint32_t error_count = sema->diagnostics->error_count;
         working = *scratch;
         if (entity->attributes->alias)
             define_alias(&lowering, entity);
@@ -248,5 +249,10 @@ void lower_unit(Sema *sema, Arena *scratch, BodyReader *read_body, void *context
             lower_function(&lowering, entity);
         else if (entity->initialiser)
             set_initial_data(&lowering, entity->number, entity->initialiser);
+        Symbol *symbol = symbol_at(lowering.module, entity->number);
+        if (symbol->body && set_function_aside(lowering.module, symbol->name, error_count)) {
+            destroy_function(symbol->body);
+            symbol->is_defined = false;
+        }
     }
 }

@@ -126,10 +126,15 @@ static void parse_function_definition(Parser *parser, Declaration *declaration)
     Entity *function = declare(sema, declaration);
     function->body = arena_new(sema->arena, Body);
     function->body->prototype = prototype;
+    uint32_t error_count = sema->diagnostics->error_count;
     if (declaration->is_inline && !parser->packing && is_in_system_header(sema, here(parser)))
         save_body(parser, function->body);
     else
         parse_body_of(parser, function);
+    if (set_function_aside(sema->module, function->name, error_count)) {
+        function->is_defined = false;
+        function->body = NULL;
+    }
 }
 
 /* ---- Objects ---- */

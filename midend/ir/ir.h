@@ -10,6 +10,7 @@
 #include "ir/opcodes.h"
 #include "ir/type.h"
 #include "support/list.h"
+#include "support/names.h"
 #include "support/source.h"
 
 typedef uint32_t NodeId;
@@ -135,6 +136,7 @@ struct Function {
     List(Slot) slots;
     List(SwitchCases) switches;
     List(uint64_t) constant_words;
+    List(Name) parameter_names; /* for reports; may be empty */
 
     NodeId *buckets; /* the floating nodes, by hash */
     uint32_t bucket_count;

@@ -71,6 +71,17 @@ bool has_final_definition(const Module *module, SymbolId id)
            module->options->code_model != CODE_PIC;
 }
 
+bool set_function_aside(Module *module, Name function, uint32_t errors_before)
+{
+    Diagnostics *diagnostics = module->diagnostics;
+    if (!module->sets_functions_aside || errors_before > 0 || diagnostics->error_count == 0)
+        return false;
+    const char *reason = first_error(&module->arena, output_text(diagnostics->collected));
+    list_push(&module->arena, &module->refusals, (Refusal){function, reason});
+    diagnostics->collected->length = diagnostics->error_count = 0;
+    return true;
+}
+
 static uint64_t hash_parameters(uint64_t hash, const Parameter *parameters, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)

@@ -113,6 +113,11 @@ typedef struct {
     uint32_t operand_count, clobber_count;
 } InlineAssembly;
 
+typedef struct {
+    Name function;
+    const char *reason;
+} Refusal;
+
 struct Module {
     Arena arena;
     const Target *target;
@@ -127,6 +132,9 @@ struct Module {
     List(const char *) file_assemblies; /* asm at file scope */
     Table symbols_by_name, signatures_by_hash;
     uint32_t alias_scope_count; /* the scopes handed out so far */
+
+    bool sets_functions_aside; /* an error in a function costs only that function; diagnostics must be collected */
+    List(Refusal) refusals;
 
     struct RuleBook *rules; /* combine/: the rules in force, and who watches them fire */
 
@@ -155,6 +163,10 @@ SymbolId create_local_symbol(Module *module, const char *stem, Linkage linkage);
 SymbolId declare_library_function(Module *module, const char *name, SignatureId signature);
 /* Whether the definition here is the one that runs: not weak, and not open to interposition. */
 bool has_final_definition(const Module *module, SymbolId id);
+
+/* If the module sets functions aside, and the only errors so far came since `errors_before`, turns them into a Refusal.
+ * The caller must then treat the function as merely declared. */
+bool set_function_aside(Module *module, Name function, uint32_t errors_before);
 
 /* Copies the signature. Equal signatures get equal ids. */
 SignatureId intern_signature(Module *module, const Signature *signature);

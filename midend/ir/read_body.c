@@ -344,7 +344,7 @@ static NodeId read_allocation(Reader *reader)
     NodeId count = take_word(reader, ", i64") ? read_value(reader, TYPE_I64) : NO_NODE;
     uint32_t alignment = take_word(reader, ", align") ? read_alignment(reader) : 16;
     if (take_word(reader, ", addrspace"))
-        skip_brackets(reader);
+        skip_bracketed_text(reader);
     if (!count)
         return build_slot(fn, size, alignment);
     if (size != 1)

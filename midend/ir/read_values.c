@@ -53,7 +53,7 @@ uint32_t take_keyword(Reader *reader, const Keyword *words)
 
 void skip_rest_of_line(Reader *reader) { advance_to(reader, strchrnul(reader->next, '\n')); }
 
-void skip_brackets(Reader *reader)
+void skip_bracketed_text(Reader *reader)
 {
     const char *place = reader->next;
     for (size_t depth = 0; depth > 0 || place == reader->next; place++) {
@@ -236,7 +236,7 @@ static bool skip_attribute(Reader *reader)
         {0}};
     if (!take_keyword(reader, bracketed))
         return take_keyword(reader, plain);
-    skip_brackets(reader);
+    skip_bracketed_text(reader);
     return true;
 }
 

@@ -54,7 +54,7 @@ void require_word(Reader *reader, const char *token);
 uint32_t take_keyword(Reader *reader, const Keyword *words);
 /* Skips to the next line, or over the brackets that open here. */
 void skip_rest_of_line(Reader *reader);
-void skip_brackets(Reader *reader);
+void skip_bracketed_text(Reader *reader);
 
 uint64_t read_number(Reader *reader, uint64_t limit);
 uint32_t read_alignment(Reader *reader);

@@ -226,3 +226,13 @@ void consider_spelling(Suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+const char *first_error(Arena *arena, const char *collected)
+{
+    const char *line = strstr(collected, "error: ");
+    if (!line)
+        return "failed";
+    while (line > collected && line[-1] != '\n')
+        line--;
+    return arena_string(arena, line, strcspn(line, "\n"));
+}

@@ -37,6 +37,9 @@ PRINTF_LIKE(3) _Noreturn void report_fatal(Diagnostics *diagnostics, SourcePosit
 /* Ends the job as a fatal error does, when the errors have been reported already. */
 _Noreturn void abandon_job(Diagnostics *diagnostics);
 
+/* The line of the first error in collected text. */
+const char *first_error(Arena *arena, const char *collected);
+
 /* For "did you mean": start with `{.wanted = text}` and offer each candidate. `best` stays NULL unless one is close. */
 typedef struct {
     const char *wanted, *best;

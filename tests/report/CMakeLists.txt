@@ -1,0 +1,1 @@
+mcc_expect_tests(data/*.c)
