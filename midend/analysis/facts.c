@@ -5,10 +5,10 @@
  * an entry, and costs no more than the queries did. It is needed for soundness: a replacement may be less poisonous
  * than the node it replaces, and facts say nothing of poison lanes. */
 #include "analysis/definition_facts.h"
+#include "analysis/fact_words.h"
 #include "analysis/transfer.h"
 #include "ir/constant.h"
 #include "ir/module.h"
-#include "rules/rules.h"
 
 enum { MAX_DEPTH = 7, MAX_PHI_OPERANDS = 12, COMPLETE = UINT8_MAX };
 
@@ -356,19 +356,6 @@ static Wide wide_fact_word(Function *fn, NodeId id, FactWord word)
 Wide fact_word(Function *fn, NodeId id, unsigned word)
 {
     ValueFacts facts = facts_of(fn, id);
-    if (word == FACT_FLOAT_CLASSES || word == FACT_NEVER_POISON)
-        return word == FACT_NEVER_POISON ? facts.is_never_poison : facts.float_classes;
-    if (facts.width > 64)
-        return wide_fact_word(fn, id, word);
-    uint64_t mask = low_mask(facts.width);
-    switch (word) {
-    case FACT_KNOWN_ZEROS: return facts.zeros;
-    case FACT_KNOWN_ONES: return facts.ones;
-    case FACT_UNSIGNED_MIN: return facts.unsigned_min;
-    case FACT_UNSIGNED_MAX: return facts.unsigned_max;
-    case FACT_SIGNED_MIN: return (uint64_t)facts.signed_min & mask;
-    case FACT_SIGNED_MAX: return (uint64_t)facts.signed_max & mask;
-    case FACT_SIGN_BITS: return known_sign_bits(&facts);
-    default: return facts.has_one_bit_at_most ? 1 : (unsigned)__builtin_popcountll(~facts.zeros & mask);
-    }
+    bool is_wide = facts.width > 64 && word != FACT_FLOAT_CLASSES && word != FACT_NEVER_POISON;
+    return is_wide ? wide_fact_word(fn, id, word) : narrow_fact_word(&facts, word);
 }

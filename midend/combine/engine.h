@@ -35,8 +35,20 @@ static inline bool is_program_type(Type type)
     return !is_integer(type) || width == 1 || (width >= 8 && is_power_of_two(width));
 }
 
+/* For a constant node. */
+static inline bool is_integer_constant(const Function *fn, NodeId id, int64_t value)
+{
+    const Node *node = &fn->nodes[id];
+    if (!(node->flags & FLAG_POOLED))
+        return node->immediate == ((uint64_t)value & low_mask(lane_bits(node->type))) &&
+               (value >= 0 || lane_bits(node->type) <= 64);
+    return !is_vector(node->type) && constant_lane(fn, id, 0) == ((Wide)value & wide_mask(lane_bits(node->type)));
+}
+
 /* As rewrite_node. With `is_new`, only the rules that need neither counts of uses nor an analysis. */
 NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new);
+/* Applies the first of the variants that fits. */
+NodeId try_candidates(Function *fn, NodeId root, const uint32_t *candidates, uint32_t count);
 /* Builds the result of a rule that has matched. NO_NODE if it cannot be built here after all. */
 NodeId build_rule_result(Match *match);
 

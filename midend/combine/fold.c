@@ -1,5 +1,6 @@
 /* Constant folding, for every operation of every target: it runs the operation's definition. */
 #include "combine/engine.h"
+#include "rules/primitives.h"
 
 void read_constant(const Function *fn, NodeId id, Value *value)
 {
@@ -19,7 +20,7 @@ NodeId build_value(Function *fn, const Value *value)
                            : build_constant_lanes(fn, value->type, value->lanes);
 }
 
-static NodeId evaluate_node(Function *fn, NodeId id)
+__attribute__((noinline)) static NodeId evaluate_node(Function *fn, NodeId id)
 {
     const Node *node = &fn->nodes[id];
     const RuleSet *set = rule_book_of(fn->module)->set;
@@ -50,5 +51,16 @@ NodeId fold_constants(Function *fn, NodeId id)
         if (op != OP_CONSTANT && op != OP_POISON)
             return NO_NODE;
     }
-    return count ? evaluate_node(fn, id) : NO_NODE;
+    if (count == 0)
+        return NO_NODE;
+    /* Most folds are of an operation that is a primitive, which needs no instance. */
+    NodeId first = operand(fn, id, 0), last = operand(fn, id, count - 1);
+    const Definition *definition = definition_at(rule_book_of(fn->module)->set, node_op(fn, id));
+    if (!(is_simple_primitive(definition->primitive) || is_resize(definition)) || !is_simple_constant(fn, first) ||
+        !is_simple_constant(fn, last))
+        return evaluate_node(fn, id);
+    Wide operands[] = {fn->nodes[first].immediate, fn->nodes[last].immediate};
+    unsigned source = lane_bits(node_type(fn, first));
+    Type type = node_type(fn, id);
+    return build_constant(fn, type, evaluate_primitive(definition->primitive, operands, &source, lane_bits(type)));
 }

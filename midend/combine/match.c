@@ -1,93 +1,7 @@
-/* Finds the rule to apply to a node. A walk of the decision tree gathers candidates; each is then bound to the graph
- * and checked in full, cheapest checks first: types, profit, size, and last the guards, which may run an analysis. */
+/* Checks candidate rules against a node in full, cheapest checks first: shape and types, profit, size, and last the
+ * guards. The first that passes is applied. */
 #include "analysis/facts.h"
 #include "combine/engine.h"
-
-_Static_assert((int)CONSTANT_OPCODE == (int)OP_CONSTANT, "the matcher's tables know this opcode by number");
-
-/* ---- The decision tree ---- */
-
-enum { MAX_CANDIDATES = 1024 };
-
-typedef struct {
-    const Function *fn;
-    const Test *tests;
-    uint32_t count;
-    bool is_new;
-    NodeId registers[MAX_REGISTERS];
-    uint32_t candidates[MAX_CANDIDATES]; /* variants, in order */
-} Search;
-
-static inline bool is_integer_constant(const Function *fn, NodeId id, int64_t value)
-{
-    const Node *node = &fn->nodes[id];
-    if (!(node->flags & FLAG_POOLED))
-        return node->immediate == ((uint64_t)value & low_mask(lane_bits(node->type))) &&
-               (value >= 0 || lane_bits(node->type) <= 64);
-    return !is_vector(node->type) && constant_lane(fn, id, 0) == ((Wide)value & wide_mask(lane_bits(node->type)));
-}
-
-static inline void add_candidate(Search *search, uint32_t variant)
-{
-    if (search->count == MAX_CANDIDATES)
-        return;
-    uint32_t index = search->count++;
-    for (; index > 0 && search->candidates[index - 1] > variant; index--)
-        search->candidates[index] = search->candidates[index - 1];
-    search->candidates[index] = variant;
-}
-
-static inline unsigned key_of(const Node *node, TestKind kind)
-{
-    return kind == TEST_OPCODE      ? node->op
-           : kind == TEST_LANE_TYPE ? lane_type_key(node->type)
-           : kind == TEST_LANES     ? lane_count(node->type)
-                                    : type_kind(node->type);
-}
-
-static inline bool passes(const Search *search, const Test *test, NodeId id)
-{
-    const Node *node = &search->fn->nodes[id];
-    if (test->kind == TEST_SAME)
-        return id == search->registers[test->key];
-    if (test->kind == TEST_INTEGER)
-        return is_integer_constant(search->fn, id, (int16_t)test->key);
-    if (test->kind == TEST_FLAGS)
-        return !(test->key & ~node->flags);
-    unsigned width = lane_bits(node->type);
-    return width > 64 || (!(node->flags & FLAG_POOLED) && node->immediate == limit_value(test->key, width));
-}
-
-static void run_tests(Search *search, const Test *test, unsigned used)
-{
-    const Function *fn = search->fn;
-    for (;; test++) {
-        NodeId id = search->registers[test->subject];
-        if (test->kind <= TEST_KIND) {
-            const Node *node = &fn->nodes[id];
-            const Test *last = test + test->skip;
-            unsigned key = key_of(node, test->kind);
-            /* Keys are sorted: halve a long run, and step through a short one. */
-            for (unsigned half = test->skip / 2; half > 1; half = test->skip < half ? test->skip / 2U : half / 2)
-                test += test[half].key <= key ? half : 0;
-            while (test->key < key && test < last)
-                test++;
-            if (test->key == key) {
-                for (unsigned i = 0; i < test->pushed; i++)
-                    search->registers[used + i] = fn->uses[node->operands + i].value;
-                run_tests(search, search->tests + test->next, used + test->pushed);
-            }
-            test = last;
-        } else if (test->kind == TEST_ACCEPT) {
-            if (test->key || !search->is_new)
-                add_candidate(search, test->next);
-        } else if (passes(search, test, id)) {
-            run_tests(search, search->tests + test->next, used);
-        }
-        if (test->is_last)
-            return;
-    }
-}
 
 /* ---- Binding ---- */
 
@@ -254,8 +168,7 @@ static NodeId try_rule(Match *match, NodeId root)
     return rewrite.new;
 }
 
-/* Kept out of line, as a Match is large and most nodes have no candidate. */
-__attribute__((noinline)) static NodeId try_candidates(Function *fn, const Search *search, NodeId root)
+NodeId try_candidates(Function *fn, NodeId root, const uint32_t *candidates, uint32_t count)
 {
     Combiner *combiner = fn->combiner;
     const RuleBook *book = combiner->book;
@@ -264,8 +177,8 @@ __attribute__((noinline)) static NodeId try_candidates(Function *fn, const Searc
     match.combiner = combiner;
     match.set = book->set;
     match.world = (World){.context = &match, .fact = fact_of_slot};
-    for (uint32_t i = 0; i < search->count; i++) {
-        Variant variant = match.set->variants.items[search->candidates[i]];
+    for (uint32_t i = 0; i < count; i++) {
+        Variant variant = match.set->variants.items[candidates[i]];
         const Rule *rule = &match.set->rules.items[variant.rule];
         if (rule->features & ~combiner->features || rule->absent_features & combiner->features ||
             (book->is_disabled && book->is_disabled[variant.rule]) ||
@@ -279,27 +192,3 @@ __attribute__((noinline)) static NodeId try_candidates(Function *fn, const Searc
     }
     return NO_NODE;
 }
-
-NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new)
-{
-    const RuleSet *set = fn->combiner->book->set;
-    const Node *node = &fn->nodes[id];
-    const uint32_t *roots = &set->roots.items[node->op * PHASE_COUNT];
-    Search search;
-    search.fn = fn;
-    search.tests = set->tests.items;
-    search.count = 0;
-    search.is_new = is_new;
-    for (; phases; phases &= phases - 1) {
-        uint32_t first = roots[__builtin_ctz(phases)];
-        if (!first)
-            continue;
-        search.registers[0] = id;
-        for (uint32_t i = 0; i < node->operand_count; i++)
-            search.registers[1 + i] = fn->uses[node->operands + i].value;
-        run_tests(&search, search.tests + first, 1 + node->operand_count);
-    }
-    return search.count ? try_candidates(fn, &search, id) : NO_NODE;
-}
-
-NodeId rewrite_node(Function *fn, NodeId id, unsigned phases) { return apply_rules(fn, id, phases, false); }

@@ -64,6 +64,19 @@ static bool is_eager(const RuleSet *set, const Rule *rule)
     return rule->result_size <= 1 && !rule->profit_count;
 }
 
+static void add_variant(Compiler *compiler, Trace *trace, Variant variant)
+{
+    RuleSet *set = compiler->set;
+    trace->tests[trace->count] =
+        (Test){.kind = TEST_ACCEPT, .next = set->variants.count, .key = is_eager(set, trace->rule)};
+    list_push(compiler->arena, &set->variants, variant);
+    const Test *tests = arena_copy(&compiler->scratch, trace->tests + 1, trace->count * sizeof *tests);
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+        if (trace->rule->phases >> phase & 1)
+            list_push(&compiler->scratch, &compiler->paths,
+                      (Path){tests, trace->count, trace->tests[0].key * PHASE_COUNT + phase});
+}
+
 static void add_variants(Compiler *compiler, uint32_t index)
 {
     RuleSet *set = compiler->set;
@@ -76,17 +89,11 @@ static void add_variants(Compiler *compiler, uint32_t index)
     }
     bool merges_twins = is_decided_by_tests(set, rule);
     do {
-        Test tests[MAX_PATH];
-        uint32_t count = can_match(set, rule, commutative, swaps) ? trace_pattern(set, rule, swaps, tests) : 0;
-        if (count && !(merges_twins && is_repeated(compiler, first_path, tests, count))) {
-            tests[count] = (Test){.kind = TEST_ACCEPT, .next = set->variants.count, .key = is_eager(set, rule)};
-            list_push(compiler->arena, &set->variants, (Variant){index, swaps});
-            const Test *kept = arena_copy(&compiler->scratch, tests + 1, count * sizeof *tests);
-            for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-                if (rule->phases >> phase & 1)
-                    list_push(&compiler->scratch, &compiler->paths,
-                              (Path){kept, count, tests[0].key * PHASE_COUNT + phase});
-        }
+        Trace trace;
+        trace_pattern(&trace, set, rule, swaps);
+        if (can_match(set, rule, commutative, swaps) &&
+            !(merges_twins && is_repeated(compiler, first_path, trace.tests, trace.count)))
+            add_variant(compiler, &trace, (Variant){index, swaps, add_screen(set, compiler->arena, &trace)});
         swaps = (swaps - commutative) & commutative; /* the next subset */
     } while (swaps);
 }
@@ -162,6 +169,8 @@ void build_matcher(RuleSet *set, Arena *arena, Arena scratch)
     qsort(ranked, set->rules.count, sizeof *ranked, compare_ranks);
     memset(&set->variants, 0, sizeof set->variants);
     memset(&set->tests, 0, sizeof set->tests);
+    memset(&set->steps, 0, sizeof set->steps);
+    list_push(arena, &set->steps, (ScreenStep){.kind = STEP_END});
     for (uint32_t i = 0; i < set->rules.count; i++)
         add_variants(&compiler, ranked[i].rule);
 

@@ -121,16 +121,17 @@ enum {
 #define PRIMITIVES(X) \
     X(ADD, add) \
     X(SUB, sub) \
-    X(MUL, mul) X(UDIV, udiv) X(SDIV, sdiv) X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) \
-        X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) \
-            X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
-                X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) \
-                    X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) \
-                        X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) \
-                            X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
-                                X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
-                                    X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) \
-                                        X(READ, read) X(THREAD, thread) X(EXEC, exec)
+    X(MUL, mul) \
+    X(UDIV, udiv) \
+    X(SDIV, sdiv) X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) \
+        X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) \
+            X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) \
+                X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) \
+                    X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) \
+                        X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
+                            X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
+                                X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) \
+                                    X(READ, read) X(THREAD, thread) X(EXEC, exec)
 
 #define PRIMITIVE_ENUMERATOR(upper, lower) PRIMITIVE_##upper,
 typedef enum { NO_PRIMITIVE, PRIMITIVES(PRIMITIVE_ENUMERATOR) PRIMITIVE_COUNT } Primitive;
@@ -216,10 +217,35 @@ typedef struct {
 
 /* ---- The matcher's tables ---- */
 
+typedef enum {
+    STEP_END,
+    STEP_REQUIRE, /* pops a guard's value */
+    STEP_SKIP,    /* over `value` steps */
+    STEP_SKIP_UNLESS,
+    STEP_CONSTANT, /* pushes that of register `subject` */
+    STEP_INTEGER,  /* pushes `value` */
+    STEP_SIZE,     /* pushes the size `subject` */
+    STEP_FACT,     /* pushes the FactWord `value` of register `subject` */
+    STEP_FLAG,
+    STEP_UNARY, /* the Primitive `value`, on operands whose width is the size `subject` */
+    STEP_BINARY
+} ScreenStepKind;
+
+/* One step of a screen: see screen.c. A size is the lane width of a register, or a number plus MAX_REGISTERS. */
+typedef struct {
+    int16_t value;
+    uint8_t kind, subject;
+    uint8_t width; /* of the result: a size */
+    uint8_t padding;
+} ScreenStep;
+
+enum { MAX_SCREEN_LENGTH = 200 };
+
 /* A rule with the operands of some commutative calls swapped. Variants are sorted by the order of trying. */
 typedef struct {
     uint32_t rule;
-    uint32_t swaps; /* a bit for each slot */
+    uint32_t swaps;  /* a bit for each slot */
+    uint32_t screen; /* its first step, or 0 */
 } Variant;
 
 /* The first four pick one of several keys. */
@@ -268,6 +294,7 @@ typedef struct RuleSet {
     List(char) prelude; /* the aliases and lists, as text, for files that are loaded later */
     List(Variant) variants;
     List(Test) tests;
+    List(ScreenStep) steps;
     List(uint32_t) roots; /* by opcode * PHASE_COUNT + phase: the first test after the root's opcode, or 0 */
 } RuleSet;
 

@@ -3,16 +3,6 @@
 #include "rules/evaluate.h"
 #include "rules/matcher.h"
 
-typedef struct {
-    const RuleSet *set;
-    const Rule *rule;
-    Test *tests;
-    uint32_t count;
-    uint8_t used;
-    TermId registers[MAX_REGISTERS];
-    uint8_t declared[MAX_REGISTERS]; /* by the signature of the user */
-} Trace;
-
 static void add_test(Trace *trace, TestKind kind, uint8_t subject, unsigned key)
 {
     trace->tests[trace->count++] = (Test){.kind = kind, .subject = subject, .key = (uint16_t)key};
@@ -119,19 +109,18 @@ static void trace_type(Trace *trace, uint8_t subject, uint32_t *tested_types)
     *tested_types |= (uint32_t)(trace->count > count) << term->type;
 }
 
-uint32_t trace_pattern(const RuleSet *set, const Rule *rule, uint32_t swaps, Test *tests)
+void trace_pattern(Trace *trace, const RuleSet *set, const Rule *rule, uint32_t swaps)
 {
-    Trace trace = {set, rule, tests, 0, 1, {rule->pattern}, {0}};
+    *trace = (Trace){.set = set, .rule = rule, .used = 1, .registers = {rule->pattern}};
     uint32_t tested_types = 0;
-    for (uint8_t subject = 0; subject < trace.used; subject++)
-        trace_shape(&trace, subject, swaps);
-    for (uint8_t subject = 0; subject < trace.used; subject++) {
-        const Term *term = term_at(set, trace.registers[subject]);
+    for (uint8_t subject = 0; subject < trace->used; subject++)
+        trace_shape(trace, subject, swaps);
+    for (uint8_t subject = 0; subject < trace->used; subject++) {
+        const Term *term = term_at(set, trace->registers[subject]);
         if (term->flags && !(term->traits & TERM_IS_CONSTANT))
-            add_test(&trace, TEST_FLAGS, subject, term->flags);
-        trace_type(&trace, subject, &tested_types);
+            add_test(trace, TEST_FLAGS, subject, term->flags);
+        trace_type(trace, subject, &tested_types);
     }
-    return trace.count;
 }
 
 bool is_decided_by_tests(const RuleSet *set, const Rule *rule)

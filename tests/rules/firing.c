@@ -56,7 +56,8 @@ static bool check_rule(Sandbox *sandbox, const Rule *rule)
             start_function(sandbox);
         NodeId old = build_sample(sandbox, rule), new = old ? apply_rule(sandbox, rule, old) : NO_NODE;
         firings += new != NO_NODE;
-        if (new && !keeps_value(sandbox, old, new)) {
+        bool may_round_once = term_at(sandbox->set, rule->pattern)->flags & FLAG_CONTRACT;
+        if (new && !may_round_once && !keeps_value(sandbox, old, new)) {
             printf("%s:%u: %s changed the value of\n    ", path, rule->line, name);
             print_expression(sandbox, old);
             printf("\n => ");
