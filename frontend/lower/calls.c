@@ -107,6 +107,8 @@ Convention classify(Lowering *lowering, const CType *function_type, const Entity
             add_parameters(lowering, parameters + signature.parameter_count, &passings[i + 1], &types[i + 1]);
         if (i < call.fixed_count)
             signature.fixed_count = signature.parameter_count;
+        if ((arguments ? arguments[i].type : arriving_type(lowering, function, i))->kind == C_BOOL)
+            parameters[signature.parameter_count - 1].flags |= PASS_BOOLEAN;
         /* Only the definition's own `restrict` is a promise. */
         const CType *declared =
             body && i < body->prototype->parameter_count ? body->prototype->parameters[i]->type : NULL;

@@ -243,6 +243,13 @@ static void describe_address(const Function *fn, const Node *node, ValueFacts *f
     tighten_facts(facts);
 }
 
+static bool is_boolean_parameter(const Function *fn, const Node *node)
+{
+    const Signature *signature = function_signature(fn);
+    return node->op == OP_PARAMETER && node->immediate < signature->parameter_count &&
+           signature->parameters[node->immediate].flags & PASS_BOOLEAN;
+}
+
 static ValueFacts work_out(Query *query)
 {
     const Node *node = &query->fn->nodes[query->id];
@@ -263,6 +270,11 @@ static ValueFacts work_out(Query *query)
         describe_address(query->fn, node, &facts);
         /* fall through */
     case OP_PARAMETER:
+        if (is_boolean_parameter(query->fn, node)) {
+            facts.unsigned_max = 1;
+            tighten_facts(&facts);
+        }
+        /* fall through */
     case OP_LOAD:
     case OP_CALL:
     case OP_ATOMIC_UPDATE:

@@ -14,6 +14,7 @@ typedef enum {
     PASS_BY_VALUE = 4, /* the IR value points to `size` bytes, which the call copies to the stack */
     PASS_RESULT_ADDRESS = 8,
     PASS_NO_ALIAS = 16, /* `restrict` */
+    PASS_BOOLEAN = 32,  /* an i8 that is 0 or 1 */
 } ParameterFlag;
 
 typedef struct {
