@@ -34,23 +34,21 @@ static NodeId report(Function *fn, const char *name, NodeId old, NodeId new, uin
     return new;
 }
 
-static NodeId simplify(Function *fn, NodeId id, bool is_new)
+static inline NodeId simplify(Function *fn, NodeId id, unsigned trees)
 {
     Combiner *combiner = fn->combiner;
-    NodeId result = report(fn, "constant-folding", id, fold_constants(fn, id), combiner->book->fired_count);
-    if (result || !combiner->phases || combiner->depth == MAX_HOOK_DEPTH)
-        return result;
+    NodeId result = node_op(fn, operand(fn, id, 0)) <= OP_POISON ? fold_constants(fn, id) : NO_NODE;
+    if (result)
+        return report(fn, "constant-folding", id, result, combiner->book->fired_count);
     combiner->depth++;
-    result = apply_rules(fn, id, combiner->phases, is_new);
+    result = combiner->depth < MAX_HOOK_DEPTH ? apply_rules(fn, id, trees) : NO_NODE;
     combiner->depth--;
     return result;
 }
 
 static NodeId fold_new_node(Function *fn, NodeId id)
 {
-    if (!operand_count(fn, id))
-        return id;
-    NodeId result = simplify(fn, id, true);
+    NodeId result = simplify(fn, id, fn->combiner->phases << PHASE_COUNT);
     if (!result && fn->combiner->phases)
         queue_node(fn, id);
     return result ? result : id;
@@ -136,7 +134,7 @@ static bool visit(Function *fn, NodeId id)
     if (node_op(fn, id) == OP_NONE || !operand_count(fn, id))
         return false;
     NodeId first_new = fn->node_count, result = unpin_division(fn, id);
-    result = result ? result : simplify(fn, id, false);
+    result = result ? result : simplify(fn, id, fn->combiner->phases);
     result = result ? result : run_algorithms(fn, id);
     if (result)
         replace(fn, id, result);

@@ -45,8 +45,15 @@ static inline bool is_integer_constant(const Function *fn, NodeId id, int64_t va
     return !is_vector(node->type) && constant_lane(fn, id, 0) == ((Wide)value & wide_mask(lane_bits(node->type)));
 }
 
-/* As rewrite_node. With `is_new`, only the rules that need neither counts of uses nor an analysis. */
-NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new);
+/* Applies the first rule that fits, of those in the given trees of the node's opcode. None of them is empty. */
+NodeId search_trees(Function *fn, NodeId id, unsigned trees);
+
+static inline NodeId apply_rules(Function *fn, NodeId id, unsigned trees)
+{
+    trees &= fn->combiner->book->set->roots.items[node_op(fn, id)].trees;
+    return trees ? search_trees(fn, id, trees) : NO_NODE;
+}
+
 /* Applies the first of the variants that fits. */
 NodeId try_candidates(Function *fn, NodeId root, const uint32_t *candidates, uint32_t count);
 /* Builds the result of a rule that has matched. NO_NODE if it cannot be built here after all. */

@@ -157,7 +157,7 @@ static NodeId try_rule(Match *match, NodeId root)
     Rewrite rewrite = {match->rule, rule_text(match->set, match->rule->name), root, NO_NODE, NULL, book->fired_count};
     rewrite.obstacle = find_obstacle(match);
     if (rewrite.obstacle) {
-        if (book->missed)
+        if (book->missed && match->fn->nodes[root].is_queued) /* a new node will be visited again */
             book->missed(book->observer, match->fn, &rewrite);
         return NO_NODE;
     }

@@ -10,10 +10,9 @@ enum { MAX_CANDIDATES = 1024, KEPT_FACTS = 4 };
 
 typedef struct {
     Function *fn;
-    const RuleSet *set;
+    const RuleBook *book;
     const Test *tests;
     uint32_t count;
-    bool is_new, uses_screens;
     NodeId described[KEPT_FACTS]; /* the nodes that `facts` are of, by register */
     ValueFacts facts[KEPT_FACTS];
     NodeId registers[MAX_REGISTERS];
@@ -99,8 +98,8 @@ static bool passes_screen(Search *search, const ScreenStep *step)
 
 static inline void add_candidate(Search *search, uint32_t variant)
 {
-    uint32_t screen = search->set->variants.items[variant].screen;
-    if ((screen && search->uses_screens && !passes_screen(search, &search->set->steps.items[screen])) ||
+    uint32_t screen = search->book->set->variants.items[variant].screen;
+    if ((screen && !search->book->missed && !passes_screen(search, &search->book->set->steps.items[screen])) ||
         search->count == MAX_CANDIDATES)
         return;
     uint32_t index = search->count++;
@@ -130,60 +129,61 @@ static inline bool passes(const Search *search, const Test *test, NodeId id)
     return width > 64 || (!(node->flags & FLAG_POOLED) && node->immediate == limit_value(test->key, width));
 }
 
+/* Of the tests from `test` to its `skip`, the one that the node passes, or NULL. Their keys are sorted. */
+static inline const Test *pick(const Test *test, unsigned key)
+{
+    for (unsigned count = test->skip + 1U; count > 1; count -= count / 2)
+        test += test[count / 2].key <= key ? count / 2 : 0;
+    return test->key == key ? test : NULL;
+}
+
 static void run_tests(Search *search, const Test *test, unsigned used)
 {
-    const Function *fn = search->fn;
-    for (;; test++) {
+    const Node *nodes = search->fn->nodes;
+    for (;;) {
         NodeId id = search->registers[test->subject];
+        const Test *passed = NULL;
         if (test->kind <= TEST_KIND) {
-            const Node *node = &fn->nodes[id];
-            const Test *last = test + test->skip;
-            unsigned key = key_of(node, test->kind);
-            /* Keys are sorted: halve a long run, and step through a short one. */
-            for (unsigned half = test->skip / 2; half > 1; half = test->skip < half ? test->skip / 2U : half / 2)
-                test += test[half].key <= key ? half : 0;
-            while (test->key < key && test < last)
-                test++;
-            if (test->key == key) {
-                for (unsigned i = 0; i < test->pushed; i++)
-                    search->registers[used + i] = fn->uses[node->operands + i].value;
-                run_tests(search, search->tests + test->next, used + test->pushed);
-            }
-            test = last;
+            passed = pick(test, key_of(&nodes[id], test->kind));
+            test += test->skip;
         } else if (test->kind == TEST_ACCEPT) {
-            if (test->key || !search->is_new)
-                add_candidate(search, test->next);
+            add_candidate(search, test->next);
         } else if (passes(search, test, id)) {
-            run_tests(search, search->tests + test->next, used);
+            passed = test;
         }
-        if (test->is_last)
+        if (passed) {
+            const Use *operands = &search->fn->uses[nodes[id].operands];
+            for (unsigned i = 0; i < passed->pushed; i++)
+                search->registers[used + i] = operands[i].value;
+            if (test->is_last) {
+                test = search->tests + passed->next;
+                used += passed->pushed;
+                continue;
+            }
+            run_tests(search, search->tests + passed->next, used + passed->pushed);
+        }
+        if (test++->is_last)
             return;
     }
 }
 
-NodeId apply_rules(Function *fn, NodeId id, unsigned phases, bool is_new)
+NodeId search_trees(Function *fn, NodeId id, unsigned trees)
 {
     const RuleBook *book = fn->combiner->book;
     const Node *node = &fn->nodes[id];
-    const uint32_t *roots = &book->set->roots.items[node->op * PHASE_COUNT];
+    const Roots *roots = &book->set->roots.items[node->op];
     Search search;
     search.fn = fn;
-    search.set = book->set;
+    search.book = book;
     search.tests = book->set->tests.items;
     search.count = 0;
-    search.is_new = is_new;
-    search.uses_screens = is_new || !book->missed;
     memset(search.described, 0, sizeof search.described);
-    for (; phases; phases &= phases - 1) {
-        uint32_t first = roots[__builtin_ctz(phases)];
-        if (!first)
-            continue;
-        search.registers[0] = id;
-        for (uint32_t i = 0; i < node->operand_count; i++)
-            search.registers[1 + i] = fn->uses[node->operands + i].value;
-        run_tests(&search, search.tests + first, 1 + node->operand_count);
-    }
+    search.registers[0] = id;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        search.registers[1 + i] = fn->uses[node->operands + i].value;
+    for (; trees; trees &= trees - 1)
+        run_tests(&search, search.tests + roots->first_tests[__builtin_ctz(trees)], 1 + node->operand_count);
     return search.count ? try_candidates(fn, id, search.candidates, search.count) : NO_NODE;
 }
 
-NodeId rewrite_node(Function *fn, NodeId id, unsigned phases) { return apply_rules(fn, id, phases, false); }
+NodeId rewrite_node(Function *fn, NodeId id, unsigned phases) { return apply_rules(fn, id, phases); }

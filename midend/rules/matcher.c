@@ -61,20 +61,20 @@ static bool is_eager(const RuleSet *set, const Rule *rule)
     for (unsigned i = 0; i < rule->scope.term_count; i++)
         if (term_at(set, rule->scope.first_term + i)->kind == TERM_FACT)
             return false;
-    return rule->result_size <= 1 && !rule->profit_count;
+    return rule->result_size <= 1 && rule->pattern_size <= 2 && !rule->profit_count;
 }
 
 static void add_variant(Compiler *compiler, Trace *trace, Variant variant)
 {
     RuleSet *set = compiler->set;
-    trace->tests[trace->count] =
-        (Test){.kind = TEST_ACCEPT, .next = set->variants.count, .key = is_eager(set, trace->rule)};
+    trace->tests[trace->count] = (Test){.kind = TEST_ACCEPT, .next = set->variants.count};
+    unsigned trees = trace->rule->phases | (is_eager(set, trace->rule) ? trace->rule->phases << PHASE_COUNT : 0);
     list_push(compiler->arena, &set->variants, variant);
     const Test *tests = arena_copy(&compiler->scratch, trace->tests + 1, trace->count * sizeof *tests);
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-        if (trace->rule->phases >> phase & 1)
+    for (unsigned tree = 0; tree < TREE_COUNT; tree++)
+        if (trees >> tree & 1)
             list_push(&compiler->scratch, &compiler->paths,
-                      (Path){tests, trace->count, trace->tests[0].key * PHASE_COUNT + phase});
+                      (Path){tests, trace->count, trace->tests[0].key * TREE_COUNT + tree});
 }
 
 static void add_variants(Compiler *compiler, uint32_t index)
@@ -174,9 +174,8 @@ void build_matcher(RuleSet *set, Arena *arena, Arena scratch)
     for (uint32_t i = 0; i < set->rules.count; i++)
         add_variants(&compiler, ranked[i].rule);
 
-    set->roots.count = set->roots.capacity = set->operations.count * PHASE_COUNT;
-    set->roots.items = arena_array(arena, uint32_t, set->roots.count);
-    list_push(arena, &set->tests, (Test){0}); /* so that no list of tests starts at 0 */
+    set->roots.count = set->roots.capacity = set->operations.count;
+    set->roots.items = arena_array(arena, Roots, set->roots.count);
     if (!compiler.paths.count)
         return;
     const Path *end = compiler.paths.items + compiler.paths.count;
@@ -184,6 +183,8 @@ void build_matcher(RuleSet *set, Arena *arena, Arena scratch)
     for (const Path *path = compiler.paths.items, *next = path; path < end; path = next) {
         while (next < end && next->root == path->root)
             next++;
-        set->roots.items[path->root] = add_siblings(&compiler, path, next, 0);
+        Roots *roots = &set->roots.items[path->root / TREE_COUNT];
+        roots->trees |= 1U << path->root % TREE_COUNT;
+        roots->first_tests[path->root % TREE_COUNT] = add_siblings(&compiler, path, next, 0);
     }
 }

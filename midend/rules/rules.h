@@ -123,8 +123,9 @@ enum {
     X(SUB, sub) \
     X(MUL, mul) \
     X(UDIV, udiv) \
-    X(SDIV, sdiv) X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) \
-        X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) \
+    X(SDIV, sdiv) \
+    X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) \
+        X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) \
             X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) \
                 X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) \
                     X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) \
@@ -258,7 +259,7 @@ typedef enum {
     TEST_LIMIT,   /* it is the constant that the Limit `key` names */
     TEST_SAME,    /* it is also in register `key` */
     TEST_FLAGS,
-    TEST_ACCEPT /* variant `next` is a candidate; with `key` set, also for a node that is being built */
+    TEST_ACCEPT /* variant `next` is a candidate */
 } TestKind;
 
 typedef enum { LIMIT_SIGN_BIT, LIMIT_LARGEST_SIGNED, LIMIT_TOP_INDEX, LIMIT_COUNT } Limit;
@@ -280,6 +281,14 @@ typedef struct {
     bool is_last;
 } Test;
 
+/* Each phase has a tree. Two more hold the simplest rules of the first two phases, for nodes that are being built. */
+enum { TREE_COUNT = PHASE_COUNT + 2 };
+
+typedef struct {
+    uint32_t trees;                   /* a bit for each that has rules for the opcode */
+    uint32_t first_tests[TREE_COUNT]; /* after that of the root's opcode */
+} Roots;
+
 enum { MAX_REGISTERS = 64, CONSTANT_OPCODE = 1 };
 
 typedef struct RuleSet {
@@ -295,7 +304,7 @@ typedef struct RuleSet {
     List(Variant) variants;
     List(Test) tests;
     List(ScreenStep) steps;
-    List(uint32_t) roots; /* by opcode * PHASE_COUNT + phase: the first test after the root's opcode, or 0 */
+    List(Roots) roots; /* by opcode */
 } RuleSet;
 
 /* The generic operations and rules. A target's own set starts with the same operations. */
