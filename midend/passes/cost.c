@@ -55,14 +55,15 @@ unsigned operation_cost(const Function *fn, Opcode op, Type type)
     return fn->module->target->operation_cost(symbol_at(fn->module, fn->symbol)->features, op, type);
 }
 
-unsigned node_cost(const Function *fn, NodeId id)
+unsigned lanes_cost(const Function *fn, NodeId id, unsigned lanes)
 {
-    if (is_free(fn, id))
+    if (is_free(fn, id) && (lanes == 1 || node_op(fn, id) != OP_TRUNC))
         return 0;
     if (node_op(fn, id) >= OP_GENERIC_COUNT)
         return 1;
     Type type = node_type(fn, id), from = operand_count(fn, id) ? node_type(fn, operand(fn, id, 0)) : type;
-    return operation_cost(fn, node_op(fn, id), type_bits(from) > type_bits(type) ? from : type);
+    type = type_bits(from) > type_bits(type) ? from : type;
+    return operation_cost(fn, node_op(fn, id), lanes > 1 ? vector_type(type, lanes) : type);
 }
 
 enum { MAX_WALKED_NODES = 96 };

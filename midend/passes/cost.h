@@ -9,7 +9,9 @@ uint32_t node_size(const Function *fn, NodeId id);
 uint32_t function_size(const Function *fn);
 /* What the target says that an operation costs. */
 unsigned operation_cost(const Function *fn, Opcode op, Type type);
-unsigned node_cost(const Function *fn, NodeId id);
+/* That of the node's operation on that many lanes at once. */
+unsigned lanes_cost(const Function *fn, NodeId id, unsigned lanes);
+static inline unsigned node_cost(const Function *fn, NodeId id) { return lanes_cost(fn, id, 1); }
 
 /* The cost of the floating nodes that only `values` would need, once one use of each of `dropped` is gone. The walk
  * does not enter `shared`, and gives up with a cost past `limit`. */

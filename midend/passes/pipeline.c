@@ -76,6 +76,8 @@ static void simplify_loops(Function *fn, Arena scratch)
 
 static void finish_loops(Function *fn, Arena scratch)
 {
+    if (run_and_tidy(fn, "vector-loops", vectorise_loops, scratch))
+        run_pass(fn, "loads", remove_redundant_loads, scratch);
     remove_loops(fn, remove_counted_loops, scratch);
     run_pass(fn, "widening", widen_counters, scratch);
     run_pass(fn, "combine", combine_changes, scratch);
@@ -125,6 +127,7 @@ void finish_function(Function *fn, Arena scratch)
     run_and_tidy(fn, "assumptions", remove_assumptions, scratch);
     if (has_loops(fn, scratch))
         finish_loops(fn, scratch);
+    run_and_tidy(fn, "vector-stores", vectorise_stores, scratch);
     run_and_tidy(fn, "twins", merge_flag_twins, scratch);
     run_pass(fn, "tail-calls", mark_tail_calls, scratch);
 }

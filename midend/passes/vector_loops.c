@@ -1,0 +1,270 @@
+/* Vectorises loops, as vector_plan.c decides. A vector loop goes in front of the old one, which stays to do the last
+ * few iterations, or all of them when there are too few or the arrays overlap. The vectors are generic and may be wider
+ * than a register: the target's rules form its own instructions from them, and the legaliser halves what is left. */
+#include "passes/clone.h"
+#include "passes/edges.h"
+#include "passes/lanes.h"
+#include "passes/loops.h"
+#include "passes/transforms.h"
+#include "passes/vector_plan.h"
+
+enum { MAX_COPIES = 2 };
+
+typedef struct {
+    Function *fn;
+    VectorPlan plan;
+    Cloner cloner;
+    Aliases aliases;
+    BlockId body;
+    NodeId vectors[MAX_VECTOR_NODES]; /* of the plan's nodes, in the copy being built */
+    NodeId sums[MAX_REDUCTIONS][MAX_COPIES];
+    NodeMap last_values;
+} Vectoriser;
+
+static NodeId build_splat(Function *fn, NodeId value, unsigned lanes)
+{
+    return BUILD(fn, OP_SPLAT, vector_type(node_type(fn, value), lanes), value);
+}
+
+/* `count` lanes of the vector, `stride` apart. */
+static NodeId build_picked_lanes(Function *fn, NodeId vector, unsigned first, unsigned stride, unsigned count)
+{
+    uint8_t lanes[MAX_LANES];
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = (uint8_t)(first + i * stride);
+    return count == 1 ? build_extract(fn, vector, first) : build_shuffle(fn, vector, vector, lanes, count);
+}
+
+static NodeId vector_of(Vectoriser *vectoriser, NodeId id)
+{
+    Function *fn = vectoriser->fn;
+    const VectorPlan *plan = &vectoriser->plan;
+    uint32_t index = find_vector_node(plan, id);
+    if (index == plan->node_count)
+        return build_splat(fn, id, plan->lanes);
+    if (!vectoriser->vectors[index]) {
+        NodeId operands[MAX_LANEWISE_OPERANDS];
+        for (uint32_t i = 0; i < operand_count(fn, id); i++)
+            operands[i] = vector_of(vectoriser, operand(fn, id, i));
+        NodeShape shape = shape_of(fn, id);
+        shape.type = vector_type(shape.type, plan->lanes);
+        fn->position = fn->nodes[id].position;
+        vectoriser->vectors[index] = build_node(fn, shape, operands, operand_count(fn, id));
+    }
+    return vectoriser->vectors[index];
+}
+
+static void build_vector_access(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
+{
+    Function *fn = vectoriser->fn;
+    unsigned lanes = vectoriser->plan.lanes;
+    NodeId id = access->node;
+    Type type = accessed_type(fn, id);
+    Access how = access_at_offset(fn->nodes[id].access, access->size);
+    int64_t elements = (int64_t)copy * lanes * access->stride - access->position;
+    NodeId address = build_offset(fn, build_value_at(fn, access->address, index), elements * access->size);
+    NodeId value = node_op(fn, id) == OP_STORE ? vector_of(vectoriser, operand(fn, id, 1)) : NO_NODE;
+    fn->position = fn->nodes[id].position;
+    if (value) {
+        build_store(fn, address, value, how);
+        return;
+    }
+    how.alias_class = access->stride > 1 ? 0 : how.alias_class;
+    value = build_load(fn, access->stride ? vector_type(type, lanes * access->stride) : type, address, how);
+    if (access->stride != 1)
+        value = access->stride ? build_picked_lanes(fn, value, access->position, access->stride, lanes)
+                               : build_splat(fn, value, lanes);
+    vectoriser->vectors[find_vector_node(&vectoriser->plan, id)] = value;
+}
+
+static NodeId build_sum(Vectoriser *vectoriser, const Reduction *reduction, NodeId sum)
+{
+    Function *fn = vectoriser->fn;
+    for (uint32_t i = 0; i < reduction->term_count; i++) {
+        NodeId term = vector_of(vectoriser, reduction->terms[i].value);
+        for (unsigned j = 1; j <= reduction->pairings; j++) {
+            unsigned count = vectoriser->plan.lanes >> j;
+            term = build_binary(fn, OP_ADD, build_picked_lanes(fn, term, 0, 2, count),
+                                build_picked_lanes(fn, term, 1, 2, count));
+        }
+        sum = build_binary(fn, reduction->terms[i].is_subtracted ? OP_SUB : reduction->op, sum, term);
+    }
+    return sum;
+}
+
+static NodeId build_identity(Function *fn, Opcode op, Type type)
+{
+    Wide ones = wide_mask(lane_bits(type));
+    switch (op) {
+    case OP_MUL: return build_constant(fn, type, 1);
+    case OP_AND:
+    case OP_UMIN: return build_constant(fn, type, ones);
+    case OP_SMIN: return build_constant(fn, type, ones / 2);
+    case OP_SMAX: return build_constant(fn, type, ones / 2 + 1);
+    default: return build_constant(fn, type, 0);
+    }
+}
+
+static void close_phi(Function *fn, NodeId phi, NodeId first, NodeId next)
+{
+    append_operand(fn, phi, first);
+    append_operand(fn, phi, next);
+}
+
+/* A phi whose lanes are a counter's values in the iterations of the first copy. */
+static NodeId build_vector_counter(Vectoriser *vectoriser, NodeId counter)
+{
+    Function *fn = vectoriser->fn;
+    const VectorPlan *plan = &vectoriser->plan;
+    Evolution evolution = evolution_of(plan->loop, counter);
+    Type type = vector_type(node_type(fn, counter), plan->lanes);
+    Wide indices[MAX_LANES];
+    for (unsigned i = 0; i < plan->lanes; i++)
+        indices[i] = i;
+    NodeId step = build_splat(fn, evolution.step, plan->lanes), phi = build_phi(fn, vectoriser->body, type);
+    NodeId first = build_binary(fn, OP_ADD, build_splat(fn, build_first_value(fn, evolution), plan->lanes),
+                                build_binary(fn, OP_MUL, step, build_constant_lanes(fn, type, indices)));
+    close_phi(fn, phi, first,
+              build_binary(fn, OP_ADD, phi, build_with_integer(fn, OP_MUL, step, plan->lanes * plan->copies)));
+    return phi;
+}
+
+static void build_copy_of_body(Vectoriser *vectoriser, NodeId index, unsigned copy)
+{
+    Function *fn = vectoriser->fn;
+    const VectorPlan *plan = &vectoriser->plan;
+    for (uint32_t i = 0; i < plan->node_count; i++) {
+        NodeId id = plan->nodes[i], *vector = &vectoriser->vectors[i];
+        if (node_op(fn, id) != OP_PHI) {
+            *vector = NO_NODE;
+        } else if (copy == 0) {
+            *vector = build_vector_counter(vectoriser, id);
+        } else {
+            NodeId distance = build_with_integer(fn, OP_MUL, evolution_of(plan->loop, id).step, plan->lanes);
+            *vector = build_binary(fn, OP_ADD, *vector, build_splat(fn, distance, plan->lanes));
+        }
+    }
+    for (uint32_t i = 0; i < plan->access_count; i++)
+        build_vector_access(vectoriser, &plan->accesses[i], index, copy);
+    for (uint32_t i = 0; i < plan->reduction_count; i++) {
+        const Reduction *reduction = &plan->reductions[i];
+        Type type = vector_type(node_type(fn, reduction->phi), plan->lanes >> reduction->pairings);
+        NodeId phi = build_phi(fn, vectoriser->body, type);
+        vectoriser->sums[i][copy] = build_sum(vectoriser, reduction, phi);
+        close_phi(fn, phi, build_identity(fn, reduction->op, type), vectoriser->sums[i][copy]);
+    }
+}
+
+static NodeId build_total(Vectoriser *vectoriser, uint32_t index)
+{
+    Function *fn = vectoriser->fn;
+    const Reduction *reduction = &vectoriser->plan.reductions[index];
+    NodeId total = vectoriser->sums[index][0];
+    for (unsigned copy = 1; copy < vectoriser->plan.copies; copy++)
+        total = build_binary(fn, reduction->op, total, vectoriser->sums[index][copy]);
+    for (unsigned half = lane_count(node_type(fn, total)) / 2; half > 0; half /= 2)
+        total = build_binary(fn, reduction->op, build_picked_lanes(fn, total, 0, 1, half),
+                             build_picked_lanes(fn, total, half, 1, half));
+    return build_binary(fn, reduction->op, total, operand(fn, reduction->phi, vectoriser->plan.loop->entry_index));
+}
+
+/* Has the old loop start from `value` when it is reached from the vector loop, along its preheader's last edge. */
+static void resume_with(const LoopShape *loop, BlockId preheader, NodeId phi, NodeId value)
+{
+    Function *fn = loop->fn;
+    NodeId start = build_phi(fn, preheader, node_type(fn, phi));
+    for (uint32_t i = 1; i < predecessor_count(fn, preheader); i++)
+        append_operand(fn, start, operand(fn, phi, loop->entry_index));
+    append_operand(fn, start, value);
+    set_operand(fn, phi, loop->entry_index, start);
+}
+
+/* Gives the code after the loop a phi, of the reduction's result and `total`, in place of the result. */
+static void merge_results(const LoopShape *loop, BlockId exit, NodeId phi, NodeId total)
+{
+    Function *fn = loop->fn;
+    NodeId result = operand(fn, phi, loop->back_index), merged = build_phi(fn, exit, node_type(fn, phi));
+    NodeId operands[] = {operand(fn, result, 0), operand(fn, result, 1)};
+    NodeShape shape = shape_of(fn, result);
+    replace_node(fn, result, merged);
+    result = build_unfolded(fn, shape, operands, 2);
+    set_operand(fn, phi, loop->back_index, result);
+    close_phi(fn, merged, result, total);
+}
+
+/* `done` iterations have run on reaching `middle`, which leads on to the old loop's preheader or to its exit. */
+static void hand_over(Vectoriser *vectoriser, NodeId done, BlockId middle, BlockId preheader, BlockId exit)
+{
+    Function *fn = vectoriser->fn;
+    const VectorPlan *plan = &vectoriser->plan;
+    const LoopShape *loop = plan->loop;
+    Arena *arena = vectoriser->cloner.arena;
+    uint32_t next_reduction = 0;
+    NodeList phis = {0}, values = {0};
+    FOR_EACH_PHI (fn, loop->header, phi) {
+        list_push(arena, &phis, phi);
+        if (next_reduction < plan->reduction_count && plan->reductions[next_reduction].phi == phi) {
+            list_push(arena, &values, build_total(vectoriser, next_reduction++));
+        } else {
+            Evolution evolution = evolution_of(loop, phi);
+            list_push(arena, &values, build_value_at(fn, evolution, done));
+            map_set(arena, &vectoriser->last_values, phi, build_value_at(fn, evolution, build_offset(fn, done, -1)));
+        }
+    }
+    for (uint32_t i = 0; i < plan->node_count; i++)
+        if (node_op(fn, plan->nodes[i]) == OP_LOAD)
+            map_set(arena, &vectoriser->last_values, plan->nodes[i],
+                    build_extract(fn, vectoriser->vectors[i], plan->lanes - 1));
+    for (uint32_t i = 0; i < phis.count; i++) {
+        resume_with(loop, preheader, phis.items[i], values.items[i]);
+        if (!map_get(&vectoriser->last_values, phis.items[i]))
+            merge_results(loop, exit, phis.items[i], values.items[i]);
+    }
+    merge_alternative(&vectoriser->cloner, loop->header, middle, &vectoriser->last_values);
+}
+
+static bool vectorise_loop(const LoopShape *loop, void *context)
+{
+    Vectoriser *vectoriser = context;
+    Function *fn = loop->fn;
+    VectorPlan *plan = &vectoriser->plan;
+    plan->loop = loop;
+    plan->aliases = &vectoriser->aliases;
+    if (!plan_vector_loop(plan))
+        return false;
+    int64_t width = plan->lanes * plan->copies;
+    NodeId done = build_with_integer(fn, OP_AND, plan->count, -width);
+    BlockId preheader = split_edge(fn, loop->preheader, 0), tests = create_block(fn), middle = create_block(fn);
+    BlockId exit = split_edge(fn, loop->header, successor(fn, loop->header, 0) == loop->header);
+    vectoriser->body = create_block(fn);
+    add_edge(fn, loop->preheader, tests);
+    turn_into_branch(fn, loop->preheader, build_compare(fn, OP_ULE, build_integer(fn, TYPE_I64, width), plan->count));
+    fn->cursor = at_end(tests);
+    build_branch(fn, plan->overlaps, preheader, vectoriser->body);
+    fn->nodes[terminator(fn, tests)].immediate = HINT_UNLIKELY;
+
+    fn->cursor = at_end(vectoriser->body);
+    NodeId index = build_phi(fn, vectoriser->body, TYPE_I64), next = build_offset(fn, index, width);
+    for (unsigned copy = 0; copy < plan->copies; copy++)
+        build_copy_of_body(vectoriser, index, copy);
+    close_phi(fn, index, build_integer(fn, TYPE_I64, 0), next);
+    build_branch(fn, build_compare(fn, OP_NE, next, done), vectoriser->body, middle);
+
+    fn->cursor = at_end(middle);
+    build_branch(fn, build_compare(fn, OP_EQ, done, plan->count), exit, preheader);
+    hand_over(vectoriser, done, middle, preheader, exit);
+    return true;
+}
+
+bool vectorise_loops(Function *fn, Arena scratch)
+{
+    if (!vector_bits(fn) || fn->module->options->optimises_for_size ||
+        symbol_at(fn->module, fn->symbol)->flags & SYMBOL_COLD)
+        return false;
+    Vectoriser *vectoriser = arena_raw_array(&scratch, Vectoriser, 1);
+    vectoriser->fn = fn;
+    vectoriser->cloner = (Cloner){.fn = fn, .arena = &scratch};
+    vectoriser->aliases = (Aliases){.fn = fn, .arena = &scratch};
+    vectoriser->last_values = (NodeMap){0};
+    return visit_loops(fn, vectorise_loop, vectoriser, &scratch);
+}

@@ -1,0 +1,45 @@
+/* The plan for vectorising a loop: vector_plan.c makes it, and vector_loops.c carries it out. */
+#pragma once
+
+#include "analysis/alias.h"
+#include "analysis/induction.h"
+
+enum { MAX_VECTOR_NODES = 160, MAX_VECTOR_ACCESSES = 24, MAX_REDUCTIONS = 8, MAX_REDUCTION_TERMS = 8 };
+
+typedef struct {
+    NodeId node;
+    Evolution address;
+    uint32_t size;
+    /* The address steps by `stride` elements: 0, 1, or more for one of a group of loads, the one at `position`. */
+    uint32_t stride, position;
+} VectorAccess;
+
+/* A phi that only gathers terms by one associative operation. */
+typedef struct {
+    NodeId phi;
+    Opcode op;
+    struct {
+        NodeId value;
+        bool is_subtracted;
+    } terms[MAX_REDUCTION_TERMS];
+    uint32_t term_count;
+    unsigned pairings; /* how often neighbouring lanes of a term are added before it joins the sum */
+} Reduction;
+
+typedef struct {
+    const LoopShape *loop;
+    Aliases *aliases;
+    VectorAccess accesses[MAX_VECTOR_ACCESSES]; /* in the order they run */
+    Reduction reductions[MAX_REDUCTIONS];
+    NodeId nodes[MAX_VECTOR_NODES]; /* the values needed as vectors that vary in the loop, operands first */
+    uint32_t access_count, reduction_count, node_count;
+
+    unsigned lanes, copies; /* an iteration of the new loop does `copies` vectors of `lanes` iterations of the old */
+    NodeId count;           /* of iterations, as an i64 */
+    NodeId overlaps;        /* an i1: the vectors would give another result */
+} VectorPlan;
+
+/* Fills in a plan whose first two fields are set. Returns whether it is possible and pays. */
+bool plan_vector_loop(VectorPlan *plan);
+/* Its index in `nodes`, or `node_count`. */
+uint32_t find_vector_node(const VectorPlan *plan, NodeId id);
