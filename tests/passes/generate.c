@@ -1,0 +1,276 @@
+/* Writes a random C program, free of undefined behaviour, that is shaped like what the passes look for: counted loops
+ * of every spelling over arrays that may overlap, reductions, runs of stores, unions and copies, switches and gotos. It
+ * prints a checksum for each function. Usage: generate SEED FUNCTIONS */
+#include "harness/check.h"
+#include "support/arena.h"
+
+typedef struct {
+    Arena arena;
+    uint64_t state;
+    unsigned types[3];    /* of the arrays a, b and c */
+    const char *index;    /* the subscript that steps with the loop */
+    const char *variable; /* an int that changes */
+} Generator;
+
+/* An int expression whose magnitude is below 2 to the power `bits`. */
+typedef struct {
+    const char *text;
+    unsigned bits;
+} Expression;
+
+static const struct {
+    const char *name;
+    unsigned bits;
+} types[] = {{"uint8_t", 8},  {"int8_t", 8},    {"uint16_t", 16}, {"int16_t", 16},
+             {"int32_t", 32}, {"uint32_t", 32}, {"int64_t", 32},  {"float", 32}};
+enum { FLOAT_TYPE = 7, FULL_BITS = 32 };
+
+static unsigned below(Generator *generator, unsigned limit) { return random_below(&generator->state, limit); }
+
+#define PICK(generator, ...) \
+    ((const char *[]){__VA_ARGS__}[below(generator, COUNT_OF(((const char *[]){__VA_ARGS__})))])
+#define TEXT(generator, ...) arena_format(&(generator)->arena, __VA_ARGS__)
+
+static const char *element(Generator *generator, unsigned array)
+{
+    const char *index = generator->index;
+    switch (below(generator, 24)) {
+    case 0:
+    case 1: return TEXT(generator, "%c[%s + %u]", 'a' + array, index, 1 + below(generator, 9));
+    case 2: return TEXT(generator, "%c[%s + k]", 'a' + array, index);
+    case 3: return TEXT(generator, "%c[%s]", 'a' + array, PICK(generator, "0", "3", "k"));
+    case 4: return TEXT(generator, "%c[%s * %s]", 'a' + array, index, PICK(generator, "2", "3", "k"));
+    default: return TEXT(generator, "%c[%s]", 'a' + array, index);
+    }
+}
+
+static Expression leaf(Generator *generator)
+{
+    unsigned array = below(generator, 3), type = generator->types[array];
+    switch (below(generator, 12)) {
+    case 0: return (Expression){TEXT(generator, "%u", below(generator, 200)), 8};
+    case 1: return (Expression){"k", 3};
+    case 2: return (Expression){generator->variable, 10};
+    case 3:
+        if (types[type].bits < FULL_BITS)
+            return (Expression){TEXT(generator, "(%c[2 * %s] + %c[2 * %s + 1])", 'a' + array, generator->index,
+                                     'a' + array, generator->index),
+                                types[type].bits + 1};
+        return (Expression){"(int8_t)n", 8};
+    default: return (Expression){TEXT(generator, "(int)%s", element(generator, array)), types[type].bits};
+    }
+}
+
+static Expression arithmetic(Generator *generator, Expression left, const char *op, Expression right)
+{
+    unsigned bits = *op == '*' ? left.bits + right.bits : (left.bits > right.bits ? left.bits : right.bits) + 1;
+    if (bits < FULL_BITS)
+        return (Expression){TEXT(generator, "(%s %s %s)", left.text, op, right.text), bits};
+    return (Expression){TEXT(generator, "(int)((unsigned)%s %s (unsigned)%s)", left.text, op, right.text), FULL_BITS};
+}
+
+static Expression expression(Generator *generator, unsigned depth)
+{
+    if (depth == 0)
+        return leaf(generator);
+    Expression left = expression(generator, depth - 1), right = expression(generator, below(generator, depth));
+    unsigned bits = left.bits > right.bits ? left.bits : right.bits;
+    switch (below(generator, 12)) {
+    case 0: return (Expression){TEXT(generator, "(%s >> %u)", left.text, below(generator, 17)), left.bits};
+    case 1:
+        return (Expression){TEXT(generator, "%s(%s, %s)", PICK(generator, "least", "most"), left.text, right.text),
+                            bits};
+    case 2:
+        return (Expression){TEXT(generator, "least(most(%s, %s)", left.text,
+                                 PICK(generator, "0), 255", "-32768), 32767", "-128), 127")),
+                            16};
+    case 3:
+        return (Expression){
+            TEXT(generator, "(%s %s %s ? %s : 7)", left.text, PICK(generator, "<", "==", ">="), right.text, right.text),
+            bits};
+    case 4:
+        return (Expression){TEXT(generator, "(%s %s)", left.text, PICK(generator, "/ 3", "% 10", "/ 4", "/ (k + 1)")),
+                            left.bits};
+    case 5: {
+        Expression difference = arithmetic(generator, left, "-", right);
+        return difference.bits < FULL_BITS
+                   ? (Expression){TEXT(generator, "__builtin_abs%s", difference.text), difference.bits}
+                   : difference;
+    }
+    default: return arithmetic(generator, left, PICK(generator, "+", "+", "-", "*", "*", "&", "|", "^"), right);
+    }
+}
+
+static const char *value_for(Generator *generator, unsigned array)
+{
+    const char *text = expression(generator, below(generator, 3)).text;
+    return generator->types[array] == FLOAT_TYPE
+               ? TEXT(generator, "%s * 0.25f + (int16_t)%s", element(generator, array), text)
+               : text;
+}
+
+static void write_statement(Generator *generator)
+{
+    unsigned array = below(generator, 2);
+    const char *value = expression(generator, below(generator, 3)).text;
+    switch (below(generator, 16)) {
+    case 0:
+    case 1:
+    case 2: printf("sum %s %s;\n", PICK(generator, "+=", "+=", "+=", "-=", "^=", "|=", "*="), value); break;
+    case 3: printf("last = %s(last, %s);\n", PICK(generator, "least", "most"), value); break;
+    case 4: printf("last = %s;\n", value); break;
+    case 5:
+        printf("%c[%s] = %s;\n", 'a' + array, generator->index, PICK(generator, "0", "-1", "k", "(int8_t)c[i]"));
+        break;
+    case 6: printf("shared[%s] += %s;\n", PICK(generator, "0", "1", "k"), value); break;
+    case 7:
+        printf("if (%s %s) ", value, PICK(generator, "> 20", "& 1", "> 20 && k", "== 3 || last > 9"));
+        if (below(generator, 4) == 0)
+            printf("%s;\n", PICK(generator, "break", "continue", "return sum"));
+        else
+            write_statement(generator);
+        break;
+    default: printf("%s = %s;\n", element(generator, array), value_for(generator, array));
+    }
+}
+
+static void write_loop(Generator *generator)
+{
+    const char *bound =
+        below(generator, 3) ? "n" : PICK(generator, "1", "2", "4", "7", "8", "16", "19", "32", "64", "70");
+    const char *first = PICK(generator, "0", "0", "0", "1", "k");
+    generator->index = generator->variable = "(int)i";
+    if (below(generator, 4))
+        generator->index = "i";
+    printf("{ %s i;\n", PICK(generator, "int", "int", "int", "unsigned", "long", "size_t", "uint8_t", "short"));
+    const char *end = "}";
+    switch (below(generator, 12)) {
+    case 0: printf("for (i = %s; i <= %s; i++) {\n", first, bound); break;
+    case 1: printf("for (i = 0; i != %s; i++) {\n", bound); break;
+    case 2: printf("for (i = %s; i > %s; i--) {\n", bound, first); break;
+    case 3: printf("for (i = %s; i-- > 0;) {\n", bound); break;
+    case 4: printf("for (i = %s; i < %s; i += %s) {\n", first, bound, PICK(generator, "2", "3", "4", "k + 1")); break;
+    case 5: printf("i = %s; do {\n", first), end = TEXT(generator, "} while (++i < %s);", bound); break;
+    case 6:
+        printf("i = 1; for (__typeof__(a + 0) end = a + %s; a %s end; a++, b++) {\n", bound,
+               PICK(generator, "<", "!="));
+        generator->index = "0";
+        break;
+    default: printf("for (i = %s; i < %s; i++) {\n", first, bound);
+    }
+    for (unsigned count = 1 + below(generator, 5) / 2; count > 0; count--)
+        write_statement(generator);
+    printf("%s\n%s}\n", end, below(generator, 3) ? "" : "sum += i;");
+}
+
+/* The same statement for each of some neighbouring elements, in a shuffled order. */
+static void write_store_run(Generator *generator)
+{
+    unsigned count = 2 + below(generator, 16), order = below(generator, 3) ? 0 : below(generator, 4);
+    generator->index = "LANE";
+    generator->variable = "LANE";
+    printf("#define STEP { a[LANE] = %s; }\n", value_for(generator, 0));
+    for (unsigned i = 0; i < count; i++)
+        printf("#define LANE %u\nSTEP\n#undef LANE\n%s", i ^ order, below(generator, 20) ? "" : "sum += (int)b[1];\n");
+    printf("#undef STEP\n");
+}
+
+static const char *member(Generator *generator)
+{
+    unsigned index = below(generator, 4);
+    const char *field = PICK(generator, "bytes", "halves", "words", "words", "pair.low", "pair.high", "pair.whole");
+    return TEXT(generator, "%s.%s%s", PICK(generator, "x", "y"), field,
+                *field == 'p'          ? ""
+                : below(generator, 12) ? TEXT(generator, "[%u]", index)
+                                       : "[k & 3]");
+}
+
+static void write_aggregate_step(Generator *generator)
+{
+    switch (below(generator, 10)) {
+    case 0: printf("%s;\n", PICK(generator, "x = y", "y = x", "x = turned(y)", "kept = x", "y = kept")); break;
+    case 1: printf("memset(x.bytes + %u, k, %u);\n", below(generator, 8), below(generator, 9)); break;
+    case 2:
+        printf("memcpy(y.bytes + %u, %s + %u, %u);\n", below(generator, 8), PICK(generator, "x.bytes", "kept.bytes"),
+               below(generator, 8), below(generator, 9));
+        break;
+    case 3:
+    case 4: printf("sum = sum * 3 + %s;\n", member(generator)); break;
+    default: printf("%s = %s + sum;\n", member(generator), member(generator));
+    }
+}
+
+/* Blocks that jump among each other, into each other's loops too, until their fuel runs out. */
+static void write_maze(Generator *generator, unsigned number)
+{
+    unsigned count = 3 + below(generator, 6);
+    generator->index = generator->variable = "fuel";
+    printf("{ Mixed x = {{1, 2, 3}}, y = kept; int fuel = n, state = k;\n");
+    for (unsigned i = 0; i < count; i++) {
+        unsigned target = below(generator, count + 1);
+        printf("label%u_%u:;\n", number, i);
+        for (unsigned steps = below(generator, 3); steps > 0; steps--)
+            write_aggregate_step(generator);
+        if (below(generator, 3) == 0) {
+            printf("switch (%s) {\n", PICK(generator, "state", "(int)(sum & 15) - 2", "(uint8_t)sum >> 5"));
+            for (int label = -1, end = (int)below(generator, 12); label < end; label += 1 + (below(generator, 4) == 0))
+                printf("case %d: %s\n", label,
+                       below(generator, 5) ? TEXT(generator, "state = %u; break;",
+                                                  below(generator, 2) ? below(generator, 900) : below(generator, 4))
+                                           : "");
+            printf("default: %s; }\nsum += state;\n", PICK(generator, "state = 1", "state++", "break"));
+        }
+        const char *test =
+            PICK(generator, "state == 1", "state", "k > 2", "sum & 4", "k > 2 && sum & 1", "state > 1 || k == 1");
+        printf("if (%s%s) { %s; goto label%u_%u; }\n", target <= i ? "fuel > 0 && fuel-- && " : "",
+               TEXT(generator, "(%s)", test),
+               PICK(generator, "state = 0", "state = 1", "shared[1]++", "sum += shared[1]", ""), number, target);
+    }
+    printf("label%u_%u: sum += x.words[0] + y.pair.high + state; }\n", number, count);
+}
+
+static void write_function(Generator *generator, unsigned number)
+{
+    unsigned *own = generator->types;
+    for (unsigned i = 0; i < 3; i++)
+        own[i] = i > 0 && below(generator, 3) ? own[0] : below(generator, COUNT_OF(types));
+    bool is_restricted = below(generator, 4) == 0;
+    printf("%s uint64_t f%u(%s *%s a, %s *b, const %s *c, int n, int k) {\n%s sum = 1; int last = 5;\n",
+           PICK(generator, "static", "__attribute__((noinline))"), number, types[own[0]].name,
+           is_restricted ? "restrict" : "", types[own[1]].name, types[own[2]].name,
+           PICK(generator, "uint32_t", "uint32_t", "uint64_t"));
+    for (unsigned part = 0; part < 3; part++) {
+        unsigned kind = below(generator, 10);
+        if (kind == 0)
+            printf("for (int round = 0; round < %s; round++, b++)\n", PICK(generator, "2", "3", "k"));
+        if (kind < 6)
+            write_loop(generator);
+        else if (kind < 8)
+            write_store_run(generator);
+        else
+            write_maze(generator, part);
+        if (below(generator, 3))
+            break;
+    }
+    printf("return sum * 3 + last;\n}\nstatic void test%u(void) { TEST(f%u, %s, %s, %s, %d); }\n", number, number,
+           types[own[0]].name, types[own[1]].name, types[own[2]].name, is_restricted);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3) {
+        fputs("usage: generate SEED FUNCTIONS\n", stderr);
+        return 2;
+    }
+    Generator generator = {.arena = arena_create(), .state = strtoull(argv[1], NULL, 10)};
+    unsigned count = (unsigned)strtoul(argv[2], NULL, 10);
+    printf("#include \"generated.h\"\n");
+    for (unsigned i = 0; i < count; i++)
+        write_function(&generator, i);
+    printf("int main(void) {\n");
+    for (unsigned i = 0; i < count; i++)
+        printf("test%u();\n", i);
+    printf("}\n");
+    arena_destroy(&generator.arena);
+    return 0;
+}
