@@ -133,9 +133,11 @@ static bool visit(Function *fn, NodeId id)
         return remove_phi_if_trivial(fn, id) != id;
     if (node_op(fn, id) == OP_NONE || !operand_count(fn, id))
         return false;
+    fn->combiner->visited = id;
     NodeId first_new = fn->node_count, result = unpin_division(fn, id);
     result = result ? result : simplify(fn, id, fn->combiner->phases);
     result = result ? result : run_algorithms(fn, id);
+    fn->combiner->visited = NO_NODE;
     if (result)
         replace(fn, id, result);
     /* What was built in vain goes while this node still counts as queued, or that would queue it for ever. */

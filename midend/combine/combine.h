@@ -62,6 +62,7 @@ typedef struct Combiner {
     RuleClient client;
     unsigned phases; /* of the builder's hook and the worklist */
     unsigned depth;
+    NodeId visited;    /* by the worklist, at this moment */
     bool is_exhausted; /* a run used up its budget, so the function gets no more simplifying rules */
 } Combiner;
 

@@ -151,7 +151,10 @@ static NodeId build_term(Construction *construction, TermId id)
         if (!operands[i])
             return NO_NODE;
     }
-    return construction->made[term->slot] = build_call_term(construction, id, operands);
+    NodeId made = build_call_term(construction, id, operands);
+    /* A part of the result may turn out to be the node that is being replaced, which would close a cycle. */
+    bool is_root = made == match->nodes[0] || (made == match->combiner->visited && id != match->rule->result);
+    return construction->made[term->slot] = is_root ? NO_NODE : made;
 }
 
 NodeId build_rule_result(Match *match)
@@ -166,12 +169,9 @@ NodeId build_rule_result(Match *match)
     NodeId root = match->nodes[0];
     Cursor cursor = fn->cursor;
     SourcePosition position = fn->position;
-    uint32_t root_uses = fn->nodes[root].use_count;
     fn->position = fn->nodes[root].position;
     NodeId result = build_term(&construction, match->rule->result);
     fn->cursor = cursor;
     fn->position = position;
-    /* A part of the result may turn out to be the root itself, and replacing that would close a cycle. */
-    bool uses_root = fn->nodes[root].use_count > root_uses && !(match->rule->kept & 1);
-    return result == root || uses_root ? NO_NODE : result;
+    return result == root ? NO_NODE : result;
 }
