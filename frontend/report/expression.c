@@ -6,6 +6,8 @@
 #include "support/floats.h"
 
 enum { MAX_SHOWN_NODES = 48, DEPTH_WITHOUT_RULE = 3, MAX_SHOWN_LANES = 8 };
+/* A result is folded further as it is built, so it may use values from this far below the pattern. */
+enum { FOLDED_DEPTH = 2 };
 
 typedef struct {
     NodeId items[MAX_SHOWN_NODES];
@@ -65,6 +67,18 @@ static void collect_shared(Description *description, NodeId id, unsigned depth)
         collect_shared(description, operand(description->fn, id, i), depth - 1);
 }
 
+static bool leads_to_shared(const Description *description, NodeId id, unsigned depth)
+{
+    for (uint32_t i = 0; depth > 0 && can_be_opened(description->fn, id) && i < operand_count(description->fn, id);
+         i++) {
+        NodeId used = operand(description->fn, id, i);
+        if ((find_in(&description->shared, used) && !is_constant(description->fn, used)) ||
+            leads_to_shared(description, used, depth - 1))
+            return true;
+    }
+    return false;
+}
+
 static void write_lane(Output *out, Type type, Wide bits)
 {
     SignedWide value = lane_bits(type) > 1 ? wide_sign_extend(bits, lane_bits(type)) : (SignedWide)bits;
@@ -113,6 +127,7 @@ static void write_node(Description *description, NodeId id, unsigned depth, bool
     /* Every intrinsic is wrapped in bitcasts, which would only hide the names. */
     if (op == OP_BITCAST && find_in(&description->shared, id) && !can_be_opened(fn, operand(fn, id, 0)))
         id = operand(fn, id, 0);
+    depth += depth == 0 && leads_to_shared(description, id, FOLDED_DEPTH);
     if (depth == 0 || description->budget == 0 || !can_be_opened(fn, id) || find_in(&description->shared, id)) {
         write_leaf(description, id);
         return;
@@ -154,7 +169,7 @@ void describe_rewrite(Output *before, Output *after, const Function *fn, const R
     unsigned old_depth = rewrite->rule ? term_depth(set, rewrite->rule->pattern) : DEPTH_WITHOUT_RULE;
     unsigned new_depth = rewrite->rule ? term_depth(set, rewrite->rule->result) : DEPTH_WITHOUT_RULE;
     old_depth += old_depth == 0;
-    collect_matched(&description, rewrite->old, old_depth);
+    collect_matched(&description, rewrite->old, old_depth + FOLDED_DEPTH);
     if (rewrite->new)
         collect_shared(&description, rewrite->new, new_depth);
     write_node(&description, rewrite->old, old_depth, false);

@@ -7,7 +7,7 @@ if [ "$2" = x86-64-v3 ] && ! grep -qw avx2 /proc/cpuinfo; then
     echo "skipped: this processor lacks AVX2"
     exit 77
 fi
-cc -w -ffp-contract=off "$1" -o "$work/reference" -lm
+cc -w -Wno-psabi -ffp-contract=off "$1" -o "$work/reference" -lm
 "$work/reference" >"$work/expected"
 for level in -O0 -O2; do
     case $2 in

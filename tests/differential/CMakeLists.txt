@@ -1,0 +1,6 @@
+add_executable(generate generate.c expressions.c functions.c)
+set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(generate PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+foreach(processor x86-64 x86-64-v2 x86-64-v3 x86-64-v4 gfx942 gfx950)
+    mcc_test(differential/${processor} sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh 1 2 ${processor})
+endforeach()
