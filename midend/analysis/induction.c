@@ -307,7 +307,8 @@ static NodeId count_until_equal(const LoopShape *loop, LoopTest test, NodeId dis
     return arrives ? build_with_integer(fn, OP_UDIV, distance, (int64_t)stride) : NO_NODE;
 }
 
-NodeId build_repeat_count(const LoopShape *loop)
+/* Sets `*has_room` if the count is not the largest number of its type. */
+static NodeId count_repeats(const LoopShape *loop, bool *has_room)
 {
     Function *fn = loop->fn;
     LoopTest test;
@@ -330,7 +331,8 @@ NodeId build_repeat_count(const LoopShape *loop)
         /* Unless the test held one step before the first, the loop may end at once with the value far past the bound.
          */
         evolution.offset -= (uint64_t)step;
-        if (stride > 1 || is_fixed || !is_tested_on_entry(loop, test, build_first_value(fn, evolution)))
+        *has_room = stride == 1 && !is_fixed && is_tested_on_entry(loop, test, build_first_value(fn, evolution));
+        if (!*has_room)
             bound =
                 build_binary(fn, step > 0 ? (test.is_signed ? OP_SMAX : OP_UMAX) : (test.is_signed ? OP_SMIN : OP_UMIN),
                              bound, first);
@@ -339,4 +341,20 @@ NodeId build_repeat_count(const LoopShape *loop)
     if (test.relation == STAYS_APART)
         return count_until_equal(loop, test, distance, stride);
     return build_with_integer(fn, OP_UDIV, build_offset(fn, distance, (int64_t)stride - 1), (int64_t)stride);
+}
+
+NodeId build_repeat_count(const LoopShape *loop)
+{
+    bool has_room;
+    return count_repeats(loop, &has_room);
+}
+
+NodeId build_iteration_count(const LoopShape *loop)
+{
+    Function *fn = loop->fn;
+    bool has_room = false;
+    NodeId repeats = count_repeats(loop, &has_room);
+    if (!repeats)
+        return NO_NODE;
+    return build_offset(fn, build_resize(fn, TYPE_I64, build_offset(fn, repeats, has_room), false), !has_room);
 }

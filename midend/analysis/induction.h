@@ -50,6 +50,8 @@ int64_t constant_step(const Function *fn, Evolution evolution);
 /* How often the latch's branch goes back, as an unsigned integer, or NO_NODE. Where another exit may come first, only
  * a constant can be relied on. */
 NodeId build_repeat_count(const LoopShape *loop);
+/* One more than that, as an i64. */
+NodeId build_iteration_count(const LoopShape *loop);
 
 /* The test that keeps the loop going: `value` stays below `bound`, or above, or differs from it. */
 typedef struct {

@@ -48,7 +48,7 @@ static bool may_call_library(const Function *fn)
 }
 
 /* Does before the loop all that its only store does. */
-static bool replace_store(const LoopShape *loop, Aliases *aliases, NodeId store, NodeId repeats)
+static bool replace_store(const LoopShape *loop, Aliases *aliases, NodeId store)
 {
     Function *fn = loop->fn;
     NodeId value = operand(fn, store, 1), operands[3] = {consecutive_start(loop, store)};
@@ -60,8 +60,7 @@ static bool replace_store(const LoopShape *loop, Aliases *aliases, NodeId store,
         operands[1] = consecutive_start(loop, value);
     if (!operands[0] || !operands[1] || !may_call_library(fn))
         return false;
-    NodeId count = build_offset(fn, build_resize(fn, TYPE_I64, repeats, false), 1);
-    operands[2] = build_with_integer(fn, OP_MUL, count, type_bytes(node_type(fn, value)));
+    operands[2] = build_with_integer(fn, OP_MUL, build_iteration_count(loop), type_bytes(node_type(fn, value)));
     Access access = fn->nodes[store].access;
     if (copies && fn->nodes[value].access.alignment_log2 < access.alignment_log2)
         access.alignment_log2 = fn->nodes[value].access.alignment_log2;
@@ -89,8 +88,8 @@ static bool skip_loop(const LoopShape *loop, Aliases *aliases, NodeId repeats)
     FOR_EACH_PHI (fn, loop->header, phi)
         if (!evolution_of(loop, phi).step)
             return false;
-    if (store && (read_count != !is_loop_invariant(loop, operand(fn, store, 1)) ||
-                  !replace_store(loop, aliases, store, repeats)))
+    if (store &&
+        (read_count != !is_loop_invariant(loop, operand(fn, store, 1)) || !replace_store(loop, aliases, store)))
         return false;
     FOR_EACH_PHI (fn, loop->header, phi)
         set_operand(fn, phi, loop->entry_index, build_value_at(fn, evolution_of(loop, phi), repeats));

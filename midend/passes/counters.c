@@ -14,25 +14,40 @@ enum { MAX_WIDENED_NODES = 64, MAX_COUNTERS = 8, MAX_NEW_COUNTERS = 3, MAX_INDEX
 /* ---- Flags ---- */
 
 /* A counter that steps by one while it is below a bound does not wrap. */
+static unsigned flags_from_test(const LoopShape *loop, NodeId next, NodeId first)
+{
+    Function *fn = loop->fn;
+    LoopTest test;
+    if (!find_loop_test(loop, &test) || test.value != next || test.relation != STAYS_BELOW || test.is_inclusive ||
+        !is_constant_equal_to(fn, operand(fn, next, 1), 1))
+        return 0;
+    ValueFacts facts = facts_of(fn, first);
+    bool starts_low =
+        facts.unsigned_max < low_mask(facts.width - test.is_signed) || is_tested_on_entry(loop, test, first);
+    return !starts_low ? 0 : test.is_signed ? FLAG_NSW : FLAG_NUW;
+}
+
+/* The flags outlast the knowledge of where the counter started, which later passes may lose. */
 static bool flag_counter(const LoopShape *loop, void *context)
 {
     (void)context;
     Function *fn = loop->fn;
-    LoopTest test;
-    if (!find_loop_test(loop, &test) || test.relation != STAYS_BELOW || test.is_inclusive ||
-        node_op(fn, test.value) != OP_ADD)
-        return false;
-    NodeId phi = operand(fn, test.value, 0), one = operand(fn, test.value, 1);
-    unsigned flags = fn->nodes[test.value].flags, flag = test.is_signed ? FLAG_NSW : FLAG_NUW;
-    if (flags & flag || node_op(fn, phi) != OP_PHI || fn->nodes[phi].block != loop->header ||
-        !is_constant_equal_to(fn, one, 1) || operand(fn, phi, loop->back_index) != test.value)
-        return false;
-    NodeId first = operand(fn, phi, loop->entry_index);
-    ValueFacts facts = facts_of(fn, first);
-    if (facts.unsigned_max >= low_mask(facts.width - test.is_signed) && !is_tested_on_entry(loop, test, first))
-        return false;
-    replace_node(fn, test.value, build_flagged(fn, OP_ADD, flags | flag, phi, one));
-    return true;
+    bool has_changed = false;
+    FOR_EACH_PHI (fn, loop->header, phi) {
+        NodeId next = operand(fn, phi, loop->back_index);
+        if (!loop->latch || node_op(fn, next) != OP_ADD || operand(fn, next, 0) != phi)
+            continue;
+        unsigned flags = flags_from_test(loop, next, operand(fn, phi, loop->entry_index));
+        if (extended_evolution_of(loop, phi, OP_ZEXT, node_type(fn, phi)).step)
+            flags |= FLAG_NUW;
+        if (flags & ~fn->nodes[next].flags) {
+            NodeShape shape = shape_of(fn, next);
+            shape.flags |= flags;
+            replace_node(fn, next, build_unfolded(fn, shape, (NodeId[]){phi, operand(fn, next, 1)}, 2));
+            has_changed = true;
+        }
+    }
+    return has_changed;
 }
 
 bool flag_counters(Function *fn, Arena scratch) { return visit_loops(fn, flag_counter, NULL, &scratch); }

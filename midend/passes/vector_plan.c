@@ -267,10 +267,9 @@ static bool find_overlaps(VectorPlan *plan)
 bool plan_vector_loop(VectorPlan *plan)
 {
     Function *fn = plan->loop->fn;
-    NodeId repeats = plan->loop->block_count == 1 && find_parts(plan) ? build_repeat_count(plan->loop) : NO_NODE;
-    if (!repeats)
+    plan->count = plan->loop->block_count == 1 && find_parts(plan) ? build_iteration_count(plan->loop) : NO_NODE;
+    if (!plan->count)
         return false;
-    plan->count = build_offset(fn, build_resize(fn, TYPE_I64, repeats, false), 1);
     uint64_t most = facts_of(fn, plan->count).unsigned_max;
     choose_lanes(plan, most);
     if (plan->lanes < 2)
