@@ -44,7 +44,7 @@ static Recipe *find_recipes(Arena *arena)
         for (unsigned i = 0; i < first_of_cost[cost]; i++) {
             unsigned other_cost = cost - 1 - recipes[found[i]].cost;
             for (unsigned k = first_of_cost[other_cost]; k < first_of_cost[other_cost + 1] && k < i; k++) {
-                for (Opcode op = OP_AND; op <= OP_XOR; op++) {
+                for (int op = OP_AND; op <= OP_XOR; op++) {
                     uint8_t table = apply_gate(op, found[i], found[k]);
                     if (!recipes[table].op)
                         recipes[found[count++] = table] = (Recipe){op, found[i], found[k], cost};

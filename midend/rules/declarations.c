@@ -165,7 +165,8 @@ static bool works_lane_by_lane(const Parser *parser, const Definition *operation
             return false;
     const Size *lanes = &notes_of(parser, result)->type.dimensions[DIMENSION_LANES];
     for (unsigned i = 0; i < operation->operand_count && !operation->is_define; i++)
-        if (memcmp(&notes_of(parser, parser->first_term + i)->type.dimensions[DIMENSION_LANES], lanes, sizeof *lanes))
+        if (memcmp(&notes_of(parser, parser->first_term + i)->type.dimensions[DIMENSION_LANES], lanes, sizeof *lanes) !=
+            0)
             return false;
     return true;
 }

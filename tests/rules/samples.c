@@ -9,7 +9,7 @@
 
 void open_sandbox(Sandbox *sandbox, const Target *target)
 {
-    static const Target generic_target = {.name = "generic"};
+    static const Target generic_target = {.name = "generic", .triple = "x86_64-unknown-linux-gnu", .data_layout = ""};
     *sandbox = (Sandbox){.random = 1, .names = names_create(), .diagnostics.sources = &sandbox->sources};
     sandbox->module =
         create_module(target ? target : &generic_target, &sandbox->options, &sandbox->diagnostics, &sandbox->names);
@@ -50,7 +50,8 @@ static Wide random_lane(uint64_t *state, Type type)
     unsigned width = lane_bits(type), choice = next_random(state) % 12;
     Wide bit = (Wide)1 << next_random(state) % width, any = (Wide)next_random(state) << 64 | next_random(state);
     if (is_float(type))
-        return float_to_bits(choice < 9 ? floats[any % COUNT_OF(floats)] : (int32_t)any / 1024.0L, width);
+        return float_to_bits(
+            choice < 9 ? floats[any % COUNT_OF(floats)] : ldexpl((int64_t)any, (int)(any >> 64) % 40 - 60), width);
     Wide sign = (Wide)1 << (width - 1), half = width / 2;
     Wide choices[] = {
         any % 4, any % (width + 1), any % 256,      -(any % 16),
@@ -143,9 +144,11 @@ static void choose_constants(Sample *sample)
     sample->frame.is_unknown = false;
 }
 
-static NodeId random_constant(Sandbox *sandbox, Type type)
+NodeId random_constant(Sandbox *sandbox, Type type)
 {
-    return build_constant(sandbox->fn, type, random_lane(&sandbox->random, type));
+    Value value;
+    random_value(&sandbox->random, type, random_below(sandbox, 2), &value);
+    return build_value(sandbox->fn, &value);
 }
 
 /* A parameter, often behind operations that make something known of it. */

@@ -23,6 +23,8 @@ void close_sandbox(Sandbox *sandbox);
 void start_function(Sandbox *sandbox);
 uint32_t random_below(Sandbox *sandbox, uint32_t limit);
 
+NodeId random_constant(Sandbox *sandbox, Type type);
+
 /* Builds the rule's pattern at random sizes, with values chosen to give its guards a chance. NO_NODE if the choice
  * was no instance of the rule. */
 NodeId build_sample(Sandbox *sandbox, const Rule *rule);
