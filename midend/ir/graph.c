@@ -72,7 +72,9 @@ bool has_effect(const Function *fn, NodeId id)
     case OP_MASKED_LOAD: return node->access.is_volatile || node->access.ordering != ORDER_NONE;
     case OP_CALL: {
         uint32_t flags = symbol_at(fn->module, direct_callee(fn, id))->flags;
-        return (flags & (SYMBOL_WRITES_NO_MEMORY | SYMBOL_NO_RETURN)) != SYMBOL_WRITES_NO_MEMORY;
+        /* A tail call also stands for the return. */
+        return node->flags & FLAG_TAIL ||
+               (flags & (SYMBOL_WRITES_NO_MEMORY | SYMBOL_NO_RETURN)) != SYMBOL_WRITES_NO_MEMORY;
     }
     default: {
         OperationClass kind = operation_of(fn->module, node->op)->operation_class;

@@ -75,34 +75,12 @@ static LastCall find_last_call(const Function *fn, BlockId block)
     return !exit.block || !result || result == call ? (LastCall){call, result} : (LastCall){0};
 }
 
-static bool passes_by_value(const Signature *signature)
-{
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (signature->parameters[i].flags & PASS_BY_VALUE)
-            return true;
-    return false;
-}
-
-static bool is_tail_call(const Function *fn, LastCall last)
-{
-    if (!last.call || (last.result && last.result != last.call))
-        return false;
-    const Signature *own = function_signature(fn);
-    const Signature *called = signature_at(fn->module, (SignatureId)fn->nodes[last.call].immediate);
-    /* A convention may want a hidden result address back in a register, or a narrow result extended. */
-    bool returns_in_memory = own->parameter_count > 0 && own->parameters[0].flags & PASS_RESULT_ADDRESS;
-    return !passes_by_value(called) && !returns_in_memory &&
-           (last.result ? own->results[0].flags == called->results[0].flags
-                        : called->result_count == 0 || is_integer(called->results[0].type) ||
-                              is_pointer(called->results[0].type));
-}
-
 bool mark_tail_calls(Function *fn, Arena scratch)
 {
     bool has_changed = false;
     FOR_EACH_BLOCK (fn, block) {
         LastCall last = find_last_call(fn, block);
-        if (!is_tail_call(fn, last))
+        if (!last.call || (last.result && last.result != last.call))
             continue;
         if (!has_changed && (fn->module->target->has_waves || !is_frame_private(fn, scratch)))
             return false;
