@@ -1,4 +1,5 @@
-/* _Atomic objects and the atomic builtins. Every type travels as the integer of its size. */
+/* _Atomic objects and the atomic builtins. A type of 1, 2, 4 or 8 bytes travels as the integer of its size.
+ * Any other goes to libatomic by address, as it does with gcc and clang. */
 #include "lower/lower.h"
 #include "sema/builtins.h"
 
@@ -6,7 +7,7 @@ static Type bits_type(Lowering *lowering, const CType *type)
 {
     if (!is_atomic_size(type->size))
         report_fatal(lowering->module->diagnostics, lowering->fn->position,
-                     "atomic access to '%s' is not supported: it must have 1, 2, 4 or 8 bytes",
+                     "this atomic operation is not supported on '%s': it must have 1, 2, 4 or 8 bytes",
                      spell(lowering->sema, type->plain));
     return integer_type((unsigned)type->size * 8);
 }
@@ -41,15 +42,53 @@ static NodeId access_atomically(Lowering *lowering, Opcode op, Place object, Acc
 
 static Access sequential(AtomicUpdate update) { return (Access){.ordering = ORDER_SEQUENTIAL, .update = update}; }
 
+/* Calls `name(size, object, values..., orders...)`, always with the strongest order. */
+static NodeId call_libatomic(Lowering *lowering, const char *name, Place object, const Place *values, unsigned count,
+                             bool compares)
+{
+    Function *fn = lowering->fn;
+    NodeId arguments[6] = {build_constant(fn, TYPE_I64, object.type->size),
+                           pointer_from(lowering, object.node, TYPE_POINTER)};
+    Type types[6];
+    unsigned total = 2 + count + 1 + compares;
+    for (unsigned i = 2; i < total; i++)
+        arguments[i] = i < 2 + count ? pointer_from(lowering, values[i - 2].node, TYPE_POINTER)
+                                     : build_constant(fn, TYPE_I32, C_ORDER_SEQUENTIAL);
+    for (unsigned i = 0; i < total; i++)
+        types[i] = type_of(fn, arguments[i]);
+    SignatureId signature = plain_signature(lowering->module, compares ? TYPE_I8 : TYPE_VOID, types, total);
+    return build_call(fn, signature, build_global(fn, declare_library_function(lowering->module, name, signature)),
+                      arguments, total);
+}
+
+static Place load_through_library(Lowering *lowering, Place object)
+{
+    Place value = slot_place(lowering, object.type);
+    call_libatomic(lowering, "__atomic_load", object, &value, 1, false);
+    return value;
+}
+
+/* As an i1. On failure, `expected` takes what was found. */
+static NodeId exchange_through_library(Lowering *lowering, Place object, Place expected, Place desired)
+{
+    Place values[] = {expected, copy_to_slot(lowering, desired)};
+    return test_nonzero(lowering, call_libatomic(lowering, "__atomic_compare_exchange", object, values, 2, true));
+}
+
 Place load_atomically(Lowering *lowering, Place object)
 {
+    if (!is_atomic_size(object.type->size))
+        return settle_place(lowering, load_through_library(lowering, object));
     return from_bits(lowering, object.type,
                      access_atomically(lowering, OP_LOAD, object, sequential(0), NO_NODE, NO_NODE));
 }
 
 void store_atomically(Lowering *lowering, Place object, Place value)
 {
-    access_atomically(lowering, OP_STORE, object, sequential(0), to_bits(lowering, value), NO_NODE);
+    if (is_atomic_size(object.type->size))
+        access_atomically(lowering, OP_STORE, object, sequential(0), to_bits(lowering, value), NO_NODE);
+    else
+        call_libatomic(lowering, "__atomic_store", object, (Place[]){copy_to_slot(lowering, value)}, 1, false);
 }
 
 /* The one instruction that does an update's work, or UPDATE_EXCHANGE if there is none. */
@@ -80,9 +119,24 @@ static NodeId apply_update(Function *fn, AtomicUpdate update, NodeId old, NodeId
     return update == UPDATE_NAND ? build_not(fn, value) : value;
 }
 
+static NodeId update_through_library(Lowering *lowering, const Expression *update, Place object)
+{
+    Place expected = load_through_library(lowering, object);
+    Destination retry = {0}, done = {0};
+    arrive_at_open(lowering, &retry);
+    NodeId old = load_place(lowering, expected), value = compute_update(lowering, update, old);
+    branch_to(lowering, exchange_through_library(lowering, object, expected, value_place(update->type, value)), &done,
+              &retry, HINT_LIKELY);
+    seal_block(lowering->variables, retry.block);
+    arrive_at(lowering, &done);
+    return update->yields_old_value ? old : value;
+}
+
 NodeId update_atomically(Lowering *lowering, const Expression *update, Place object)
 {
     Function *fn = lowering->fn;
+    if (!is_atomic_size(update->type->size))
+        return update_through_library(lowering, update, object);
     Type type = bits_type(lowering, update->type);
     const Expression *operand;
     AtomicUpdate single = single_update(update, &operand);
@@ -156,6 +210,26 @@ static void lower_fence(Lowering *lowering, const Expression *call)
         build_node(lowering->fn, (NodeShape){.op = OP_FENCE, .access = {.ordering = ordering}}, NULL, 0);
 }
 
+static Place lower_through_library(Lowering *lowering, const Expression *call, Place object)
+{
+    lower_effects(lowering, call->arguments[call->argument_count - 1]);
+    if (call->operation == BUILTIN_ATOMIC_LOAD)
+        return load_atomically(lowering, object);
+    Place value = lower_place(lowering, call->arguments[1]);
+    if (call->operation == BUILTIN_ATOMIC_STORE) {
+        store_atomically(lowering, object, value);
+        return value_place(call->type, NO_NODE);
+    }
+    if (call->operation == BUILTIN_ATOMIC_COMPARE_EXCHANGE) {
+        NodeId has_succeeded =
+            exchange_through_library(lowering, object, value, lower_place(lowering, call->arguments[2]));
+        return value_place(call->type, build_resize(lowering->fn, TYPE_I8, has_succeeded, false));
+    }
+    Place values[] = {copy_to_slot(lowering, value), slot_place(lowering, object.type)};
+    call_libatomic(lowering, "__atomic_exchange", object, values, 2, false);
+    return settle_place(lowering, values[1]);
+}
+
 Place lower_atomic_builtin(Lowering *lowering, const Expression *call)
 {
     BuiltinKind kind = call->operation;
@@ -165,6 +239,9 @@ Place lower_atomic_builtin(Lowering *lowering, const Expression *call)
         return value_place(call->type, NO_NODE);
     }
     Place object = lower_place(lowering, call->arguments[0]);
+    if (!is_atomic_size(object.type->size) && kind <= BUILTIN_ATOMIC_COMPARE_EXCHANGE &&
+        call->detail == UPDATE_EXCHANGE)
+        return lower_through_library(lowering, call, object);
     if (kind >= BUILTIN_ATOMIC_COMPARE_EXCHANGE)
         return lower_compare_exchange(lowering, call, object);
     NodeId value = NO_NODE;

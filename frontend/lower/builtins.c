@@ -250,6 +250,23 @@ static NodeId lower_shuffle(Lowering *lowering, const Expression *call)
     return result;
 }
 
+/* Halves the vector until one lane is left. */
+static NodeId lower_reduction(Lowering *lowering, const Expression *call)
+{
+    Function *fn = lowering->fn;
+    NodeId value = lower_value(lowering, call->arguments[0]);
+    uint8_t lanes[MAX_LANES];
+    unsigned length = (unsigned)call->arguments[0]->type->length;
+    for (unsigned i = 0; i < length; i++)
+        lanes[i] = i;
+    for (; length > 2; length /= 2) {
+        NodeId low = build_shuffle(fn, value, value, lanes, length / 2);
+        value = build_binary(fn, call->detail, low, build_shuffle(fn, value, value, lanes + length / 2, length / 2));
+    }
+    NodeId first = build_extract(fn, value, 0);
+    return length == 1 ? first : build_binary(fn, call->detail, first, build_extract(fn, value, 1));
+}
+
 static NodeId lower_builtin_value(Lowering *lowering, const Expression *call)
 {
     Function *fn = lowering->fn;
@@ -261,6 +278,7 @@ static NodeId lower_builtin_value(Lowering *lowering, const Expression *call)
     case BUILTIN_CONSTANT_P: return build_constant(fn, TYPE_I32, is_constant(fn, argument_value(lowering, call, 0)));
     case BUILTIN_OBJECT_SIZE: return build_constant(fn, TYPE_I64, object_size(fn, argument_value(lowering, call, 0)));
     case BUILTIN_SIGN_BIT: return lower_sign_bit(lowering, call);
+    case BUILTIN_REDUCE: return lower_reduction(lowering, call);
     case BUILTIN_SHUFFLE:
     case BUILTIN_SHUFFLE_VECTOR: return lower_shuffle(lowering, call);
     case BUILTIN_OVERFLOW:

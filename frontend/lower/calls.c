@@ -71,13 +71,18 @@ static uint32_t add_parameters(Lowering *lowering, Parameter *parameters, const 
     return 1;
 }
 
-Convention classify(Lowering *lowering, const CType *function_type, const Entity *function, const Place *arguments,
-                    uint32_t count)
+/* Only the definition's own `restrict` is a promise. */
+static bool is_restricted(const Body *body, uint32_t index)
+{
+    return body && index < body->prototype->parameter_count &&
+           body->prototype->parameters[index]->type->qualifiers & QUALIFIER_RESTRICT;
+}
+
+static Convention ask_target(Lowering *lowering, const CType *function_type, const Entity *function,
+                             const Place *arguments, uint32_t count)
 {
     const Prototype *prototype = function_type->prototype;
     const Body *body = function ? function->body : NULL;
-    if (!arguments)
-        count = prototype->has_prototype ? prototype->parameter_count : body ? body->prototype->parameter_count : 0;
     AbiType *types = arena_raw_array(lowering->scratch, AbiType, count + 1);
     AbiPassing *passings = arena_array(lowering->scratch, AbiPassing, count + 1);
     types[0] = describe_for_abi(lowering, function_type->base);
@@ -109,14 +114,46 @@ Convention classify(Lowering *lowering, const CType *function_type, const Entity
             signature.fixed_count = signature.parameter_count;
         if ((arguments ? arguments[i].type : arriving_type(lowering, function, i))->kind == C_BOOL)
             parameters[signature.parameter_count - 1].flags |= PASS_BOOLEAN;
-        /* Only the definition's own `restrict` is a promise. */
-        const CType *declared =
-            body && i < body->prototype->parameter_count ? body->prototype->parameters[i]->type : NULL;
-        if (declared && declared->qualifiers & QUALIFIER_RESTRICT && signature.parameter_count &&
+        if (is_restricted(body, i) && passings[i + 1].piece_count &&
             is_pointer(parameters[signature.parameter_count - 1].type))
             parameters[signature.parameter_count - 1].flags |= PASS_NO_ALIAS;
     }
     return (Convention){intern_signature(lowering->module, &signature), passings, count};
+}
+
+enum { KEY_KIND_BITS = 5, KEY_TYPE_LIMIT = 64 / KEY_KIND_BITS - 1 };
+
+/* Appends the kind of a type to a key, or gives 0 if the kind does not say how the type travels. */
+static uint64_t extend_key(uint64_t key, const CType *type)
+{
+    bool is_plain = type->kind < C_POINTER || (type->kind == C_POINTER && !address_space_of(type->base));
+    return key && is_plain && type->size ? key << KEY_KIND_BITS | type->kind : 0;
+}
+
+/* Most calls pass a few scalars, in one of a few hundred ways, so those answers are remembered. */
+Convention classify(Lowering *lowering, const CType *function_type, const Entity *function, const Place *arguments,
+                    uint32_t count)
+{
+    const Prototype *prototype = function_type->prototype;
+    const Body *body = function ? function->body : NULL;
+    if (!arguments)
+        count = prototype->has_prototype ? prototype->parameter_count : body ? body->prototype->parameter_count : 0;
+    bool is_ordinary = prototype->has_prototype && !prototype->is_variadic &&
+                       !(function && function->attributes->flags & ATTRIBUTE_KERNEL);
+    uint64_t key = extend_key(is_ordinary && count <= KEY_TYPE_LIMIT, function_type->base);
+    for (uint32_t i = 0; i < count && key; i++)
+        key = extend_key(is_restricted(body, i) ? 0 : key, prototype->parameters[i]->type);
+    uint32_t known = key ? table_get(&lowering->convention_index, key) : 0;
+    if (known)
+        return lowering->conventions.items[known - 1];
+    Convention convention = ask_target(lowering, function_type, function, arguments, count);
+    if (key) {
+        Arena *arena = lowering->sema->arena;
+        convention.passings = arena_copy(arena, convention.passings, (count + 1) * sizeof(AbiPassing));
+        list_push(arena, &lowering->conventions, convention);
+        *table_slot(arena, &lowering->convention_index, key) = lowering->conventions.count;
+    }
+    return convention;
 }
 
 /* Whether each piece of a scalar or vector is a plain run of the bits of one integer. */
@@ -129,11 +166,6 @@ static bool is_one_piece(Lowering *lowering, const CType *type, const AbiPassing
 {
     return !is_aggregate(type) && passing->piece_count == 1 &&
            type_bits(passing->pieces[0].type) == type_bits(ir_type(lowering, type));
-}
-
-static Place in_memory(Lowering *lowering, CType *type)
-{
-    return memory_place(lowering, type->plain, build_slot(lowering->fn, type->size, type->alignment), type->alignment);
 }
 
 /* The bytes of the object that a piece holds, which the last one may outgrow. */
@@ -158,10 +190,8 @@ void split_into_pieces(Lowering *lowering, Place place, const AbiPassing *passin
         pieces[0] = build_reinterpret(fn, passing->pieces[0].type, place.node);
         return;
     }
-    if (!is_aggregate(type) && !splits_as_integer(type)) {
-        NodeId value = place.node;
-        store_place(lowering, place = in_memory(lowering, type), value);
-    }
+    if (!is_aggregate(type) && !splits_as_integer(type))
+        place = copy_to_slot(lowering, place);
     for (const AbiLeaf *piece = passing->pieces; piece < passing->pieces + passing->piece_count; piece++) {
         Type bits = integer_type(type_bits(piece->type));
         NodeId value;
@@ -204,7 +234,7 @@ Place join_pieces(Lowering *lowering, Place place, const AbiPassing *passing, co
     if (splits_as_integer(type))
         return value_place(type, join_as_integer(lowering, type, passing, pieces));
     if (place.kind != PLACE_MEMORY)
-        place = in_memory(lowering, type);
+        place = slot_place(lowering, type);
     for (const AbiLeaf *piece = passing->pieces; piece < passing->pieces + passing->piece_count; piece++, pieces++) {
         NodeId address = build_offset(fn, place.node, (int64_t)piece->offset);
         if (held_bytes(type, piece) == type_bytes(piece->type))
@@ -229,11 +259,8 @@ static uint32_t pass_argument(Lowering *lowering, Place argument, const AbiPassi
         split_into_pieces(lowering, argument, passing, operands);
         return passing->piece_count;
     }
-    if (passing->mode == ABI_INDIRECT || !is_on_stack(lowering, argument)) {
-        Place copy = in_memory(lowering, argument.type->plain);
-        copy_place(lowering, copy, argument);
-        argument = copy;
-    }
+    if (passing->mode == ABI_INDIRECT || !is_on_stack(lowering, argument))
+        argument = copy_to_slot(lowering, argument);
     *operands = argument.node;
     return 1;
 }
@@ -274,7 +301,7 @@ Place emit_call(Lowering *lowering, const Expression *callee, const Place *argum
     Place result = destination ? *destination : value_place(type, NO_NODE);
     if (returning->mode != ABI_PIECES) {
         if (!is_on_stack(lowering, result))
-            result = in_memory(lowering, type);
+            result = slot_place(lowering, type);
         operands[operand_count++] = result.node;
     }
     for (uint32_t i = 0; i < count; i++)

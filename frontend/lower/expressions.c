@@ -51,7 +51,7 @@ NodeId convert_value(Lowering *lowering, NodeId value, CType *from, CType *to)
 
 static unsigned overflow_flag(const Lowering *lowering, const CType *type)
 {
-    return is_signed_ctype(type) && !lowering->module->options->wraps_signed_overflow ? FLAG_NSW : 0;
+    return is_signed_ctype(type) && !lowering->frame->wraps_signed_overflow ? FLAG_NSW : 0;
 }
 
 static NodeId compute(Lowering *lowering, const Expression *arithmetic, NodeId left, NodeId right)

@@ -79,6 +79,19 @@ void lower_return(Lowering *lowering, const Expression *value, const Cleanup *sc
     }
 }
 
+static void enter_frame(Lowering *lowering, Frame *frame, Entity *function)
+{
+    const Options *options = lowering->module->options;
+    const Frame *caller = lowering->frame;
+    uint32_t flags = function->attributes->flags;
+    *frame = (Frame){.caller = lowering->frame, .function = function};
+    frame->wraps_signed_overflow =
+        flags & ATTRIBUTE_WRAPS || (caller ? caller->wraps_signed_overflow : options->wraps_signed_overflow);
+    frame->has_strict_aliasing =
+        !(flags & ATTRIBUTE_ALIASES_FREELY) && (caller ? caller->has_strict_aliasing : options->has_strict_aliasing);
+    lowering->frame = frame;
+}
+
 static void lower_body(Lowering *lowering, Body *body)
 {
     body->is_being_lowered = true;
@@ -106,15 +119,15 @@ Place inline_call(Lowering *lowering, Entity *function, const Place *arguments, 
 {
     const Prototype *prototype = function->body->prototype;
     CType *type = function->type->base;
-    Frame frame = {.caller = lowering->frame,
-                   .function = function,
-                   .result = type->kind == C_VOID ? value_place(type, NO_NODE) : temporary_place(lowering, type),
-                   .extra_arguments = arguments + prototype->parameter_count,
-                   .extra_count = count - prototype->parameter_count};
+    Place result = type->kind == C_VOID ? value_place(type, NO_NODE) : temporary_place(lowering, type);
     if (!require_features(lowering, features_of(lowering, function), text_of(lowering->sema, function->name),
                           lowering->fn->position))
-        return settle_place(lowering, frame.result);
-    lowering->frame = &frame;
+        return settle_place(lowering, result);
+    Frame frame;
+    enter_frame(lowering, &frame, function);
+    frame.result = result;
+    frame.extra_arguments = arguments + prototype->parameter_count;
+    frame.extra_count = count - prototype->parameter_count;
     lowering->depth++;
     for (uint32_t i = 0; i < prototype->parameter_count; i++)
         receive_argument(lowering, prototype->parameters[i], arguments[i]);
@@ -130,8 +143,8 @@ void lower_function(Lowering *lowering, Entity *function)
     Sema *sema = lowering->sema;
     Body *body = body_of(lowering, function);
     Function *fn = lowering->fn = create_function(lowering->module, function->number);
-    Frame frame = {.function = function};
-    lowering->frame = &frame;
+    Frame frame;
+    enter_frame(lowering, &frame, function);
     lowering->variables = create_variables(fn, lowering->scratch);
     lowering->limbo = create_block(fn);
     lowering->refers_to_itself = false;

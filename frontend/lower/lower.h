@@ -36,6 +36,7 @@ typedef struct Frame Frame;
 struct Frame {
     Frame *caller;
     Entity *function;
+    bool wraps_signed_overflow, has_strict_aliasing;
     List(Local) locals;
     List(Destination *) labels;
     Place result;
@@ -45,6 +46,12 @@ struct Frame {
 };
 
 typedef struct {
+    SignatureId signature;
+    const AbiPassing *passings; /* the result, then each argument */
+    uint32_t count;
+} Convention;
+
+typedef struct {
     Sema *sema;
     Module *module;
     Arena *scratch; /* for one function */
@@ -52,6 +59,8 @@ typedef struct {
     void *reader_context;
     List(Entity *) needed;
     Table strings; /* symbols, by the address of their bytes */
+    List(Convention) conventions;
+    Table convention_index;
 
     Function *fn;
     Variables *variables;
@@ -144,6 +153,7 @@ Place lower_conditional(Lowering *lowering, const Expression *conditional);
 
 Type ir_type(const Lowering *lowering, const CType *type);
 Place memory_place(Lowering *lowering, CType *type, NodeId address, uint64_t alignment);
+Place slot_place(Lowering *lowering, CType *type);
 /* A new variable or, for an aggregate, a new slot. */
 Place temporary_place(Lowering *lowering, CType *type);
 bool is_promoted(const Lowering *lowering, const Entity *variable);
@@ -163,6 +173,7 @@ NodeId load_place(Lowering *lowering, Place place);
 NodeId store_place(Lowering *lowering, Place place, NodeId value);
 void copy_place(Lowering *lowering, Place to, Place from);
 void copy_memory(Lowering *lowering, Place to, Place from, uint64_t size);
+Place copy_to_slot(Lowering *lowering, Place place);
 /* Reads the place now, unless it is an aggregate. */
 Place settle_place(Lowering *lowering, Place place);
 void clear_memory(Lowering *lowering, Place place, NodeId size);
@@ -194,12 +205,6 @@ NodeId size_value(Lowering *lowering, const CType *type);
 NodeId offset_pointer(Lowering *lowering, const Expression *offset, NodeId pointer, NodeId count);
 
 /* ---- calls.c ---- */
-
-typedef struct {
-    SignatureId signature;
-    const AbiPassing *passings; /* the result, then each argument */
-    uint32_t count;
-} Convention;
 
 /* `arguments` gives only types; when it is NULL they are those of the function's parameters. */
 Convention classify(Lowering *lowering, const CType *function_type, const Entity *function, const Place *arguments,

@@ -128,6 +128,13 @@ void copy_place(Lowering *lowering, Place to, Place from)
         copy_memory(lowering, to, from, to.type->size);
 }
 
+Place copy_to_slot(Lowering *lowering, Place place)
+{
+    Place copy = slot_place(lowering, place.type);
+    copy_place(lowering, copy, place);
+    return copy;
+}
+
 void clear_memory(Lowering *lowering, Place place, NodeId size)
 {
     Function *fn = lowering->fn;

@@ -35,7 +35,7 @@ Place memory_place(Lowering *lowering, CType *type, NodeId address, uint64_t ali
     Place place = {.kind = PLACE_MEMORY,
                    .node = address,
                    .access = aligned_access(alignment),
-                   .may_alias = !lowering->module->options->has_strict_aliasing};
+                   .may_alias = !lowering->frame->has_strict_aliasing};
     return with_type(place, type);
 }
 
@@ -48,11 +48,16 @@ Place place_within(Lowering *lowering, Place whole, CType *type, uint64_t offset
     return with_type(whole, type);
 }
 
+Place slot_place(Lowering *lowering, CType *type)
+{
+    return memory_place(lowering, type->plain, build_slot(lowering->fn, type->size, type->plain->alignment),
+                        type->plain->alignment);
+}
+
 Place temporary_place(Lowering *lowering, CType *type)
 {
     if (is_aggregate(type))
-        return memory_place(lowering, type->plain, build_slot(lowering->fn, type->size, type->alignment),
-                            type->alignment);
+        return slot_place(lowering, type);
     return (Place){.kind = PLACE_VARIABLE,
                    .type = type->plain,
                    .variable = create_variable(lowering->variables, ir_type(lowering, type))};

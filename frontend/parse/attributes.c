@@ -168,15 +168,16 @@ static void parse_format(Parser *parser, Attributes *attributes)
     attributes->format_index = strstr(style, "printf") ? index : 0;
 }
 
-/* Levels of optimisation are hints, but these options would change what the function means. */
-static void parse_optimize(Parser *parser)
+/* Levels of optimisation are hints, but a few options change what the function means. */
+static void parse_optimize(Parser *parser, Attributes *attributes)
 {
     do {
         const Expression *option = parse_assignment(parser);
-        if (option->kind == EXPRESSION_STRING && option->type->base->size == 1 &&
-            (strstr(option->bytes, "wrapv") || strstr(option->bytes, "trapv") || strstr(option->bytes, "no-strict-")))
-            fail(&parser->sema, option->position,
-                 "optimize(\"%s\") is not supported; pass the option for the whole file", option->bytes);
+        const char *text = option->kind == EXPRESSION_STRING ? option->bytes : "";
+        attributes->flags |= strstr(text, "wrapv") || strstr(text, "no-strict-overflow") ? ATTRIBUTE_WRAPS : 0;
+        attributes->flags |= strstr(text, "no-strict-aliasing") ? ATTRIBUTE_ALIASES_FREELY : 0;
+        if (strstr(text, "trapv"))
+            fail(&parser->sema, option->position, "optimize(\"%s\") is not supported", text);
     } while (accept(parser, ','));
 }
 
@@ -209,7 +210,7 @@ static void parse_arguments_of(Parser *parser, const KnownAttribute *known, Attr
             attributes->target = join_targets(parser, attributes->target, parse_text(parser));
         while (accept(parser, ','));
         break;
-    case FORM_OPTIMIZE: parse_optimize(parser); break;
+    case FORM_OPTIMIZE: parse_optimize(parser, attributes); break;
     case FORM_CLEANUP: {
         const Expression *function = parse_assignment(parser);
         if (function->kind != EXPRESSION_ENTITY || function->entity->kind != ENTITY_FUNCTION)

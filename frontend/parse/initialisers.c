@@ -2,7 +2,7 @@
  * through designators and omitted braces. Static and automatic objects share all of it. */
 #include "parse/parser.h"
 
-enum { RANGE_PART_LIMIT = 1 << 24 };
+enum { RANGE_PART_LIMIT = 1 << 25 };
 
 typedef struct {
     Parser *parser;
@@ -197,7 +197,7 @@ static void repeat_parts(Initialising *state, InitialLevel *level, uint32_t mark
 {
     Parser *parser = state->parser;
     uint32_t end = parser->parts.count;
-    if ((Wide)level->repeats * (end - mark + 1) + end > RANGE_PART_LIMIT * 2)
+    if ((Wide)level->repeats * (end - mark + 1) + end > RANGE_PART_LIMIT)
         fail(&parser->sema, here(parser), "this range is too long: the limit is %d values", RANGE_PART_LIMIT);
     uint64_t stride = level->type->base->size, first = level->offset + level->index * stride;
     for (uint64_t copy = 1; copy <= level->repeats; copy++) {

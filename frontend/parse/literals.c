@@ -54,6 +54,9 @@ Expression *parse_number(Parser *parser)
 {
     Sema *sema = &parser->sema;
     Token token = advance(parser);
+    if (name_length(sema->names, token.name) == 1) /* most numbers are one digit */
+        return integer_constant(sema, basic_type(sema, C_INT), (Wide)(*text_of(sema, token.name) - '0'),
+                                token.position);
     return is_floating_literal(text_of(sema, token.name)) ? floating_literal(sema, token)
                                                           : integer_literal(sema, token);
 }

@@ -29,7 +29,8 @@ typedef struct {
 /* What a construct sets for those within it, and recovery from an error puts back. */
 typedef struct {
     uint32_t nesting;
-    bool is_in_parameters, is_in_for_header;
+    bool is_in_parameters;
+    uint8_t header_semicolons; /* that the header of a `for` has still to pass */
     Statement *break_label, *continue_label;
     Statement *switch_statement;
 } Surroundings;
@@ -39,7 +40,7 @@ typedef struct {
     Preprocessor *preprocessor;
     Token token, ahead, previous;
     bool has_ahead;
-    int32_t brace_depth, parenthesis_depth; /* of the tokens before `token` */
+    int32_t brace_depth; /* of the tokens before `token` */
     Entity *replayed_function;
     const Token *replayed, *replay_end; /* a saved body, read in place of the preprocessor */
 
@@ -75,8 +76,7 @@ typedef struct {
 
 /* ---- tokens.c ---- */
 
-/* Returns the token that it steps over. */
-Token advance(Parser *parser);
+void step_token(Parser *parser);
 Token look_ahead(Parser *parser);
 /* "expected WHAT before TOKEN". */
 _Noreturn void fail_wanting(Parser *parser, const char *what);
@@ -89,6 +89,13 @@ void parse_items(Parser *parser, void (*parse_item)(Parser *));
 
 static inline bool is_at(const Parser *parser, int kind) { return parser->token.kind == kind; }
 static inline SourcePosition here(const Parser *parser) { return parser->token.position; }
+
+/* Returns the token that it steps over. */
+static inline Token advance(Parser *parser)
+{
+    step_token(parser);
+    return parser->previous;
+}
 
 static inline bool accept(Parser *parser, int kind)
 {

@@ -155,18 +155,19 @@ static void parse_for(Parser *parser)
     SourcePosition position = advance(parser).position;
     const Cleanup *outer = open_block(parser);
     expect(parser, '(');
-    parser->around.is_in_for_header = true;
+    parser->around.header_semicolons = 2;
     if (is_at_declaration(parser) || is_at_attributes(parser))
         parse_declaration(parser);
     else
         parse_expression_statement(parser);
+    parser->around.header_semicolons = 1;
     Statement *head = place_loop_head(parser), *end = new_label(parser);
     if (!is_at(parser, ';'))
         add_jump(parser, STATEMENT_JUMP_UNLESS, parse_condition(parser), end, position);
     expect(parser, ';');
+    parser->around.header_semicolons = 0;
     Expression *step = is_at(parser, ')') ? NULL : as_value(&parser->sema, parse_full_expression(parser));
     expect(parser, ')');
-    parser->around.is_in_for_header = false;
     parse_loop_body(parser, end);
     if (step)
         add_statement(parser, STATEMENT_EVALUATE, step, position);

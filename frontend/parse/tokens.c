@@ -1,33 +1,40 @@
 /* The parser's view of the token stream, and its recovery from errors. */
 #include "parse/parser.h"
 
-static inline Token fetch(Parser *parser)
+static Token fetch(Parser *parser)
 {
     if (parser->replayed)
         return parser->replayed < parser->replay_end ? *parser->replayed++ : (Token){.position = here(parser)};
-    for (;;) {
-        Token token = next_token(parser->preprocessor);
-        if (token.kind != TOKEN_PRAGMA)
-            return token;
-        obey_pragma(parser);
-    }
+    return next_token(parser->preprocessor);
 }
 
-Token advance(Parser *parser)
+static void pass_pragmas(Parser *parser, Token *token)
 {
-    Token passed = parser->previous = parser->token;
-    parser->brace_depth += (passed.kind == '{') - (passed.kind == '}');
-    parser->parenthesis_depth += (passed.kind == '(') - (passed.kind == ')');
-    parser->token = parser->has_ahead ? parser->ahead : fetch(parser);
-    parser->has_ahead = false;
-    return passed;
+    for (; token->kind == TOKEN_PRAGMA; *token = fetch(parser))
+        obey_pragma(parser);
+}
+
+void step_token(Parser *parser)
+{
+    static const int8_t braces[TOKEN_KIND_COUNT] = {['{'] = 1, ['}'] = -1};
+    parser->brace_depth += braces[parser->token.kind];
+    parser->previous = parser->token;
+    if (parser->has_ahead) {
+        parser->token = parser->ahead;
+        parser->has_ahead = false;
+        return;
+    }
+    parser->token = fetch(parser);
+    pass_pragmas(parser, &parser->token);
 }
 
 Token look_ahead(Parser *parser)
 {
-    if (!parser->has_ahead)
+    if (!parser->has_ahead) {
         parser->ahead = fetch(parser);
-    parser->has_ahead = true;
+        pass_pragmas(parser, &parser->ahead);
+        parser->has_ahead = true;
+    }
     return parser->ahead;
 }
 
@@ -81,26 +88,28 @@ void *take_items(Arena *arena, const void *items, uint32_t *count, uint32_t mark
     return size ? arena_copy(arena, (const char *)items + mark * item_size, size) : NULL;
 }
 
-/* Steps past the end of the broken item: its semicolon or closing brace, and any `else` parts after that. */
-static void skip_item(Parser *parser, int32_t brace_depth, int32_t parenthesis_depth, bool is_in_for_header)
+/* Steps past the end of the broken item: its semicolon or closing brace, and any `else` parts after that. Within
+ * the header of a `for`, that many semicolons are still to come. */
+static void skip_item(Parser *parser, int32_t brace_depth, unsigned header_semicolons)
 {
     while (!is_at(parser, TOKEN_END) && !(is_at(parser, '}') && parser->brace_depth <= brace_depth)) {
         int kind = advance(parser).kind;
-        is_in_for_header &= parser->parenthesis_depth > parenthesis_depth && kind != '{';
         bool ends_block =
             kind == '}' && (parser->token.flags & TOKEN_STARTS_LINE || parser->token.kind >= TOKEN_FIRST_KEYWORD);
-        if (parser->brace_depth <= brace_depth && !is_in_for_header && (kind == ';' || ends_block) &&
-            !is_at(parser, TOKEN_ELSE))
+        if (parser->brace_depth > brace_depth)
+            continue;
+        if (kind == ';' && header_semicolons > 0)
+            header_semicolons--;
+        else if ((kind == ';' || ends_block) && !is_at(parser, TOKEN_ELSE))
             break;
     }
-    parser->parenthesis_depth = parenthesis_depth;
 }
 
 void parse_items(Parser *parser, void (*parse_item)(Parser *))
 {
     Sema *sema = &parser->sema;
     const Surroundings around = parser->around;
-    const int32_t brace_depth = parser->brace_depth, parenthesis_depth = parser->parenthesis_depth;
+    const int32_t brace_depth = parser->brace_depth;
     const uint32_t scope_count = sema->scopes.count, argument_count = parser->arguments.count,
                    parameter_count = parser->parameters.count, derivation_count = parser->derivations.count,
                    part_count = parser->parts.count, level_count = parser->levels.count;
@@ -108,7 +117,7 @@ void parse_items(Parser *parser, void (*parse_item)(Parser *))
     Entity *const function = sema->function;
     jmp_buf recovery, *const outer = sema->recovery;
     if (setjmp(recovery)) {
-        skip_item(parser, brace_depth, parenthesis_depth, parser->around.is_in_for_header && !around.is_in_for_header);
+        skip_item(parser, brace_depth, around.header_semicolons ? 0 : parser->around.header_semicolons);
         while (sema->scopes.count > scope_count)
             close_name_scope(sema);
         parser->around = around;

@@ -1,8 +1,6 @@
 /* Brings the __atomic and __sync builtins to one form each: the object, the values, and last the memory order. */
 #include "sema/builtins.h"
 
-enum { C_ORDER_RELEASE = 3, C_ORDER_SEQUENTIAL = 5 }; /* as __ATOMIC_RELEASE and __ATOMIC_SEQ_CST */
-
 static Expression *pointee(Sema *sema, const BuiltinCall *call, uint32_t index, CType *type)
 {
     Expression *pointer = call->arguments[index];

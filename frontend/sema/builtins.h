@@ -17,6 +17,8 @@ typedef enum {
     BUILTIN_LIBRARY,
     BUILTIN_OPERATION,   /* the IR operation, in the type of the first argument */
     BUILTIN_ELEMENTWISE, /* likewise for any type; the unsigned and floating operations follow from the signed */
+    BUILTIN_COUNT_BITS,  /* of any unsigned type, perhaps with an answer for zero */
+    BUILTIN_CARRY,
     BUILTIN_SQUARE_ROOT,
     BUILTIN_STRING_LENGTH,
     BUILTIN_PARITY,
@@ -43,6 +45,7 @@ typedef enum {
     BUILTIN_CONSTANT_P,
     BUILTIN_OBJECT_SIZE,
     BUILTIN_SIGN_BIT,
+    BUILTIN_REDUCE, /* folds a vector's lanes with the operation `detail` */
     BUILTIN_SHUFFLE_VECTOR,
     BUILTIN_SHUFFLE,
     BUILTIN_OVERFLOW,      /* (a, b, the object that takes the result) */
@@ -86,7 +89,7 @@ typedef enum {
     SUFFIX_NONE,
     SUFFIX_FLOAT,    /* none, f, l, f16 */
     SUFFIX_SIGNED,   /* none, l, ll */
-    SUFFIX_UNSIGNED, /* likewise */
+    SUFFIX_UNSIGNED, /* likewise, and s */
     SUFFIX_WIDTH,    /* 8, 16, 32, 64 */
 } SuffixFamily;
 
@@ -97,6 +100,8 @@ typedef enum {
     NEVER_RETURNS = 8,
     OWN_PREFIX = 16, /* is not spelt with __builtin_ */
 } BuiltinFlag;
+
+enum { C_ORDER_RELEASE = 3, C_ORDER_SEQUENTIAL = 5 }; /* as __ATOMIC_RELEASE and __ATOMIC_SEQ_CST */
 
 /* Masks for OP_FCLASS. */
 enum { CLASSES_NAN = 0x3, CLASSES_INFINITE = 0x204, CLASSES_NORMAL = 0x108, CLASSES_FINITE = 0x1f8 };

@@ -47,7 +47,8 @@ static Expression *fold_unary(Sema *sema, Opcode op, const Expression *constant)
 
 static Expression *unary(Sema *sema, Opcode op, Expression *value)
 {
-    Expression *result = is_literal_constant(value) ? fold_unary(sema, op, value) : NULL;
+    Expression *result =
+        is_literal_constant(value) && value_bits(value->type) < 128 ? fold_unary(sema, op, value) : NULL;
     if (op == OP_BSWAP && value->type->size == 1)
         return as_rvalue(sema, value);
     if (!result) {
@@ -172,6 +173,37 @@ static Expression *make_bit_scan(Sema *sema, const BuiltinCall *call)
     return make_comma(sema, first, result);
 }
 
+static Expression *make_bit_count(Sema *sema, const BuiltinCall *call)
+{
+    require_argument_count(sema, text_of(sema, call->name), call->count, 1, 2, call->position);
+    Expression *value = call->arguments[0];
+    if (!is_integer_ctype(value->type) || is_signed_ctype(value->type) || value->type->kind == C_BOOL)
+        fail_argument(sema, call, 0, "an unsigned integer");
+    if (call->count == 1)
+        return unary(sema, call->match.builtin->detail, value);
+    Expression *for_zero = convert_implicitly(sema, call->arguments[1], basic_type(sema, C_INT), "an argument");
+    Expression *first = share(sema, &value), *second = share(sema, &for_zero);
+    Expression *count = convert(sema, unary(sema, call->match.builtin->detail, value), basic_type(sema, C_INT));
+    return make_comma(sema, first, make_comma(sema, second, choose(sema, value, count, for_zero)));
+}
+
+/* Two steps, each of which may carry. `total` passes through both, and is the result. */
+static Expression *make_carry(Sema *sema, const BuiltinCall *call)
+{
+    Expression *total = call->arguments[0], *first = save_value(sema, &total), *carries[2];
+    for (int i = 0; i < 2; i++) {
+        carries[i] = new_list_expression(sema, EXPRESSION_BUILTIN, BUILTIN_OVERFLOW, basic_type(sema, C_BOOL),
+                                         (Expression *[]){total, call->arguments[i + 1], total}, 3, call->position);
+        carries[i]->detail = call->match.builtin->detail;
+        first = make_comma(sema, first, save_value(sema, &carries[i]));
+    }
+    Expression *out = make_dereference(sema, call->arguments[3], call->position);
+    return make_comma(
+        sema,
+        make_comma(sema, first, make_assignment(sema, out, binary(sema, '|', carries[0], carries[1]), call->position)),
+        total);
+}
+
 static Expression *make_rotation(Sema *sema, const BuiltinCall *call)
 {
     Expression *value = call->arguments[0], *first = share(sema, &value);
@@ -235,6 +267,17 @@ static Expression *make_elementwise(Sema *sema, const BuiltinCall *call)
     return make_operation(sema, op, type, call->arguments, call->count, call->position);
 }
 
+static Expression *make_reduction(Sema *sema, const BuiltinCall *call)
+{
+    const CType *type = call->arguments[0]->type;
+    Opcode op = type->kind == C_VECTOR ? elementwise_operation(call->match.builtin->detail, type->base) : OP_NONE;
+    if (op == OP_NONE)
+        fail(sema, call->position, "'%s' does not take '%s'", text_of(sema, call->name), spell(sema, type));
+    Expression *reduction = keep_for_lowering(sema, call, type->base);
+    reduction->detail = op;
+    return reduction;
+}
+
 static void require_same_vectors(Sema *sema, const BuiltinCall *call, uint32_t second)
 {
     if (call->arguments[0]->type->kind != C_VECTOR)
@@ -280,6 +323,9 @@ static Expression *make_in_own_type(Sema *sema, const BuiltinCall *call)
         return call->count == 1 ? unary(sema, builtin->detail, arguments[0])
                                 : make_operation(sema, builtin->detail, same, arguments, call->count, call->position);
     case BUILTIN_ELEMENTWISE: return make_elementwise(sema, call);
+    case BUILTIN_REDUCE: return make_reduction(sema, call);
+    case BUILTIN_COUNT_BITS: return make_bit_count(sema, call);
+    case BUILTIN_CARRY: return make_carry(sema, call);
     case BUILTIN_SQUARE_ROOT: return make_square_root(sema, call);
     case BUILTIN_PARITY:
         return binary(sema, '&', unary(sema, OP_POPCOUNT, arguments[0]), number(sema, 1, arguments[0]));

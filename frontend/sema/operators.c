@@ -108,6 +108,19 @@ static Expression *make_half_arithmetic(Sema *sema, Binary *binary, CType *half)
     return result;
 }
 
+/* Macros often hold such operands in an arm that their condition rules out, so those pass in silence. */
+static void warn_of_undefined_operand(Sema *sema, const Binary *binary, const CType *type)
+{
+    const Expression *right = binary->right;
+    if (right->position >= FIRST_EXPANSION_POSITION || binary->position >= FIRST_EXPANSION_POSITION)
+        return;
+    if ((binary->op == '/' || binary->op == '%') && right->bits == 0)
+        report_named_warning(sema->diagnostics, binary->position, "div-by-zero", "division by zero");
+    if (is_shift(binary->op) && right->bits >= value_bits(type) && is_warning_wanted(sema, "shift-count-overflow"))
+        report_named_warning(sema->diagnostics, binary->position, "shift-count-overflow",
+                             "the shift count is negative or not less than the width of '%s'", spell(sema, type));
+}
+
 static Expression *make_arithmetic(Sema *sema, Binary *binary)
 {
     TokenKind op = binary->op;
@@ -115,15 +128,8 @@ static Expression *make_arithmetic(Sema *sema, Binary *binary)
     bool takes_floats = op == '+' || op == '-' || op == '*' || op == '/';
     if (!takes_floats && is_floating(lane_of(type)))
         fail_operands(sema, binary);
-    if (binary->right->kind == EXPRESSION_INTEGER && is_integer_ctype(type)) {
-        if ((op == '/' || op == '%') && binary->right->bits == 0 && !is_literal_constant(binary->left))
-            report_named_warning(sema->diagnostics, binary->position, "div-by-zero", "division by zero");
-        if (is_shift(op) && binary->right->bits >= value_bits(type) &&
-            is_warning_wanted(sema, "shift-count-overflow") && binary->right->position < FIRST_EXPANSION_POSITION &&
-            binary->position < FIRST_EXPANSION_POSITION)
-            report_named_warning(sema->diagnostics, binary->position, "shift-count-overflow",
-                                 "the shift count is negative or not less than the width of '%s'", spell(sema, type));
-    }
+    if (binary->right->kind == EXPRESSION_INTEGER && is_integer_ctype(type))
+        warn_of_undefined_operand(sema, binary, type);
     if (lane_of(type)->kind == C_FLOAT16 && sema->module->target->evaluates_half_in_float)
         return make_half_arithmetic(sema, binary, type);
     return finish_binary(sema, binary, EXPRESSION_ARITHMETIC, type, type);

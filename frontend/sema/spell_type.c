@@ -64,7 +64,7 @@ static const char *spell_within(CTypes *types, const CType *type, int *budget)
 {
     Arena *arena = types->arena;
     const char *declarator = "";
-    for (; type->base && type->kind != C_VECTOR && type->plain != types->null_pointer; type = type->base) {
+    for (; type->base && type->kind != C_VECTOR && !type->is_null_pointer; type = type->base) {
         if (--*budget < 0)
             return arena_format(arena, "... %s", declarator);
         if (type->kind == C_POINTER) {

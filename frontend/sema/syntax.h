@@ -122,6 +122,8 @@ typedef enum {
     ATTRIBUTE_NO_STACK_PROTECTOR = 1 << 23,
     ATTRIBUTE_WEAK_REFERENCE = 1 << 24,
     ATTRIBUTE_FLOAT_MODE = 1 << 25,
+    ATTRIBUTE_WRAPS = 1 << 26,
+    ATTRIBUTE_ALIASES_FREELY = 1 << 27,
 } AttributeFlag;
 
 /* Zero means "not given" in every field. */

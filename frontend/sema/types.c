@@ -27,6 +27,7 @@ void create_basic_types(CTypes *types, unsigned long_double_size)
     types->unknown = new_type(types, C_INT, 4, 4, NULL);
     types->void_pointer = pointer_to(types, nothing);
     types->null_pointer = new_type(types, C_POINTER, types->pointer_sizes[0], types->pointer_sizes[0], nothing);
+    types->null_pointer->is_null_pointer = true;
 }
 
 CType *pointer_to(CTypes *types, CType *base)
@@ -216,7 +217,7 @@ bool are_compatible_unqualified(const CType *a, const CType *b)
     if (a->kind != b->kind)
         return false;
     switch (a->kind) {
-    case C_POINTER: return are_compatible(a->base, b->base);
+    case C_POINTER: return a->is_null_pointer == b->is_null_pointer && are_compatible(a->base, b->base);
     case C_ARRAY:
         return are_compatible_unqualified(a->base, b->base) &&
                (!has_fixed_length(a) || !has_fixed_length(b) || a->length == b->length);

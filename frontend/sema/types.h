@@ -83,8 +83,9 @@ struct CType {
     bool is_variably_modified : 1;
     bool is_realigned : 1; /* `alignment` comes from an attribute */
     bool may_alias : 1;
-    Qualifiers qualifiers; /* an array repeats those of its elements */
-    uint16_t depth;        /* of derivations and members, which bounds every recursion over a type */
+    bool is_null_pointer : 1; /* nullptr_t */
+    Qualifiers qualifiers;    /* an array repeats those of its elements */
+    uint16_t depth;           /* of derivations and members, which bounds every recursion over a type */
     uint32_t alignment;
     uint64_t size;
     CType *base;  /* what is pointed to, the element, or the function's result */

@@ -2,7 +2,7 @@ _Complex double complex_number; // error: _Complex is not supported
 double imaginary = 2.0i; // error: imaginary constants are not supported
 void other_convention(void) __attribute__((ms_abi)); // error: the attribute 'ms_abi' is not supported
 void resolved(void) __attribute__((ifunc("resolver"))); // error: 'ifunc' is not supported
-void wraps(void) __attribute__((optimize("wrapv"))); // error: optimize("wrapv") is not supported
+void traps(void) __attribute__((optimize("trapv"))); // error: optimize("trapv") is not supported
 void hinted(void) __attribute__((made_up)); // warning: unknown attribute 'made_up'
 register long pinned __asm__("r15"); // error: global register variables are not supported
 typedef int Three __attribute__((vector_size(12))); // error: does not hold a power of two

@@ -4,6 +4,8 @@
 // CHECK-NOT: alloca
 // CHECK: load volatile i32, .*align 1
 // CHECK: add nsw i32
+// CHECK: define .*@wraps
+// CHECK-NOT: nsw
 // RUN: mcc -S -emit-llvm -fwrapv -o - %s
 // CHECK-NOT: nsw
 struct __attribute__((packed)) Packed { char tag; volatile int cells[4]; };
@@ -13,3 +15,5 @@ int promises(struct Packed *restrict packed, int x)
     int local = packed->cells[x];
     return local + x;
 }
+
+__attribute__((optimize("wrapv"))) int wraps(int x) { return x + 1; }

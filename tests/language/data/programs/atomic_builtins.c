@@ -1,3 +1,4 @@
+// OPTIONS: -latomic
 /* The __atomic and __sync builtins, and _Atomic objects that are not integers. */
 #include "check.h"
 
@@ -39,5 +40,15 @@ int main(void)
     _Atomic int whole = 7;
     CHECK((real *= 3) == 4.5f && real++ == 4.5f && real == 5.5f);
     CHECK((truth += 2) == 1 && truth-- == 1 && truth == 0 && (whole += 0.75) == 7 && (whole <<= 2) == 28);
+
+    _Atomic long double wide = 2;
+    _Atomic struct Triple { long parts[3]; } triple;
+    struct Triple seen = {{1, 2, 3}}, next = {{4, 5, 6}};
+    triple = next;
+    CHECK((wide *= 4) == 8 && wide-- == 8 && wide == 7 && !__atomic_always_lock_free(sizeof triple, 0));
+    CHECK(!__atomic_compare_exchange(&triple, &seen, &next, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) && seen.parts[2] == 6);
+    next.parts[0] = 7;
+    __atomic_exchange(&triple, &next, &seen, __ATOMIC_SEQ_CST);
+    CHECK(seen.parts[0] == 4 && (seen = triple).parts[0] == 7);
     return finish();
 }

@@ -53,6 +53,10 @@ int main(void)
     BOTH(__builtin_bitreverse8, 0x13, 0xc8);
     CHECK(__builtin_rotateleft16(HIDDEN(0x8001), 17) == 3 && __builtin_rotateright64(HIDDEN(1), 1) == 1UL << 63);
 
+    CHECK(__builtin_clzg(HIDDEN((unsigned char)1)) == 7 && __builtin_ctzg(HIDDEN(0UL), -1) == -1 && __builtin_clzs(1) == 15);
+    unsigned long carry;
+    CHECK(__builtin_addcl(HIDDEN(-1UL), 0, 1, &carry) == 0 && carry == 1 && __builtin_subcl(5, 2, carry, &carry) == 2 && !carry);
+
     BOTH(isnan, -NAN, 1);
     BOTH(isinf, -HUGE_VALL, -1);
     BOTH(isfinite, 1e308, 1);

@@ -30,9 +30,8 @@ int main(void)
     CHECK((long)__builtin_convertvector(b, Shorts) == 0x0002000200020002);
     CHECK(HOLDS(__builtin_shufflevector(a, start, 3, 5, 0, 0), 8, -2, 7, 7));
     CHECK(HOLDS(__builtin_elementwise_max(start, b), 2, 2, 3, 2) && HOLDS(__builtin_elementwise_abs(halves), 0.5, 1.5, 2.5, 3.5));
-#ifndef __clang__
+    CHECK(__builtin_reduce_add(a) == 35 && __builtin_reduce_min(halves) == -3.5 && __builtin_reduce_max((Bytes)start) == 255);
     CHECK(HOLDS(__builtin_shuffle(a, (Ints){1, 1, 6, 3}), 4, 4, 16, 8) && HOLDS(__builtin_shuffle(a, start, b + start * 2), 1, 3, 7, 16));
-#endif
     char bytes[20] = {0};
     *(LooseInts *)(bytes + two - 1) = a;
     CHECK(bytes[1] == 7 && bytes[13] == 8);
