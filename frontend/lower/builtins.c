@@ -31,9 +31,7 @@ static NodeId from_operation(Lowering *lowering, const Expression *call, NodeId 
 static NodeId build_named(Lowering *lowering, const Expression *call, Opcode op, unsigned flags, const NodeId *operands)
 {
     Function *fn = lowering->fn;
-    Type type = ir_type(lowering, call->type);
-    if (lane_of(call->type)->kind == C_BOOL)
-        type = with_lane_type(type, TYPE_I1);
+    Type type = operand_type_in_ir(lowering->module, call->type);
     uint32_t count = call->argument_count;
     if (operation_of(lowering->module, op)->operation_class == CLASS_MEMORY && count &&
         is_pointer(type_of(fn, operands[0])))

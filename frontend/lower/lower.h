@@ -75,6 +75,7 @@ typedef struct {
     bool refers_to_itself;
 } Lowering;
 
+static inline Type ir_type(const Lowering *lowering, const CType *type) { return type_in_ir(lowering->module, type); }
 static inline bool is_dead(const Lowering *lowering) { return lowering->fn->cursor.block == lowering->limbo; }
 static inline Place value_place(CType *type, NodeId value)
 {
@@ -151,7 +152,6 @@ Place lower_conditional(Lowering *lowering, const Expression *conditional);
 
 /* ---- places.c ---- */
 
-Type ir_type(const Lowering *lowering, const CType *type);
 Place memory_place(Lowering *lowering, CType *type, NodeId address, uint64_t alignment);
 Place slot_place(Lowering *lowering, CType *type);
 /* A new variable or, for an aggregate, a new slot. */

@@ -1,17 +1,6 @@
 /* Finds where an expression's value is, with what is known of its alignment and of what it may alias. */
 #include "lower/lower.h"
 
-Type ir_type(const Lowering *lowering, const CType *type)
-{
-    if (is_integer_ctype(type))
-        return integer_type(value_bits(type));
-    if (is_floating(type))
-        return float_type(value_bits(type));
-    if (type->kind == C_POINTER)
-        return pointer_in_space(lowering->module, address_space_of(type->base));
-    return type->kind == C_VECTOR ? vector_type(ir_type(lowering, type->base), (unsigned)type->length) : TYPE_VOID;
-}
-
 /* Types that may stand for each other share a class (C17 6.5p7), and so do all pointers, as real code assumes.
  * Characters, vectors and aggregates have none. */
 static uint8_t alias_class_of(const CType *type)

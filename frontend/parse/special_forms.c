@@ -142,7 +142,11 @@ static Expression *parse_named_operation(Parser *parser)
     }
     uint32_t count = parser->arguments.count - mark;
     parser->arguments.count = mark;
-    return make_operation(sema, op, type, count ? parser->arguments.items + mark : NULL, count, position);
+    Expression *operation =
+        make_operation(sema, op, type, count ? parser->arguments.items + mark : NULL, count, position);
+    if (!is_in_system_header(sema, position) && (op == OP_SHUFFLE || !suits_definition(sema, operation)))
+        fail(sema, position, "the operation '%s' is not declared with these types", text_of(sema, name));
+    return operation;
 }
 
 static Expression *parse_special_form(Parser *parser, BuiltinKind kind)

@@ -46,7 +46,7 @@ static const Builtin builtins[] = {
     PLAIN("expect", EXPECT, 0, AS_LONG, AS_LONG, AS_LONG),
     PLAIN("expect_with_probability", FIRST_ARGUMENT, 0, AS_LONG, AS_LONG, AS_LONG, AS_ANY),
     PLAIN("unpredictable", FIRST_ARGUMENT, 0, AS_LONG, AS_LONG),
-    PLAIN("assume_aligned", FIRST_ARGUMENT, 0, AS_POINTER, AS_CONST_POINTER, AS_SIZE, AS_MORE),
+    PLAIN("assume_aligned", ASSUME_ALIGNED, 0, AS_POINTER, AS_CONST_POINTER, AS_SIZE, AS_MORE),
     PLAIN("extract_return_addr", FIRST_ARGUMENT, 0, AS_POINTER, AS_POINTER),
     PLAIN("constant_p", CONSTANT_P, 0, AS_INT, AS_ANY),
     PLAIN("classify_type", CLASSIFY_TYPE, 0, AS_INT, AS_ANY),

@@ -7,22 +7,6 @@ void fail_argument(Sema *sema, const BuiltinCall *call, uint32_t index, const ch
          wanted);
 }
 
-static void inherit_effects(Expression *expression)
-{
-    expression->has_effects = false;
-    for (uint32_t i = 0; i < expression->argument_count; i++)
-        expression->has_effects |= expression->arguments[i]->has_effects;
-}
-
-Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const *arguments, uint32_t count,
-                           SourcePosition position)
-{
-    Expression *operation = new_list_expression(sema, EXPRESSION_OPERATION, op, type, arguments, count, position);
-    if (operation_of(sema->module, op)->operation_class == CLASS_PURE)
-        inherit_effects(operation);
-    return operation;
-}
-
 Expression *make_effect(Sema *sema, Opcode op, CType *type, Expression *argument, SourcePosition position)
 {
     Expression *effect =
@@ -159,6 +143,23 @@ static Expression *make_hint(Sema *sema, const BuiltinCall *call, CType *type)
     return result;
 }
 
+static Expression *make_alignment_hint(Sema *sema, BuiltinCall *call, CType *type)
+{
+    SourcePosition position = call->position;
+    const Expression *alignment = call->arguments[1];
+    if (call->count > 2 || !is_literal_constant(alignment) || !is_power_of_two((uint64_t)alignment->bits) ||
+        sema->is_constant_context)
+        return make_hint(sema, call, type);
+    Expression *first = save_value(sema, &call->arguments[0]), *pointer = call->arguments[0];
+    Expression *low_bits =
+        apply_binary_operator(sema, '&', convert(sema, pointer, alignment->type),
+                              integer_constant(sema, alignment->type, alignment->bits - 1, position), position);
+    Expression *is_aligned =
+        convert(sema, apply_unary_operator(sema, '!', low_bits, position), basic_type(sema, C_BOOL));
+    first = make_comma(sema, first, make_effect(sema, OP_ASSUME, basic_type(sema, C_VOID), is_aligned, position));
+    return make_comma(sema, first, convert(sema, pointer, type));
+}
+
 static Expression *make_prefetch(Sema *sema, BuiltinCall *call)
 {
     require_argument_count(sema, text_of(sema, call->name), call->count, 1, 3, call->position);
@@ -208,6 +209,7 @@ static Expression *make_checked_builtin(Sema *sema, BuiltinCall *call)
             return keep_for_lowering(sema, call, type);
         /* fall through */
     case BUILTIN_FIRST_ARGUMENT: return make_hint(sema, call, type);
+    case BUILTIN_ASSUME_ALIGNED: return make_alignment_hint(sema, call, type);
     case BUILTIN_PREFETCH: return make_prefetch(sema, call);
     case BUILTIN_EFFECT: return make_effect_call(sema, call, type);
     case BUILTIN_LOCK_FREE: return make_atomic_builtin(sema, call);
@@ -251,44 +253,4 @@ Expression *replace_library_call(Sema *sema, const Entity *function, Expression 
         if (type->prototype->parameters[i]->type->kind != arguments[i]->type->kind)
             return NULL;
     return make_checked_builtin(sema, &call);
-}
-
-/* ---- The target's own ---- */
-
-static CType *type_for_target(Sema *sema, Type type)
-{
-    bool is_unsigned = type & BUILTIN_UNSIGNED;
-    type &= ~BUILTIN_UNSIGNED;
-    CType *lane = basic_type(sema, C_VOID);
-    if (is_pointer(type))
-        lane =
-            pointer_to(&sema->types, with_qualifiers(&sema->types, lane, address_space(type) << ADDRESS_SPACE_SHIFT));
-    else if (is_float(type))
-        lane = basic_type(sema, C_FLOAT16 + floor_log2(lane_bits(type) / 16));
-    else if (is_integer(type))
-        lane = lane_bits(type) == 1 ? basic_type(sema, C_BOOL)
-                                    : integer_of_size(&sema->types, lane_bits(type) / 8, !is_unsigned);
-    return is_vector(type) ? vector_of(&sema->types, lane, lane_count(type)) : lane;
-}
-
-Expression *make_target_builtin(Sema *sema, const TargetBuiltin *builtin, BuiltinCall *call)
-{
-    uint32_t count = 0;
-    while (count < MAX_BUILTIN_PARAMETERS && builtin->parameters[count] != TYPE_VOID)
-        count++;
-    require_argument_count(sema, builtin->name, call->count, count, count, call->position);
-    for (uint32_t i = 0; i < count; i++) {
-        CType *type = type_for_target(sema, builtin->parameters[i]);
-        Expression *argument = as_value(sema, call->arguments[i]);
-        bool is_pointer_pair = type->kind == C_POINTER && argument->type->kind == C_POINTER;
-        call->arguments[i] =
-            is_pointer_pair ? convert(sema, argument, type) : convert_implicitly(sema, argument, type, "an argument");
-    }
-    Expression *expression =
-        new_list_expression(sema, EXPRESSION_BUILTIN, BUILTIN_TARGET, type_for_target(sema, builtin->result),
-                            call->arguments, count, call->position);
-    expression->detail = (uint16_t)(builtin - sema->module->target->builtins);
-    if (!builtin->lower && operation_of(sema->module, builtin->op)->operation_class == CLASS_PURE)
-        inherit_effects(expression);
-    return expression;
 }

@@ -35,6 +35,7 @@ typedef enum {
     BUILTIN_CLASSIFY_TYPE,
     BUILTIN_FIRST_ARGUMENT, /* hints that only pass their argument on */
     BUILTIN_VA_START,
+    BUILTIN_ASSUME_ALIGNED,
     BUILTIN_VA_COPY,
     BUILTIN_LOCK_FREE,
     /* Lowering builds these. */
@@ -156,18 +157,26 @@ uint32_t library_format_index(Sema *sema, Name name);
 Expression *library_callee(Sema *sema, Name builtin_name, SourcePosition position);
 Expression *make_library_call(Sema *sema, const BuiltinCall *call);
 Expression *make_builtin(Sema *sema, BuiltinCall *call);
-Expression *make_target_builtin(Sema *sema, const TargetBuiltin *builtin, BuiltinCall *call);
 /* What a call of a library function comes to, or NULL if it stays a call. The arguments are converted already. */
 Expression *replace_library_call(Sema *sema, const Entity *function, Expression **arguments, uint32_t count,
                                  SourcePosition position);
 /* `argument` may be NULL. */
 Expression *make_effect(Sema *sema, Opcode op, CType *type, Expression *argument, SourcePosition position);
-/* A _Bool, or a lane of one, is an i1 to the operation. */
-Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const *arguments, uint32_t count,
-                           SourcePosition position);
 Expression *keep_for_lowering(Sema *sema, const BuiltinCall *call, CType *type);
 Expression *va_list_address(Sema *sema, Expression *list);
 _Noreturn void fail_argument(Sema *sema, const BuiltinCall *call, uint32_t index, const char *wanted);
+
+/* ---- operations.c ---- */
+
+/* A _Bool, or a lane of one, is an i1 to an operation. */
+Type operand_type_in_ir(const Module *module, CType *type);
+Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const *arguments, uint32_t count,
+                           SourcePosition position);
+/* Whether the types are ones that the operation is declared with. */
+bool suits_definition(Sema *sema, const Expression *operation);
+Expression *make_target_builtin(Sema *sema, const TargetBuiltin *builtin, BuiltinCall *call);
+/* For an operation or builtin that has no effects but those of its arguments. */
+void inherit_effects(Expression *expression);
 
 /* ---- numeric_builtins.c ---- */
 

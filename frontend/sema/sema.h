@@ -219,6 +219,11 @@ Expression *new_list_expression(Sema *sema, ExpressionKind kind, uint32_t operat
 void require_argument_count(Sema *sema, const char *callee, uint32_t count, uint32_t least, uint32_t most,
                             SourcePosition position);
 
+/* ---- operations.c ---- */
+
+/* TYPE_VOID for an aggregate. */
+Type type_in_ir(const Module *module, const CType *type);
+
 /* ---- format.c ---- */
 
 /* Warns of arguments that do not suit the format of a function like printf. */

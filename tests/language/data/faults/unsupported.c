@@ -15,4 +15,5 @@ void outer(int n)
     __asm__ goto("" :::: out); // error: 'asm goto' is not supported
     __builtin_apply_args(); // error: the builtin '__builtin_apply_args' is not supported
     __builtin_operation(int, "no.such", n); // error: no operation 'no.such'
+    __builtin_operation(long, "add", n, n); // error: not declared with these types
 }

@@ -76,7 +76,7 @@ int main(void)
     char buffer[24];
     CHECK(__builtin_object_size(buffer + 4, 0) == 20 && __builtin_object_size(HIDDEN(&buffer[0]), 0) == -1UL);
     char *stack = __builtin_alloca(HIDDEN(100));
-    CHECK(__builtin_memset(stack, 'x', 100) == stack && stack[99] == 'x');
+    CHECK(__builtin_memset(stack, 'x', 100) == stack && stack[99] == 'x' && __builtin_assume_aligned(stack, 16) == stack);
     check_overflows();
     return finish();
 }
