@@ -16,6 +16,8 @@ enum {
     RULES_FORM = 1 << PHASE_FORM,
     RULES_SELECT = 1 << PHASE_SELECT,
     RULES_LATE = 1 << PHASE_LATE,
+    RULES_RANGES = 1 << PHASE_RANGES,
+    RULES_FIELDS = 1 << PHASE_FIELDS,
 };
 
 typedef struct {

@@ -62,6 +62,8 @@ NodeId build_rule_result(Match *match);
 /* Algorithms, for what no fixed pattern can say. Each returns a better node of the same value, or NO_NODE. */
 NodeId gather_sum(Function *fn, NodeId id);
 NodeId shorten_formula(Function *fn, NodeId id);
+NodeId merge_tests(Function *fn, NodeId id);
+NodeId trace_bits(Function *fn, NodeId id);
 NodeId narrow_tree(Function *fn, NodeId id);
 
 void read_constant(const Function *fn, NodeId id, Value *value);

@@ -124,12 +124,13 @@ enum {
     X(MUL, mul) \
     X(UDIV, udiv) \
     X(SDIV, sdiv) \
-    X(UREM, urem) X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) \
-        X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) \
-            X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) \
-                X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) \
-                    X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) \
-                        X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
+    X(UREM, urem) \
+    X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) \
+        X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) \
+            X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) \
+                X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) \
+                    X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) \
+                        X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
                             X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
                                 X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) \
                                     X(READ, read) X(THREAD, thread) X(EXEC, exec)
@@ -176,13 +177,15 @@ typedef enum {
     PHASE_FORM,
     PHASE_SELECT,
     PHASE_LATE,
+    PHASE_RANGES,
+    PHASE_FIELDS,
     PHASE_COUNT
 } Phase;
 
 static inline const char *phase_name(Phase phase)
 {
-    static const char names[PHASE_COUNT][8] = {"combine", "target", "lower",  "promote", "split",
-                                               "expand",  "form",   "select", "late"};
+    static const char names[PHASE_COUNT][8] = {"combine", "target", "lower", "promote", "split", "expand",
+                                               "form",    "select", "late",  "ranges",  "fields"};
     return names[phase];
 }
 
