@@ -3,6 +3,7 @@
  * so it yields the operand lanes that are read. A budget bounds the work on definitions that loop. */
 #include "analysis/definition_facts.h"
 
+#include "analysis/fact_cache.h"
 #include "analysis/transfer.h"
 #include "ir/constant.h"
 #include "ir/module.h"
@@ -30,6 +31,11 @@ static ValueFacts interpret(Call *call, TermId id);
 
 static bool is_read(const Term *term) { return term->kind == TERM_VARIABLE || term->kind == TERM_INDEX; }
 
+static const Term *variable_of(const RuleSet *set, const Term *read)
+{
+    return read->kind == TERM_VARIABLE ? read : term_at(set, term_operand(set, read, 0));
+}
+
 /* Reads `bits` of one lane of an operand, or of all. */
 static ValueFacts read_lane(Call *call, unsigned slot, unsigned lane, uint64_t bits)
 {
@@ -41,9 +47,9 @@ static ValueFacts read_lane(Call *call, unsigned slot, unsigned lane, uint64_t b
     if (is_constant(run->fn, source) && lane != ALL_LANES)
         return lane_facts(constant_lane(run->fn, source, lane % lane_count(type)), type);
     if (run->dependence) {
-        Demand *demand = &run->dependence->operands[slot];
-        demand->lanes |= lane == ALL_LANES ? low_mask(lane_count(type)) : (uint64_t)1 << lane % lane_count(type);
-        demand->bits |= bits & low_mask(lane_bits(type));
+        run->dependence->lanes[slot] |=
+            lane == ALL_LANES ? low_mask(lane_count(type)) : (uint64_t)1 << lane % lane_count(type);
+        run->dependence->bits[slot] |= bits & low_mask(lane_bits(type));
     }
     return call->arguments[slot];
 }
@@ -155,9 +161,9 @@ static ValueFacts interpret_call(Call *call, const Term *term, Type type)
     if (definition->primitive == PRIMITIVE_SELECT)
         return interpret_select(call, ids);
     Dependence *dependence = call->is_outermost ? call->run->dependence : NULL;
-    Demand before[MAX_OPERANDS];
+    uint64_t before[MAX_OPERANDS];
     if (dependence)
-        memcpy(before, dependence->operands, sizeof before);
+        memcpy(before, dependence->lanes, sizeof before);
     ValueFacts operands[MAX_OPERANDS] = {0};
     Type types[MAX_OPERANDS];
     for (unsigned i = 0; i < term->operand_count; i++) {
@@ -169,13 +175,12 @@ static ValueFacts interpret_call(Call *call, const Term *term, Type type)
     for (unsigned i = 0; i < term->operand_count && dependence; i++) {
         const Term *source = term_at(set, ids[i]);
         if (is_read(source))
-            dependence
-                ->operands[(source->kind == TERM_VARIABLE ? source : term_at(set, term_operand(set, source, 0)))->slot]
-                .bits |= demanded_operand_bits(generic_counterpart(definition), i, low_mask(lane_bits(type)), operands);
+            dependence->bits[variable_of(set, source)->slot] |=
+                demanded_operand_bits(generic_counterpart(definition), i, low_mask(lane_bits(type)), operands);
     }
     ValueFacts result = apply(call, definition, operands, types, type);
-    if (dependence && is_known_constant(&result) && memcmp(before, dependence->operands, sizeof before) != 0) {
-        memcpy(dependence->operands, before, sizeof before);
+    if (dependence && is_known_constant(&result) && memcmp(before, dependence->lanes, sizeof before) != 0) {
+        memcpy(dependence->lanes, before, sizeof before);
         dependence->skips_reads = true;
     }
     return result;
@@ -262,19 +267,38 @@ ValueFacts definition_facts(const Function *fn, NodeId id, const ValueFacts *ope
     return facts;
 }
 
-bool trace_dependence(const Function *fn, NodeId id, uint64_t lanes, Dependence *dependence)
+/* A bit for the operand whose same lane the term is, if it is one. */
+static uint32_t copied_operand(Call *call, TermId id)
+{
+    const RuleSet *set = call->frame.set;
+    const Term *term = term_at(set, id);
+    if (term->kind == TERM_VARIABLE)
+        return 1U << term->slot;
+    bool is_select = term->kind == TERM_CALL && definition_at(set, term->operation)->primitive == PRIMITIVE_SELECT;
+    if (!is_select && term->kind != TERM_INDEX)
+        return 0;
+    ValueFacts key = interpret(call, term_operand(set, term, !is_select));
+    if (!is_known_constant(&key))
+        return 0;
+    if (is_select)
+        return copied_operand(call, term_operand(set, term, key.unsigned_min ? 1 : 2));
+    return key.unsigned_min == call->run->lane ? 1U << variable_of(set, term)->slot : 0;
+}
+
+static bool work_out_dependence(const Function *fn, NodeId id, uint64_t lanes, Dependence *dependence)
 {
     /* The operands may be changed for what is found here, so nothing is assumed of them. */
     ValueFacts operands[MAX_OPERANDS];
-    for (unsigned i = 0; i < operand_count(fn, id) && i < MAX_OPERANDS; i++)
-        operands[i] = unknown_facts(lane_bits(node_type(fn, operand(fn, id, i))));
+    for (unsigned i = 0; i < operand_count(fn, id); i++) {
+        Type type = node_type(fn, operand(fn, id, i));
+        operands[i] = unknown_facts(lane_bits(type));
+        dependence->copied_operands |= (uint32_t)(type == node_type(fn, id)) << i;
+    }
     Run run = {fn, id, 0, dependence, 0};
     Call call;
     const Definition *definition = open_node(&call, &run, operands);
     if (!definition || definition->poison || definition->undefined)
         return false;
-    memset(dependence->operands, 0, sizeof dependence->operands);
-    dependence->skips_reads = false;
     dependence->is_constant = true;
     for (; lanes && run.budget >= 0; lanes &= lanes - 1) {
         run.lane = (unsigned)__builtin_ctzll(lanes);
@@ -282,6 +306,37 @@ bool trace_dependence(const Function *fn, NodeId id, uint64_t lanes, Dependence 
         ValueFacts facts = interpret(&call, definition->value);
         dependence->is_constant &= is_known_constant(&facts);
         dependence->values[run.lane] = facts.unsigned_min;
+        dependence->copied_operands &= dependence->copied_operands ? copied_operand(&call, definition->value) : 0;
     }
     return run.budget >= 0;
+}
+
+typedef struct KnownDependence {
+    uint64_t key[MAX_OPERANDS + 2];
+    bool is_traced;
+    Dependence dependence;
+} KnownDependence;
+
+const Dependence *trace_dependence(Function *fn, NodeId id, uint64_t lanes)
+{
+    if (operand_count(fn, id) > MAX_OPERANDS)
+        return NULL;
+    uint64_t key[MAX_OPERANDS + 2] = {pair_key(node_op(fn, id), node_type(fn, id)), lanes},
+                                hash = hash_step(key[0], lanes);
+    for (unsigned i = 0; i < operand_count(fn, id); i++) {
+        NodeId source = operand(fn, id, i);
+        key[2 + i] = pair_key(is_constant(fn, source) ? source : NO_NODE, node_type(fn, source));
+        hash = hash_step(hash, key[2 + i]);
+    }
+    Facts *cache = fact_cache(fn);
+    uint32_t *slot = table_slot(&fn->arena, &cache->dependences_by_hash, hash);
+    KnownDependence *known = *slot ? cache->dependences.items[*slot - 1] : NULL;
+    if (!known || memcmp(known->key, key, sizeof key) != 0) {
+        known = arena_new(&fn->arena, KnownDependence);
+        memcpy(known->key, key, sizeof key);
+        known->is_traced = work_out_dependence(fn, id, lanes, &known->dependence);
+        list_push(&fn->arena, &cache->dependences, known);
+        *slot = cache->dependences.count;
+    }
+    return known->is_traced ? &known->dependence : NULL;
 }

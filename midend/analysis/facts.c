@@ -4,20 +4,13 @@
  * Whatever a cached entry relied on is cached too. So forgetting can follow uses and stop at the first node without
  * an entry, and costs no more than the queries did. It is needed for soundness: a replacement may be less poisonous
  * than the node it replaces, and facts say nothing of poison lanes. */
-#include "analysis/definition_facts.h"
+#include "analysis/fact_cache.h"
 #include "analysis/fact_words.h"
 #include "analysis/transfer.h"
 #include "ir/constant.h"
 #include "ir/module.h"
 
 enum { MAX_DEPTH = 7, MAX_PHI_OPERANDS = 12, COMPLETE = UINT8_MAX };
-
-typedef struct Facts {
-    ValueFacts *entries; /* by NodeId */
-    uint8_t *sight;      /* by NodeId: how many levels the entry saw; 0 if there is none */
-    uint32_t capacity;
-    NodeList pending;
-} Facts;
 
 /* One node being worked out. */
 typedef struct {
@@ -58,20 +51,17 @@ static bool widen(ValueFacts *guess, const ValueFacts *next)
 {
     ValueFacts joined = *guess, widened = unknown_facts(guess->width);
     join_facts(&joined, next);
-    uint64_t lost = (joined.zeros ^ guess->zeros) | (joined.ones ^ guess->ones), kept = (lost & -lost) - 1;
-    bool holds_unsigned_min = joined.unsigned_min == guess->unsigned_min,
-         holds_unsigned_max = joined.unsigned_max == guess->unsigned_max;
-    bool holds_signed_min = joined.signed_min == guess->signed_min,
-         holds_signed_max = joined.signed_max == guess->signed_max;
-    if (!lost && holds_unsigned_min && holds_unsigned_max && holds_signed_min && holds_signed_max &&
-        joined.float_classes == guess->float_classes && joined.has_one_bit_at_most == guess->has_one_bit_at_most)
+    if (!are_facts_weaker(&joined, guess))
         return false;
+    uint64_t lost = (joined.zeros ^ guess->zeros) | (joined.ones ^ guess->ones), kept = (lost & -lost) - 1;
     widened.zeros = joined.zeros & kept;
     widened.ones = joined.ones & kept;
-    widened.unsigned_min = holds_unsigned_min ? joined.unsigned_min : 0;
-    widened.unsigned_max = holds_unsigned_max ? joined.unsigned_max : widened.unsigned_max;
-    widened.signed_min = holds_signed_min ? joined.signed_min : joined.signed_min >= 0 ? 0 : widened.signed_min;
-    widened.signed_max = holds_signed_max ? joined.signed_max : widened.signed_max;
+    widened.unsigned_min = joined.unsigned_min == guess->unsigned_min ? joined.unsigned_min : 0;
+    widened.unsigned_max = joined.unsigned_max == guess->unsigned_max ? joined.unsigned_max : widened.unsigned_max;
+    widened.signed_min = joined.signed_min == guess->signed_min ? joined.signed_min
+                         : joined.signed_min >= 0               ? 0
+                                                                : widened.signed_min;
+    widened.signed_max = joined.signed_max == guess->signed_max ? joined.signed_max : widened.signed_max;
     widened.float_classes = joined.float_classes;
     widened.has_one_bit_at_most = joined.has_one_bit_at_most;
     tighten_facts(&widened);
@@ -112,7 +102,9 @@ static ValueFacts phi_facts(Query *query)
     NodeId phi = query->id, step = NO_NODE;
     uint32_t count = operand_count(fn, phi);
     ValueFacts facts = unknown_facts(lane_bits(node_type(fn, phi)));
-    if (count == 0 || count > MAX_PHI_OPERANDS || count != predecessor_count(fn, fn->nodes[phi].block))
+    /* What holds in one place need not hold of the values of an earlier round. */
+    if (fn->facts->local || count == 0 || count > MAX_PHI_OPERANDS ||
+        count != predecessor_count(fn, fn->nodes[phi].block))
         return facts;
     /* Whatever leads back here meanwhile finds that nothing is known. */
     query->depth /= 2;
@@ -295,9 +287,11 @@ static ValueFacts look_up(Query *user, NodeId id)
     if (is_constant(fn, id))
         return constant_facts(fn, id);
     Facts *cache = fn->facts;
-    if (cache->sight[id] < user->depth) {
+    if (cache->sight[id] < user->depth && !(cache->local && cache->sight[id] && node_op(fn, id) == OP_PHI)) {
         Query query = {fn, id, user->depth - 1, COMPLETE};
         ValueFacts facts = work_out(&query);
+        if (id < cache->local_count && cache->local[id] && !meet_facts(&facts, cache->local[id]))
+            facts = *cache->local[id];
         store(cache, id, &facts, query.sight < user->depth ? user->depth : query.sight + (query.sight < COMPLETE));
     }
     if (cache->sight[id] < user->sight)
@@ -316,10 +310,16 @@ static void grow_cache(Function *fn)
             store(cache, id, &old.entries[id], old.sight[id]);
 }
 
-ValueFacts facts_of(Function *fn, NodeId id)
+Facts *fact_cache(Function *fn)
 {
     if (!fn->facts || fn->facts->capacity < fn->node_count)
         grow_cache(fn);
+    return fn->facts;
+}
+
+ValueFacts facts_of(Function *fn, NodeId id)
+{
+    fact_cache(fn);
     return look_up(&(Query){fn, NO_NODE, MAX_DEPTH, COMPLETE}, id);
 }
 
@@ -334,7 +334,7 @@ void forget_facts(Function *fn, NodeId id)
         NodeId forgotten = list_pop(&cache->pending);
         FOR_EACH_USE (fn, forgotten, use) {
             NodeId user = fn->uses[use].user;
-            if (user < cache->capacity && cache->sight[user]) {
+            if (user < cache->capacity && cache->sight[user] && !(cache->local && node_op(fn, user) == OP_PHI)) {
                 cache->sight[user] = 0;
                 list_push(&fn->arena, &cache->pending, user);
             }

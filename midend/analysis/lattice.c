@@ -35,6 +35,11 @@ void join_facts(ValueFacts *facts, const ValueFacts *other)
     facts->is_never_poison &= other->is_never_poison;
 }
 
+bool are_facts_weaker(const ValueFacts *facts, const ValueFacts *other)
+{
+    return memcmp(facts, other, offsetof(ValueFacts, is_never_poison)) != 0;
+}
+
 bool tighten_facts(ValueFacts *facts)
 {
     unsigned width = facts->width;

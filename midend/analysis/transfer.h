@@ -29,6 +29,8 @@ FloatClass classify_float(Wide bits, unsigned width);
 
 /* Weakens `facts` until they are true of `other`'s values too. */
 void join_facts(ValueFacts *facts, const ValueFacts *other);
+/* Given that `other` says all that `facts` do, whether it says more. */
+bool are_facts_weaker(const ValueFacts *facts, const ValueFacts *other);
 /* Lets bits and bounds sharpen each other. False if no value fits them all; the facts are then meaningless. */
 bool tighten_facts(ValueFacts *facts);
 /* Adds what `other` says of the same value. The result is as for tighten_facts. */

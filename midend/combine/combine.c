@@ -97,11 +97,10 @@ static NodeId run_algorithms(Function *fn, NodeId id)
     static const struct {
         const char *name;
         NodeId (*run)(Function *fn, NodeId id);
-    } algorithms[] = {{"gather-sum", gather_sum},
-                      {"shorten-formula", shorten_formula},
-                      {"merge-tests", merge_tests},
-                      {"trace-bits", trace_bits},
-                      {"narrow-tree", narrow_tree}};
+    } algorithms[] = {{"known-value", fold_known_value},    {"trace-lanes", trace_lanes},
+                      {"drop-undemanded", drop_undemanded}, {"gather-sum", gather_sum},
+                      {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
+                      {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree}};
     RuleBook *book = fn->combiner->book;
     if (!(fn->combiner->phases & (RULES_COMBINE | RULES_TARGET)) || book->fired_count >= book->limit)
         return NO_NODE;

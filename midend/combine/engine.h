@@ -65,6 +65,9 @@ NodeId shorten_formula(Function *fn, NodeId id);
 NodeId merge_tests(Function *fn, NodeId id);
 NodeId trace_bits(Function *fn, NodeId id);
 NodeId narrow_tree(Function *fn, NodeId id);
+NodeId fold_known_value(Function *fn, NodeId id);
+NodeId drop_undemanded(Function *fn, NodeId id);
+NodeId trace_lanes(Function *fn, NodeId id);
 
 void read_constant(const Function *fn, NodeId id, Value *value);
 NodeId build_value(Function *fn, const Value *value);

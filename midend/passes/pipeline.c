@@ -1,5 +1,4 @@
 /* The order of the passes over one function. */
-#include "analysis/conditions.h"
 #include "analysis/flow.h"
 #include "combine/combine.h"
 #include "passes/program.h"
@@ -107,6 +106,7 @@ void simplify_function(Function *fn, const Program *program, Arena scratch)
         tidy(fn, scratch);
     simplify_memory(fn, scratch);
     run_pass(fn, "numbering", number_values, scratch);
+    run_and_tidy(fn, "conditions", apply_conditions, scratch);
     run_and_tidy(fn, "threading", thread_jumps, scratch);
     run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
     run_and_tidy(fn, "if-conversion", convert_branches_to_selects, scratch);

@@ -12,6 +12,8 @@ bool simplify_control_flow(Function *fn, Arena scratch);
 bool convert_branches_to_selects(Function *fn, Arena scratch);
 bool thread_jumps(Function *fn, Arena scratch);
 bool turn_switches_into_tables(Function *fn, Arena scratch);
+/* conditions.c */
+bool apply_conditions(Function *fn, Arena scratch);
 /* returns.c */
 bool merge_returns(Function *fn, Arena scratch);
 bool turn_tail_recursion_into_loop(Function *fn, Arena scratch);

@@ -3,10 +3,10 @@
 
 #include "prove/smt.h"
 
-enum { QUICK_LIMIT = 300000, INTEGER_LIMIT = 300000, FULL_LIMIT = 20000000 };
+enum { QUICK_LIMIT = 300000, INTEGER_LIMIT = 300000, FULL_LIMIT = 3000000 };
 
 typedef struct {
-    bool multiplies, shifts, has_floats, has_functions;
+    bool multiplies, shifts, carries, is_bitwise, has_floats, has_functions;
 } Traits;
 
 static Traits traits_of(const Question *question)
@@ -18,6 +18,10 @@ static Traits traits_of(const Question *question)
         traits.shifts |=
             form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR && !is_known(question->formula, form->operands[1]);
         traits.has_floats |= form->op >= PRIMITIVE_FOEQ && form->op <= PRIMITIVE_FLOAT_TO_UNSIGNED;
+        traits.carries |= form->op == PRIMITIVE_ADD || form->op == PRIMITIVE_SUB || form->op == PRIMITIVE_ULT ||
+                          form->op == PRIMITIVE_SLT;
+        traits.is_bitwise |= form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR && form->width > 1 &&
+                             !is_known(question->formula, form->operands[1]);
         traits.has_functions |= form->op == FORM_APPLY;
     }
     return traits;
@@ -40,6 +44,9 @@ static Answer attempt(Solver *solver, const Question *question, bool is_in_integ
 Answer solve_question(Solver *solver, const Question *question, Wide *values)
 {
     Traits traits = traits_of(question);
+    if (traits.carries && !traits.multiplies && !traits.shifts && !traits.has_floats &&
+        attempt(solver, question, true, 50000, NULL) == ANSWER_NO)
+        return ANSWER_NO;
     if (traits.multiplies) {
         Answer answer = attempt(solver, question, false, QUICK_LIMIT, values);
         if (answer != ANSWER_UNKNOWN)

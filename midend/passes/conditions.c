@@ -1,0 +1,163 @@
+/* Uses what branches and assumes say. It walks down the dominator tree, and looks at each floating node in the latest
+ * block that dominates its uses, so that what holds there holds for them all. Where a condition has something to say
+ * of a node, the ordinary rules are tried again, with their guards seeing it.
+ *
+ * Nothing is replaced in place, as a shared node could then carry one place's facts to another. Each old node gets an
+ * image, and its old users are rebuilt on that. A decided branch is left with a constant condition. Near linear. */
+#include "analysis/conditions.h"
+
+#include "analysis/schedule.h"
+#include "analysis/transfer.h"
+#include "combine/combine.h"
+#include "passes/transforms.h"
+
+enum { MAX_REWRITES = 3, MAX_CASES = 32 };
+
+typedef struct {
+    Function *fn;
+    Schedule schedule;
+    Conditions conditions;
+    NodeId *images; /* by old NodeId; NO_NODE if it stands */
+    bool has_changed;
+} Walk;
+
+static bool always_late(const Function *fn, NodeId id, void *context)
+{
+    (void)fn, (void)id, (void)context;
+    return true;
+}
+
+static bool computes(Opcode op) { return (op >= OP_ADD && op < OP_PHI && op != OP_PTRADD) || op >= OP_GENERIC_COUNT; }
+
+/* The constant that a value must be here, or else the value. */
+static NodeId local_value(Walk *walk, NodeId id)
+{
+    Function *fn = walk->fn;
+    if (!is_integer(node_type(fn, id)) || is_constant(fn, id) || !is_touched_by_conditions(&walk->conditions, id))
+        return id;
+    ValueFacts facts = facts_of(fn, id);
+    return is_known_constant(&facts) ? build_constant(fn, node_type(fn, id), facts.unsigned_min) : id;
+}
+
+/* A number that is only passed on is left in its register, rather than made again. */
+static NodeId operand_image(Walk *walk, NodeId user, uint32_t index)
+{
+    Function *fn = walk->fn;
+    NodeId old = operand(fn, user, index), image = walk->images[old] ? walk->images[old] : old;
+    Opcode op = node_op(fn, user);
+    bool is_arm = op == OP_SELECT && index > 0;
+    bool wants_constant =
+        node_type(fn, old) == TYPE_I1 || (computes(op) && !is_arm) || op == OP_PTRADD || op == OP_SWITCH;
+    return wants_constant ? local_value(walk, image) : image;
+}
+
+/* A comparison that is not decided is left alone: in another form it would no longer match its like elsewhere. */
+static NodeId simplify_here(Walk *walk, NodeId id)
+{
+    Function *fn = walk->fn;
+    for (unsigned i = 0;
+         i < MAX_REWRITES && computes(node_op(fn, id)) && is_touched_by_conditions(&walk->conditions, id); i++) {
+        bool may_rewrite = !is_integer_comparison(node_op(fn, id)) &&
+                           (!is_pinned(fn, id) || (i == 0 && !has_effect(fn, id) && !is_convergent(fn, id)));
+        NodeId better = may_rewrite ? rewrite_node(fn, id, fn->combiner->phases) : NO_NODE;
+        if (!better || better == id)
+            break;
+        id = better;
+    }
+    return id;
+}
+
+static void visit_node(Walk *walk, NodeId id)
+{
+    Function *fn = walk->fn;
+    uint32_t count = operand_count(fn, id);
+    NodeId operands[MAX_OPERANDS], image = id;
+    bool is_rebuilt = false;
+    fn->position = fn->nodes[id].position;
+    for (uint32_t i = 0; i < count && (is_pinned(fn, id) || count <= MAX_OPERANDS); i++) {
+        NodeId value = operand_image(walk, id, i);
+        is_rebuilt |= value != operand(fn, id, i);
+        if (!is_pinned(fn, id))
+            operands[i] = value;
+        else if (value != operand(fn, id, i))
+            set_operand(fn, id, i, value);
+    }
+    if (is_rebuilt && !is_pinned(fn, id))
+        image = build_node(fn, shape_of(fn, id), operands, count);
+    image = simplify_here(walk, image);
+    walk->images[id] = image;
+    walk->has_changed |= is_rebuilt || image != id;
+    if (node_op(fn, id) == OP_ASSUME)
+        assume_value(&walk->conditions, operand(fn, id, 0), true);
+}
+
+/* Learns what the only edge into a block says. */
+static void learn_from_edge(Walk *walk, Edge edge)
+{
+    Function *fn = walk->fn;
+    NodeId exit = terminator(fn, edge.block);
+    if (node_op(fn, exit) == OP_BRANCH)
+        assume_value(&walk->conditions, operand(fn, exit, 0), edge.index == 0);
+    if (node_op(fn, exit) != OP_SWITCH || edge.index == 0 || switch_cases(fn, exit)->count > MAX_CASES)
+        return;
+    const SwitchCases *cases = switch_cases(fn, exit);
+    uint32_t count = 0;
+    uint64_t value = 0;
+    for (uint32_t i = 0; i < cases->count; i++)
+        if (cases->items[i].successor == edge.index && count++ == 0)
+            value = cases->items[i].value;
+    if (count == 1)
+        assume_value(&walk->conditions, operand(fn, exit, 0), value);
+}
+
+static void visit_block(Walk *walk, BlockId block)
+{
+    Function *fn = walk->fn;
+    /* A block that only jumps on has no use for a lesson. */
+    bool is_idle = walk->schedule.end[block] - walk->schedule.start[block] == 1 &&
+                   node_op(fn, terminator(fn, block)) == OP_JUMP && !fn->flow->blocks[block].first_child;
+    if (predecessor_count(fn, block) == 1 && !is_idle)
+        learn_from_edge(walk, fn->blocks[block].predecessors.items[0]);
+    for (uint32_t i = walk->schedule.start[block]; i < walk->schedule.end[block]; i++) {
+        NodeId id = walk->schedule.nodes[i];
+        if (operand_count(fn, id) > 0 && node_op(fn, id) != OP_PHI)
+            visit_node(walk, id);
+    }
+}
+
+static bool has_conditions(const Function *fn)
+{
+    FOR_EACH_NODE (fn, ENTRY_BLOCK, id)
+        if (node_op(fn, id) == OP_ASSUME)
+            return true;
+    return successor_count(fn, ENTRY_BLOCK) > 0;
+}
+
+bool apply_conditions(Function *fn, Arena scratch)
+{
+    if (!has_conditions(fn))
+        return false;
+    remove_dead_nodes(fn, scratch);
+    const Flow *flow = flow_of(fn, scratch);
+    Walk walk = {.fn = fn, .schedule = schedule_function(fn, &scratch, always_late, NULL)};
+    walk.images = arena_array(&scratch, NodeId, fn->node_count);
+    uint32_t *lesson_counts = arena_array(&scratch, uint32_t, fn->block_count);
+    BlockId *preorder = arena_array(&scratch, BlockId, flow->order_count + 1);
+    for (uint32_t i = 0; i < flow->order_count; i++)
+        preorder[flow->blocks[flow->order[i]].tree_start - flow->blocks[ENTRY_BLOCK].tree_start] = flow->order[i];
+    walk.conditions = open_conditions(fn, &scratch);
+    for (const BlockId *block = preorder; *block; block++) {
+        retract_lessons(&walk.conditions, lesson_counts[flow->blocks[*block].dominator]);
+        visit_block(&walk, *block);
+        lesson_counts[*block] = walk.conditions.lessons.count;
+    }
+    close_conditions(&walk.conditions);
+    FOR_EACH_BLOCK (fn, block)
+        FOR_EACH_PHI (fn, block, phi)
+            for (uint32_t i = 0; i < operand_count(fn, phi) && walk.has_changed; i++) {
+                NodeId old = operand(fn, phi, i);
+                if (walk.images[old] && walk.images[old] != old)
+                    set_operand(fn, phi, i, walk.images[old]);
+            }
+    return walk.has_changed;
+}
