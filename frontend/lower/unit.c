@@ -190,6 +190,9 @@ SymbolId symbol_for(Lowering *lowering, Entity *entity)
                      symbol_name(lowering->module, id));
     if (symbol->is_defined)
         return id;
+    if (entity->is_internal && !entity->is_defined && !entity->attributes->assembly_name && linkage != LINKAGE_WEAK)
+        report_named_warning(lowering->module->diagnostics, entity->position, "undefined-internal",
+                             "static function '%s' is used but never defined", text_of(lowering->sema, entity->name));
     symbol->is_defined = is_defined;
     symbol->linkage = is_offer && !is_defined ? LINKAGE_EXTERNAL : linkage;
     symbol->visibility = visibility_of(lowering, entity, is_defined && !is_offer);

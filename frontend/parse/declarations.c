@@ -120,6 +120,8 @@ static void parse_function_definition(Parser *parser, Declaration *declaration)
     if (sema->function)
         fail(sema, declaration->position, "nested functions are not supported; is a '}' missing?");
     Prototype *prototype = declaration->type->prototype;
+    if (prototype->has_unspecified_length)
+        fail(sema, declaration->position, "a function's definition cannot have '[*]' among its parameters");
     if (!prototype->has_prototype)
         parse_old_parameters(parser, prototype);
     declaration->is_definition = true;
@@ -179,12 +181,23 @@ static Entity *parse_inferred_object(Parser *parser, Declaration *declaration)
     return object;
 }
 
-static void parse_declared_thing(Parser *parser, Declaration *declaration)
+static bool has_identifier_list(const CType *type)
+{
+    return type->kind == C_FUNCTION && !type->prototype->has_prototype && type->prototype->parameter_count > 0;
+}
+
+static void parse_declared_thing(Parser *parser, Declaration *declaration, const CType *base)
 {
     Sema *sema = &parser->sema;
     declaration->is_definition = is_at(parser, '=');
     if (declaration->type->kind == C_FUNCTION && declaration->is_definition)
         fail(sema, here(parser), "a function cannot have an initialiser");
+    if (declaration->type != base && has_identifier_list(declaration->type))
+        report_warning(sema->diagnostics, declaration->position,
+                       "only a function's definition can have parameters without types");
+    if (parser->around.header_semicolons == 2 && sema->standard.year < 2023 && declaration->storage &&
+        declaration->storage < STORAGE_AUTO)
+        fail(sema, declaration->position, "the header of a 'for' can only declare automatic variables");
     if (parser->sizes && sema->function)
         add_evaluation(parser, parser->sizes);
     parser->sizes = NULL;
@@ -203,10 +216,8 @@ static void parse_declared_thing(Parser *parser, Declaration *declaration)
 
 static bool is_at_function_body(Parser *parser, const CType *type)
 {
-    if (type->kind != C_FUNCTION)
-        return false;
-    bool has_identifier_list = !type->prototype->has_prototype && type->prototype->parameter_count > 0;
-    return is_at(parser, '{') || (has_identifier_list && starts_type(parser, parser->token));
+    return (type->kind == C_FUNCTION && is_at(parser, '{')) ||
+           (has_identifier_list(type) && starts_type(parser, parser->token));
 }
 
 void parse_declaration(Parser *parser)
@@ -217,6 +228,8 @@ void parse_declaration(Parser *parser)
     }
     Declaration specifiers;
     parse_specifiers(parser, &specifiers, true);
+    if (is_at(parser, ';') && !specifiers.type->tag && parser->previous.kind != ')' && parser->previous.kind != ']')
+        report_warning(parser->sema.diagnostics, specifiers.position, "this declaration declares nothing");
     if (accept(parser, ';'))
         return;
     if (!specifiers.attributes.visibility)
@@ -230,7 +243,7 @@ void parse_declaration(Parser *parser)
             parse_function_definition(parser, &declaration);
             return;
         }
-        parse_declared_thing(parser, &declaration);
+        parse_declared_thing(parser, &declaration, specifiers.type);
         is_first = false;
     } while (accept(parser, ','));
     expect(parser, ';');

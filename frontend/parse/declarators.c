@@ -54,6 +54,7 @@ static Prototype *parse_parameters(Parser *parser)
     Expression *outer_sizes = parser->sizes;
     bool was_in_parameters = parser->around.is_in_parameters, is_old_style = is_at_identifier_list(parser);
     parser->sizes = NULL;
+    parser->has_unspecified_length = false;
     parser->around.is_in_parameters = true;
     prototype->has_prototype = !is_old_style && (!is_at(parser, ')') || sema->standard.year >= 2023);
     open_name_scope(sema);
@@ -74,6 +75,8 @@ static Prototype *parse_parameters(Parser *parser)
     prototype->parameter_count = parser->parameters.count - mark;
     prototype->parameters = take_from(parser, &parser->parameters, mark);
     prototype->sizes = parser->sizes;
+    prototype->has_unspecified_length = parser->has_unspecified_length;
+    parser->has_unspecified_length = false;
     parser->sizes = outer_sizes;
     parser->around.is_in_parameters = was_in_parameters;
     return prototype;
@@ -88,8 +91,8 @@ static void parse_array_suffix(Parser *parser, Derivation *array)
     array->is_for_parameter = accept(parser, TOKEN_STATIC) || is_static || array->qualifiers;
     if (is_at(parser, '*') && look_ahead(parser).kind == ']' && parser->around.is_in_parameters) {
         advance(parser);
-        array->has_unspecified_length = true;
-    } else if (!is_at(parser, ']')) {
+        array->has_unspecified_length = parser->has_unspecified_length = true;
+    } else if (is_static || !is_at(parser, ']')) {
         bool was_constant_context = sema->is_constant_context;
         sema->is_constant_context = !sema->function && !parser->around.is_in_parameters;
         array->length = as_value(sema, parse_assignment(parser));
@@ -218,7 +221,20 @@ static CType *derive(Parser *parser, CType *type, const Derivation *step, bool i
         if (!is_parameter)
             return array;
     }
+    if (step->qualifiers & QUALIFIER_RESTRICT && type->kind == C_FUNCTION)
+        fail(sema, step->position, "a pointer to a function cannot be 'restrict'");
     return add_qualifiers(&sema->types, pointer_to(&sema->types, type), step->qualifiers);
+}
+
+/* C17 6.7.5. */
+static void check_alignment_specifier(Sema *sema, const Declaration *declaration, DeclaratorKind kind)
+{
+    if (kind == DECLARATOR_PARAMETER || declaration->type->kind == C_FUNCTION ||
+        declaration->storage == STORAGE_TYPEDEF || declaration->storage == STORAGE_REGISTER)
+        fail(sema, declaration->position, "'_Alignas' only applies to a member or to a variable that has an address");
+    if (declaration->least_alignment < declaration->type->alignment)
+        fail(sema, declaration->position, "'_Alignas' cannot reduce the alignment of '%s'",
+             spell(sema, declaration->type));
 }
 
 void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind kind)
@@ -250,6 +266,8 @@ void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind k
             type->tag->is_transparent = true;
     }
     declaration->type = type;
+    if (declaration->least_alignment)
+        check_alignment_specifier(&parser->sema, declaration, kind);
 }
 
 CType *parse_type_name(Parser *parser)

@@ -154,7 +154,7 @@ static Expression *parse_measure(Parser *parser)
     }
     if (keyword.kind == TOKEN_SIZEOF)
         return make_comma(sema, type->size_variable ? sizes : NULL, make_size(sema, type, keyword.position));
-    if (type->tag)
+    if (type->tag || (!operand && type->kind == C_ARRAY))
         require_complete(sema, type, keyword.position, "the operand of '_Alignof'");
     return integer_constant(sema, basic_type(sema, C_UNSIGNED_LONG),
                             operand ? alignment_of_expression(operand) : type->alignment, keyword.position);

@@ -52,6 +52,7 @@ typedef struct {
 
     Surroundings around;
     Attributes leading_attributes; /* read before it was known that a declaration follows */
+    bool has_unspecified_length;   /* [*] has stood among the parameters being read */
     Expression *sizes;             /* evaluates the lengths of the variable arrays read since it was last taken */
 
     /* The body being read. */

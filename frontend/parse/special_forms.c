@@ -15,6 +15,9 @@ Expression *parse_generic_selection(Parser *parser)
     do {
         SourcePosition start = here(parser);
         const CType *candidate = accept(parser, TOKEN_DEFAULT) ? NULL : parse_type_name(parser);
+        if (candidate && (candidate->is_variably_modified || !candidate->is_complete))
+            fail(sema, start, "a choice of _Generic needs a complete type of fixed size, not '%s'",
+                 spell(sema, candidate));
         expect(parser, ':');
         Expression *value = parse_assignment(parser);
         for (uint32_t i = 0; i < seen.count; i++)

@@ -16,8 +16,14 @@ bool starts_type(Parser *parser, Token token)
 /* An unknown name followed by what can only be a declarator. */
 static bool is_at_unknown_type(Parser *parser)
 {
+    static const char *const unsupported[] = {"_BitInt",    "_Decimal32", "_Decimal64", "_Decimal128", "_Float128",
+                                              "_Imaginary", "__bf16",     "__float128", "__fp16"};
     if (!is_at(parser, TOKEN_IDENTIFIER) || meaning_of(&parser->sema, parser->token.name)->ordinary)
         return false;
+    const char *name = text_of(&parser->sema, parser->token.name);
+    for (size_t i = 0; *name == '_' && i < COUNT_OF(unsupported); i++)
+        if (strcmp(name, unsupported[i]) == 0)
+            fail(&parser->sema, here(parser), "the type '%s' is not supported", name);
     Token next = look_ahead(parser);
     return next.kind == TOKEN_IDENTIFIER || next.kind == '*' || next.kind == TOKEN_CONST;
 }
@@ -82,13 +88,15 @@ static CType *parse_atomic_specifier(Parser *parser)
     return add_qualifiers(&parser->sema.types, type, QUALIFIER_ATOMIC);
 }
 
-static void parse_alignment_specifier(Parser *parser, Attributes *attributes)
+static void parse_alignment_specifier(Parser *parser, Declaration *specifiers)
 {
     advance(parser);
     expect(parser, '(');
     uint32_t alignment =
         starts_type(parser, parser->token) ? parse_type_name(parser)->alignment : parse_alignment(parser);
-    merge_attributes(attributes, &(Attributes){.alignment = alignment});
+    if (alignment > specifiers->least_alignment)
+        specifiers->least_alignment = alignment;
+    merge_attributes(&specifiers->attributes, &(Attributes){.alignment = alignment});
     expect(parser, ')');
 }
 
@@ -160,7 +168,7 @@ static bool parse_storage(Parser *parser, Declaration *specifiers)
     int kind = parser->token.kind;
     if (kind >= TOKEN_TYPEDEF && kind <= TOKEN_REGISTER) {
         Storage storage = STORAGE_TYPEDEF + (kind - TOKEN_TYPEDEF);
-        if (specifiers->storage && specifiers->storage != storage)
+        if (specifiers->storage)
             fail(&parser->sema, here(parser), "a declaration can have only one storage class");
         specifiers->storage = storage;
     } else if (kind == TOKEN_THREAD_LOCAL) {
@@ -212,7 +220,7 @@ void parse_specifiers(Parser *parser, Declaration *specifiers, bool allows_stora
         } else if (kind < TOKEN_FIRST_KEYWORD && (kind != TOKEN_IDENTIFIER || type || words)) {
             break;
         } else if (kind == TOKEN_ALIGNAS) {
-            parse_alignment_specifier(parser, &specifiers->attributes);
+            parse_alignment_specifier(parser, specifiers);
         } else if (kind == TOKEN_EXTENSION || (kind == TOKEN_AUTO_TYPE && allows_storage)) {
             is_inferred |= advance(parser).kind == TOKEN_AUTO_TYPE;
         } else if (parse_storage(parser, specifiers)) {

@@ -348,6 +348,11 @@ static void parse_compound_statement(Parser *parser)
 
 static void parse_unlabelled_statement(Parser *parser)
 {
+    /* A selection or a loop is a block, for the tags and enumerators that its expressions declare (C17 6.8.4). */
+    bool is_block =
+        parser->token.kind >= TOKEN_IF && parser->token.kind <= TOKEN_DO && parser->sema.standard.year > 1989;
+    if (is_block)
+        open_name_scope(&parser->sema);
     enter_nesting(parser);
     switch (parser->token.kind) {
     case '{': parse_compound_statement(parser); break;
@@ -365,6 +370,8 @@ static void parse_unlabelled_statement(Parser *parser)
     default: parse_expression_statement(parser);
     }
     leave_nesting(parser);
+    if (is_block)
+        close_name_scope(&parser->sema);
 }
 
 static void parse_statement(Parser *parser)
@@ -413,7 +420,10 @@ Expression *parse_statement_expression(Parser *parser)
     Expression *expression = new_expression(sema, EXPRESSION_STATEMENTS, basic_type(sema, C_VOID), here(parser));
     Statement **outer_tail = parser->tail;
     Expression *outer_sizes = parser->sizes;
+    Surroundings around = parser->around;
     bool was_constant_context = sema->is_constant_context;
+    parser->around.header_semicolons = 0;
+    parser->around.is_in_parameters = false;
     parser->tail = &expression->statements;
     parser->sizes = NULL;
     sema->is_constant_context = false;
@@ -428,6 +438,7 @@ Expression *parse_statement_expression(Parser *parser)
         last->value = save_value(sema, &expression->result);
     }
     close_block(parser, outer);
+    parser->around = around;
     parser->tail = outer_tail;
     parser->sizes = outer_sizes;
     sema->is_constant_context = was_constant_context;

@@ -51,6 +51,8 @@ static void parse_member(Parser *parser, Declaration declaration)
     if (!is_at(parser, ':') && !is_at(parser, ';'))
         parse_declarator(parser, &declaration, DECLARATOR_NAMED);
     Member member = {.type = declaration.type, .name = declaration.name, .position = declaration.position};
+    if (is_at(parser, ':') && declaration.least_alignment)
+        fail(sema, member.position, "'_Alignas' cannot be applied to a bit-field");
     if (accept(parser, ':'))
         parse_bit_width(parser, &member);
     parse_attributes(parser, &declaration.attributes);

@@ -210,6 +210,12 @@ static Entity *declare_local(Sema *sema, const Declaration *declaration)
         entity = new_static_object(sema, declaration->type, declaration->position);
         entity->name = declaration->name;
         *entity->attributes = *attributes;
+        const Entity *function = sema->function;
+        if (function && function->is_inline && !function->is_internal && !function->has_external_definition &&
+            !(entity->type->qualifiers & QUALIFIER_CONST))
+            report_named_warning(sema->diagnostics, entity->position, "static-local-in-inline",
+                                 "each file will have its own '%s', since '%s' is an inline definition",
+                                 text_of(sema, entity->name), text_of(sema, function->name));
         if (attributes->flags & ATTRIBUTE_USED)
             list_push(sema->arena, &sema->definitions, entity);
     } else {

@@ -90,9 +90,9 @@ void lay_out_record(Sema *sema, CType *record, const Attributes *attributes, uin
     uint32_t alignment = attributes->alignment ? attributes->alignment : 1;
     for (uint32_t i = 0; i < tag->member_count; i++) {
         Member *member = &tag->members[i];
-        if (!member->type->is_complete && (i + 1 < tag->member_count || record->kind == C_UNION))
+        if (!member->type->is_complete && (i == 0 || i + 1 < tag->member_count || record->kind == C_UNION))
             report_error(sema->diagnostics, member->position,
-                         "a flexible array must be the last member of a structure");
+                         "a flexible array must be the last member of a structure that has others");
         member->is_packed |= (attributes->flags & ATTRIBUTE_PACKED) != 0;
         Wide start = record->kind == C_UNION ? 0 : place_member(member, size_in_bits, packing);
         Wide end = start + (member->is_bit_field ? member->bit_width : (Wide)member->type->size * 8);

@@ -62,12 +62,15 @@ void mark_address_taken(Expression *object)
 
 Expression *address_as(Sema *sema, Expression *object, CType *pointee, SourcePosition position)
 {
+    const Expression *whole = whole_object(object);
+    bool is_member_array = whole != object && pointee != object->type; /* which gcc and clang let a subscript reach */
+    if (whole->kind == EXPRESSION_ENTITY && whole->entity->is_register && !is_member_array)
+        fail(sema, position, "cannot take the address of register variable '%s'", text_of(sema, whole->entity->name));
     mark_address_taken(object);
     Expression *pointer =
         new_operation(sema, EXPRESSION_ADDRESS, pointer_to(&sema->types, pointee), object, NULL, position);
     /* The traditional offsetof, `&((T *)0)->member`, is a number. */
     AddressConstant address;
-    const Expression *whole = whole_object(object);
     if (whole->kind == EXPRESSION_DEREFERENCE && whole->left->kind == EXPRESSION_INTEGER &&
         evaluate_address(pointer, &address))
         return integer_constant(sema, pointer->type, (Wide)address.offset, position);
@@ -81,9 +84,6 @@ Expression *make_address(Sema *sema, Expression *operand, SourcePosition positio
              spell(sema, operand->type));
     if (bit_field_of(operand))
         fail(sema, position, "cannot take the address of a bit-field");
-    const Expression *whole = whole_object(operand);
-    if (whole->kind == EXPRESSION_ENTITY && whole->entity->is_register)
-        fail(sema, position, "cannot take the address of register variable '%s'", text_of(sema, whole->entity->name));
     return address_as(sema, operand, operand->type, position);
 }
 

@@ -142,17 +142,25 @@ static void require_sized_pointee(Sema *sema, const CType *pointer, SourcePositi
         fail(sema, position, "arithmetic on a pointer to incomplete type '%s'", spell(sema, pointer->base));
 }
 
+/* In bytes, between two constant addresses in one object. */
+static bool find_distance(const Binary *binary, SignedWide *distance)
+{
+    AddressConstant left, right;
+    if (!evaluate_address(binary->left, &left) || !evaluate_address(binary->right, &right))
+        return false;
+    *distance = (SignedWide)left.offset - right.offset;
+    return left.base && right.base ? left.base->entity == right.base->entity : left.base == right.base;
+}
+
 static Expression *make_difference(Sema *sema, const Binary *binary)
 {
     const CType *element = binary->left->type->base, *other = binary->right->type->base;
     if (!are_compatible_unqualified(element, other) || address_space_of(element) != address_space_of(other))
         fail_operands(sema, binary);
     CType *type = basic_type(sema, C_LONG);
-    AddressConstant left, right;
-    if (element->size && evaluate_address(binary->left, &left) && evaluate_address(binary->right, &right) &&
-        (left.base && right.base ? left.base->entity == right.base->entity : left.base == right.base))
-        return integer_constant(sema, type, (Wide)(((SignedWide)left.offset - right.offset) / (int64_t)element->size),
-                                binary->position);
+    SignedWide distance;
+    if (element->size && find_distance(binary, &distance))
+        return integer_constant(sema, type, (Wide)(distance / (int64_t)element->size), binary->position);
     return new_operation(sema, EXPRESSION_DIFFERENCE, type, binary->left, binary->right, binary->position);
 }
 
@@ -207,6 +215,9 @@ static Expression *make_comparison(Sema *sema, Binary *binary)
         Expression *is_null = apply_unary_operator(sema, '!', binary->left, binary->position);
         return binary->op == TOKEN_EQUAL ? is_null : apply_unary_operator(sema, '!', is_null, binary->position);
     }
+    SignedWide distance;
+    if (has_pointer && is_equality && sema->is_constant_context && find_distance(binary, &distance))
+        return integer_constant(sema, result, (distance == 0) == (binary->op == TOKEN_EQUAL), binary->position);
     return finish_binary(sema, binary, EXPRESSION_COMPARE, type, result);
 }
 
@@ -236,6 +247,9 @@ Expression *apply_binary_operator(Sema *sema, TokenKind op, Expression *left, Ex
     case TOKEN_EQUAL:
     case TOKEN_NOT_EQUAL: return make_comparison(sema, &binary);
     case '+':
+        if (sema->is_constant_context && binary.left->kind == EXPRESSION_INTEGER) /* an address is sought on the left */
+            binary = (Binary){op, binary.right, binary.left, position};
+        /* fall through */
     case '-':
         if (binary.left->type->kind == C_POINTER || binary.right->type->kind == C_POINTER)
             return make_pointer_arithmetic(sema, &binary);

@@ -99,8 +99,9 @@ typedef struct {
     SourcePosition position;
     Storage storage;
     bool is_inline, is_thread_local, is_constexpr;
-    bool is_inferred;   /* the type is to come from the initialiser */
-    bool is_definition; /* an initialiser or a body follows */
+    bool is_inferred;         /* the type is to come from the initialiser */
+    bool is_definition;       /* an initialiser or a body follows */
+    uint32_t least_alignment; /* from _Alignas, which C allows in fewer places than the attribute */
     Attributes attributes;
 } Declaration;
 

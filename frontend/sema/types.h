@@ -73,7 +73,7 @@ typedef struct {
 typedef struct {
     Entity **parameters; /* an old-style definition has them too, though it gives no prototype */
     uint32_t parameter_count;
-    bool is_variadic, has_prototype;
+    bool is_variadic, has_prototype, has_unspecified_length;
     Expression *sizes; /* evaluates the lengths of variable arrays in the parameters' types, or NULL */
 } Prototype;
 

@@ -46,6 +46,14 @@ int excess[1] = {1, 2}; // warning: too many initialisers
 int unbraced[2] = 1; // error: a list in braces
 struct Point wrong = {.z = 1}; // error: no member named 'z'
 char tight[2] = "abc"; // warning: too long
+_Alignas(1) int reduced; // error: cannot reduce the alignment
+typedef _Alignas(8) int Aligned; // error: '_Alignas' only applies
+struct Lone { int flexible[]; }; // error: a structure that has others
+void unspecified(int cells[*]) {} // error: cannot have '[*]'
+void (*restrict callback)(void); // error: cannot be 'restrict'
+int names_only(a, b); // warning: parameters without types
+int; // warning: declares nothing
+inline int count(void) { static int calls; return calls++; } // warning: each file will have its own 'calls'
 int no_semicolon // error: expected ';' after 'no_semicolon'
 int after;
 } // error: closes nothing

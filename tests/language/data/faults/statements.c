@@ -19,6 +19,9 @@ int structure(int x, double real)
     if (x +) x++; else x--; // error: expected an expression
     x++;
     else x++; // error: 'else' has no 'if'
+    for (static int i;;) {} // error: only declare automatic variables
+    if (sizeof(enum { INNER })) x = INNER;
+    x = INNER; // error: undeclared identifier 'INNER'
 again:
 again:; // error: redefinition of label 'again'
     int x; // error: redefinition of 'x'

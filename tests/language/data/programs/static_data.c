@@ -11,7 +11,7 @@ union Overlaid { const char *text; struct { short first, second; } halves; long 
 static int numbers[8];
 static struct Node ring[2] = {{"first", ring + 1, .high = 300}, {&"a second"[2], &ring[0], {1, 2}, 5}};
 static int *inside = &ring[1].values[2] - 1;
-static long as_number = (long)&numbers[3] + 4;
+static long as_number = 2 + (long)&numbers[3] + 2;
 static long distance = &numbers[7] - &numbers[2];
 static size_t old_offset = (size_t)&((struct Node *)0)->values[1];
 static int *literal = (int[]){7, 8, 9};
@@ -19,7 +19,7 @@ static struct Node copied = (struct Node){"copy", .low = 9};
 static int (*function)(void) = *&finish;
 static const int limit = 6;
 static int doubled = limit * 2, letter = "abc"[1];
-static _Bool has_address = numbers;
+static _Bool has_address = numbers && numbers + 1 == &numbers[1];
 static struct Flexible flexible = {3, {4, 5, 6}};
 static union Overlaid switched = {.text = "gone", .halves.second = 2}, kept = {.halves.first = 1, .halves.second = 2};
 static struct Node replaced[2] = {[0 ... 1] = {"same", ring, {1, 2, 3}}, [1] = {.values[1] = 4}, [0].next = NULL};
