@@ -123,6 +123,8 @@ static inline bool passes(const Search *search, const Test *test, NodeId id)
         return id == search->registers[test->key];
     if (test->kind == TEST_INTEGER)
         return is_integer_constant(search->fn, id, (int16_t)test->key);
+    if (test->kind == TEST_NOT_CONSTANT)
+        return node->op != OP_CONSTANT;
     if (test->kind == TEST_FLAGS)
         return !(test->key & ~node->flags);
     unsigned width = lane_bits(node->type);

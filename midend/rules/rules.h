@@ -125,9 +125,10 @@ enum {
     X(UDIV, udiv) \
     X(SDIV, sdiv) \
     X(UREM, urem) \
-    X(SREM, srem) X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) \
-        X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) \
-            X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) \
+    X(SREM, srem) \
+    X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) \
+        X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) \
+            X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) \
                 X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) \
                     X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) \
                         X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
@@ -262,6 +263,7 @@ typedef enum {
     TEST_LIMIT,   /* it is the constant that the Limit `key` names */
     TEST_SAME,    /* it is also in register `key` */
     TEST_FLAGS,
+    TEST_NOT_CONSTANT,
     TEST_ACCEPT /* variant `next` is a candidate */
 } TestKind;
 

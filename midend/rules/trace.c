@@ -109,6 +109,16 @@ static void trace_type(Trace *trace, uint8_t subject, uint32_t *tested_types)
     *tested_types |= (uint32_t)(trace->count > count) << term->type;
 }
 
+static bool must_vary(const Trace *trace, const Term *term)
+{
+    for (unsigned i = 0; i < trace->rule->profit_count && term->traits & TERM_IS_MATCHED; i++) {
+        Profit profit = trace->set->profits.items[trace->rule->first_profit + i];
+        if (profit.kind == PROFIT_CONSTANT && profit.is_negated && profit.slot == term->slot)
+            return true;
+    }
+    return false;
+}
+
 void trace_pattern(Trace *trace, const RuleSet *set, const Rule *rule, uint32_t swaps)
 {
     *trace = (Trace){.set = set, .rule = rule, .used = 1, .registers = {rule->pattern}};
@@ -119,6 +129,8 @@ void trace_pattern(Trace *trace, const RuleSet *set, const Rule *rule, uint32_t 
         const Term *term = term_at(set, trace->registers[subject]);
         if (term->flags && !(term->traits & TERM_IS_CONSTANT))
             add_test(trace, TEST_FLAGS, subject, term->flags);
+        if (must_vary(trace, term))
+            add_test(trace, TEST_NOT_CONSTANT, subject, 0);
         trace_type(trace, subject, &tested_types);
     }
 }
