@@ -54,10 +54,12 @@ static NodeId lower_target_builtin(Lowering *lowering, const Expression *call)
     NodeId operands[MAX_BUILTIN_PARAMETERS];
     lower_operands(lowering, call, operands);
     bool is_sound = !is_dead(lowering) && require_features(lowering, builtin->features, builtin->name, fn->position);
-    for (uint32_t i = 0; i < call->argument_count && is_sound; i++)
-        if (!(is_sound = !(builtin->constant_parameters >> i & 1) || is_constant(fn, operands[i])))
+    for (uint32_t i = 0; i < call->argument_count && is_sound; i++) {
+        is_sound = !(builtin->constant_parameters >> i & 1) || is_constant(fn, operands[i]);
+        if (!is_sound)
             report_error(lowering->module->diagnostics, fn->position, "argument %u of '%s' must be a constant", i + 1,
                          builtin->name);
+    }
     if (!is_sound)
         return call->type->kind == C_VOID ? NO_NODE : build_poison(fn, ir_type(lowering, call->type));
     return from_operation(lowering, call,

@@ -188,7 +188,8 @@ static void parse_arguments_of(Parser *parser, const KnownAttribute *known, Attr
     switch (known->form) {
     case FORM_ALIGNED: merge_attributes(attributes, &(Attributes){.alignment = parse_alignment(parser)}); break;
     case FORM_VECTOR_SIZE:
-        if (!(attributes->vector_size = parse_bounded(parser, "a vector's size", MAX_LANES * 16)))
+        attributes->vector_size = parse_bounded(parser, "a vector's size", MAX_LANES * 16);
+        if (!attributes->vector_size)
             fail(sema, position, "a vector's size cannot be zero");
         break;
     case FORM_MODE: parse_mode(parser, attributes); break;

@@ -61,7 +61,8 @@ static Prototype *parse_parameters(Parser *parser)
     if (is_at_void_list(parser))
         advance(parser);
     for (bool has_more = !is_at(parser, ')'); has_more; has_more = accept(parser, ',')) {
-        if (!is_old_style && (prototype->is_variadic = accept(parser, TOKEN_ELLIPSIS)))
+        prototype->is_variadic = !is_old_style && accept(parser, TOKEN_ELLIPSIS);
+        if (prototype->is_variadic)
             break;
         SourcePosition position = here(parser);
         Entity *parameter =

@@ -143,7 +143,7 @@ static CType *parse_unknown_type(Parser *parser)
 }
 
 /* NULL if the token starts no type that stands alone. */
-static CType *parse_whole_type(Parser *parser, bool has_type)
+static CType *parse_whole_type(Parser *parser)
 {
     switch (parser->token.kind) {
     case TOKEN_STRUCT:
@@ -154,10 +154,10 @@ static CType *parse_whole_type(Parser *parser, bool has_type)
     case TOKEN_ATOMIC: return parse_atomic_specifier(parser);
     case TOKEN_COMPLEX: fail(&parser->sema, here(parser), "_Complex is not supported");
     case TOKEN_IDENTIFIER: {
-        CType *type = has_type ? NULL : typedef_named(parser, parser->token);
+        CType *type = typedef_named(parser, parser->token);
         if (type)
             advance(parser);
-        return type || has_type || !is_at_unknown_type(parser) ? type : parse_unknown_type(parser);
+        return type || !is_at_unknown_type(parser) ? type : parse_unknown_type(parser);
     }
     default: return NULL;
     }
@@ -196,58 +196,74 @@ static void check_qualifiers(Sema *sema, const CType *type, Qualifiers qualifier
         fail(sema, position, "only a pointer can be 'restrict', not '%s'", spell(sema, type));
 }
 
+/* The specifiers of the type, as far as they have been read. */
+typedef struct {
+    uint32_t words;
+    CType *whole;
+} TypeSpecifiers;
+
+static _Noreturn void fail_combination(Sema *sema, const TypeSpecifiers *read, SourcePosition position)
+{
+    fail(sema, position, "these type specifiers cannot be combined%s",
+         read->whole && read->whole->tag ? "; is a ';' missing?" : "");
+}
+
+/* Any specifier but a qualifier or an attribute. Says whether there was one. */
+static bool parse_specifier(Parser *parser, Declaration *specifiers, TypeSpecifiers *read, bool allows_storage)
+{
+    Sema *sema = &parser->sema;
+    int kind = parser->token.kind;
+    SourcePosition position = here(parser);
+    bool has_type = read->whole || read->words;
+    if (kind < TOKEN_FIRST_KEYWORD && (kind != TOKEN_IDENTIFIER || has_type || specifiers->is_inferred))
+        return false;
+    if (kind >= TOKEN_VOID && kind <= TOKEN_FLOAT16) {
+        unsigned shift = 2 * (advance(parser).kind - TOKEN_VOID);
+        if (read->whole || (read->words >> shift & 3) == 2)
+            fail_combination(sema, read, position);
+        read->words += 1U << shift;
+    } else if (kind == TOKEN_ALIGNAS) {
+        parse_alignment_specifier(parser, specifiers);
+    } else if (kind == TOKEN_EXTENSION || (kind == TOKEN_AUTO_TYPE && allows_storage)) {
+        specifiers->is_inferred |= advance(parser).kind == TOKEN_AUTO_TYPE;
+    } else if (parse_storage(parser, specifiers)) {
+        if (!allows_storage)
+            fail(sema, position, "'%s' is not allowed here", token_text(sema->names, parser->previous));
+    } else {
+        CType *whole = parse_whole_type(parser);
+        if (!whole)
+            return false;
+        if (has_type)
+            fail_combination(sema, read, position);
+        read->whole = whole;
+    }
+    return true;
+}
+
 void parse_specifiers(Parser *parser, Declaration *specifiers, bool allows_storage)
 {
     Sema *sema = &parser->sema;
     SourcePosition position = here(parser);
     *specifiers = (Declaration){.position = position, .attributes = parser->leading_attributes};
     parser->leading_attributes = (Attributes){0};
-    uint32_t words = 0;
+    TypeSpecifiers read = {0};
     Qualifiers qualifiers = 0;
-    CType *type = NULL, *whole;
-    bool is_inferred = false;
     enter_nesting(parser);
-    for (;;) {
+    do
         qualifiers |= parse_qualifiers(parser, &specifiers->attributes);
-        int kind = parser->token.kind;
-        SourcePosition start = here(parser);
-        if (kind >= TOKEN_VOID && kind <= TOKEN_FLOAT16) {
-            unsigned shift = 2 * (advance(parser).kind - TOKEN_VOID);
-            if (type || (words >> shift & 3) == 2)
-                fail(sema, start, "these type specifiers cannot be combined%s",
-                     type && type->tag ? "; is a ';' missing?" : "");
-            words += 1U << shift;
-        } else if (kind < TOKEN_FIRST_KEYWORD && (kind != TOKEN_IDENTIFIER || type || words)) {
-            break;
-        } else if (kind == TOKEN_ALIGNAS) {
-            parse_alignment_specifier(parser, specifiers);
-        } else if (kind == TOKEN_EXTENSION || (kind == TOKEN_AUTO_TYPE && allows_storage)) {
-            is_inferred |= advance(parser).kind == TOKEN_AUTO_TYPE;
-        } else if (parse_storage(parser, specifiers)) {
-            if (!allows_storage)
-                fail(sema, start, "'%s' is not allowed here", token_text(sema->names, parser->previous));
-        } else if ((whole = parse_whole_type(parser, is_inferred || (sema->standard.year >= 2023 &&
-                                                                     specifiers->storage == STORAGE_AUTO &&
-                                                                     look_ahead(parser).kind == '=')))) {
-            if (type || words)
-                fail(sema, start, "these type specifiers cannot be combined%s",
-                     type && type->tag ? "; is a ';' missing?" : "");
-            type = whole;
-        } else {
-            break;
-        }
-    }
+    while (parse_specifier(parser, specifiers, &read, allows_storage));
     leave_nesting(parser);
     qualifiers |= specifiers->is_constexpr ? QUALIFIER_CONST : 0;
-    if (!type && !words) {
-        specifiers->is_inferred = is_inferred || (sema->standard.year >= 2023 && specifiers->storage == STORAGE_AUTO);
+    if (!read.whole && !read.words) {
+        specifiers->is_inferred |= sema->standard.year >= 2023 && specifiers->storage == STORAGE_AUTO;
         if (here(parser) == position && !is_at(parser, TOKEN_IDENTIFIER) && !is_at(parser, '*'))
             fail_wanting(parser, allows_storage ? "a declaration" : "a type");
         if (!specifiers->is_inferred && !is_at(parser, ';'))
             report_old_fault(sema, here(parser), "implicit-int", "a type is missing from this declaration");
+    } else if (specifiers->is_inferred) {
+        fail_combination(sema, &read, position);
     }
-    if (!type)
-        type = type_of_words(sema, words, position);
+    CType *type = read.whole ? read.whole : type_of_words(sema, read.words, position);
     if (qualifiers & (QUALIFIER_RESTRICT | QUALIFIER_ATOMIC) && !specifiers->is_inferred)
         check_qualifiers(sema, type, qualifiers, position);
     specifiers->type = add_qualifiers(&sema->types, type, qualifiers);

@@ -1,10 +1,9 @@
 #!/bin/sh
-# mcc compiles itself into a second stage, whose output for the same sources must be the first stage's, byte for
-# byte. A third stage would then be the second again.
+# mcc compiles itself into a second stage, and that compiles a third. The two must emit the same assembly for mcc's
+# sources. The first stage's may differ: the host compiler can evaluate arguments, and so number nodes, in another order.
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir "$work/2" "$work/3"
 
 # The build's own commands say which files make up mcc, and with which definitions and folders.
 sed -n 's|^ *"command": "\(.*\)",$|\1|p' "$MCC_BUILD/compile_commands.json" |
@@ -12,7 +11,9 @@ sed -n 's|^ *"command": "\(.*\)",$|\1|p' "$MCC_BUILD/compile_commands.json" |
     grep -v -E 'mcc_(simulator|sim)[a-z_]*\.dir' |
     sed -E 's/^.*(gcc|cc|clang)[-0-9]* //; s/ -(f|W|O|g)[^ ]*//g; s/ -o [^ ]+ -c / /; s/\\(.)/\1/g' > "$work/commands"
 
-compile_all() {
+# usage: build_stage COMPILER FOLDER
+build_stage() {
+    mkdir "$2"
     number=0
     while read -r arguments; do
         number=$((number + 1))
@@ -20,8 +21,12 @@ compile_all() {
     done < "$work/commands"
 }
 
-compile_all "$MCC_BUILD/mcc" "$work/2"
-(cd "$work/2" && "$MCC_BUILD/mcc" ./*.s -o "$work/mcc" -lm -pthread)
-compile_all "$work/mcc" "$work/3"
-diff -r -q "$work/2" "$work/3"
+link_stage() { "$MCC_BUILD/mcc" "$1"/*.s -o "$1-mcc" -lm -pthread; }
+
+build_stage "$MCC_BUILD/mcc" "$work/2"
+link_stage "$work/2"
+build_stage "$work/2-mcc" "$work/3"
+link_stage "$work/3"
+build_stage "$work/3-mcc" "$work/4"
+diff -r -q "$work/3" "$work/4"
 echo "$number files agree"
