@@ -30,13 +30,16 @@ typedef struct {
 } Home;
 
 /* Values that are best kept in the same registers, and whose lives allow it. */
-typedef struct {
+typedef struct Web {
     RegisterClass register_class;
     Spans *spans; /* for each of its registers */
+    /* While webs grow: one that has joined this, and whose spans are not merged into `spans` yet. */
+    struct Web *absorbed;
+    const struct Web *rival; /* the last that it could not join */
     Value first_member;
-    uint32_t span_count;
-    float weight; /* how often its values are read or written */
-    int hint;     /* where a fixed operand wants it */
+    uint32_t span_count; /* with those of `absorbed` */
+    float weight;        /* how often its values are read or written */
+    int hint;            /* where a fixed operand wants it */
     float hint_weight;
     bool is_local; /* to one block */
     bool crosses_call;

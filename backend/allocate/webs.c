@@ -71,7 +71,7 @@ static void merge_spans(Arena *arena, Spans *into, const Spans *added)
     while (left) {
         Span *last = &into->items[kept + left - 1];
         *last = kept && into->items[kept - 1].from > added->items[left - 1].from ? into->items[--kept]
-                                                                                  : added->items[--left];
+                                                                                 : added->items[--left];
     }
 }
 
@@ -81,16 +81,44 @@ static bool can_join(const Web *host, const Web *guest, int offset)
     if (offset < 0 || offset + inner.width > host->register_class.width || offset % inner.alignment ||
         inner.alignment > host->register_class.alignment)
         return false;
-    for (unsigned i = 0; i < inner.width; i++)
-        if (spans_overlap(&host->spans[offset + i], &guest->spans[i]))
-            return false;
+    for (; host; host = host->absorbed)
+        for (unsigned i = 0; i < inner.width; i++)
+            if (spans_overlap(&host->spans[offset + i], &guest->spans[i]))
+                return false;
     return true;
+}
+
+static void merge_absorbed(Arena *arena, Web *web)
+{
+    if (!web->absorbed)
+        return;
+    merge_absorbed(arena, web->absorbed);
+    for (unsigned i = 0; i < web->register_class.width; i++)
+        merge_spans(arena, &web->spans[i], &web->absorbed->spans[i]);
+    web->absorbed = NULL;
+}
+
+/* Merging a few spans into many costs as much as the many. So a large web keeps its newer spans in a chain of ever
+ * smaller ones, and each span is moved only a logarithmic number of times. */
+static void absorb_spans(Arena *arena, Web *host, Web *guest, int offset)
+{
+    enum { SIZE_RATIO = 16 };
+    host->span_count += guest->span_count;
+    uint32_t newer_count = guest->span_count + (host->absorbed ? host->absorbed->span_count : 0);
+    if (guest->register_class.width < host->register_class.width || newer_count * SIZE_RATIO > host->span_count) {
+        merge_absorbed(arena, host);
+        for (unsigned i = 0; i < guest->register_class.width; i++)
+            merge_spans(arena, &host->spans[offset + i], &guest->spans[i]);
+    } else if (host->absorbed) {
+        absorb_spans(arena, host->absorbed, guest, 0);
+    } else {
+        host->absorbed = guest;
+    }
 }
 
 static void join_webs(Allocator *allocator, Web *host, Web *guest, int offset)
 {
-    for (unsigned i = 0; i < guest->register_class.width; i++)
-        merge_spans(allocator->arena, &host->spans[offset + i], &guest->spans[i]);
+    absorb_spans(allocator->arena, host, guest, offset);
     for (Value member = guest->first_member, next; member; member = next) {
         Life *life = &allocator->lives[member];
         next = life->next_member;
@@ -100,7 +128,6 @@ static void join_webs(Allocator *allocator, Web *host, Web *guest, int offset)
         host->first_member = member;
     }
     guest->first_member = NO_VALUE;
-    host->span_count += guest->span_count;
     host->weight += guest->weight;
     host->is_local &= guest->is_local;
     if (guest->register_class.bytes > host->register_class.bytes)
@@ -124,8 +151,13 @@ static void coalesce(Allocator *allocator, const Affinity *affinity)
         guest = wide->web;
         offset = -offset;
     }
+    if (guest->rival == host)
+        return;
+    merge_absorbed(allocator->arena, guest);
     if (can_join(host, guest, offset))
         join_webs(allocator, host, guest, offset);
+    else
+        guest->rival = host;
 }
 
 void build_webs(Allocator *allocator, bool coalesces)
@@ -148,7 +180,10 @@ void build_webs(Allocator *allocator, bool coalesces)
         }
     }
     list_reserve(allocator->arena, &allocator->webs, allocator->values.count);
-    for (uint32_t i = 0; i < allocator->values.count; i++)
-        if (webs[i].first_member)
+    for (uint32_t i = 0; i < allocator->values.count; i++) {
+        if (webs[i].first_member) {
+            merge_absorbed(allocator->arena, &webs[i]);
             allocator->webs.items[allocator->webs.count++] = &webs[i];
+        }
+    }
 }

@@ -249,11 +249,8 @@ void translate_return(MachineFunction *mf, NodeId id, Value result)
     NodeId before = fn->nodes[id].previous;
     while (node_op(fn, before) == OP_RESULT)
         before = fn->nodes[before].previous;
-    if (is_tail_call(mf, before)) {
-        if (node_type(fn, before) != TYPE_VOID && node_type(fn, before) != TYPE_TUPLE)
-            value_of(mf, before); /* or a call without effects would be left out */
+    if (is_tail_call(mf, before))
         return;
-    }
 
     Placement results = place_parts(mf, signature, true);
     Operands operands = {.count = 0};

@@ -17,7 +17,7 @@ static bool is_zero_extended(const MachineFunction *mf, NodeId id, unsigned dept
         return true;
     }
     if (op == OP_ZEXT)
-        return node_op(fn, operand(fn, id, 0)) != OP_PARAMETER;
+        return type != TYPE_I8 && node_op(fn, operand(fn, id, 0)) != OP_PARAMETER;
     if (type == TYPE_I32 && op == OP_SEXT)
         return node_op(fn, operand(fn, id, 0)) != OP_PARAMETER;
     return type == TYPE_I32 &&
@@ -34,6 +34,8 @@ static bool leaves_register_alone(const MachineFunction *mf, NodeId id)
     if ((op != OP_ZEXT && op != OP_SEXT) || is_vector(type))
         return false;
     NodeId source = operand(fn, id, 0);
+    if (op == OP_ZEXT && type == TYPE_I8)
+        return true;
     if (node_op(fn, source) == OP_PARAMETER)
         return lane_bits(type) <= 32 && state_of(mf)->parameter_flags[fn->nodes[source].immediate] &
                                             (op == OP_ZEXT ? PASS_ZERO_EXTENDED : PASS_SIGN_EXTENDED);
