@@ -102,7 +102,11 @@ static NodeId run_algorithms(Function *fn, NodeId id)
                       {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
                       {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree}};
     RuleBook *book = fn->combiner->book;
-    if (!(fn->combiner->phases & (RULES_COMBINE | RULES_TARGET)) || book->fired_count >= book->limit)
+    Opcode op = node_op(fn, id);
+    /* Most nodes are addresses, plain accesses, calls and branches, which none of them improves. */
+    bool is_plain = is_pointer(node_type(fn, id)) ||
+                    (op > OP_PHI && op < OP_GENERIC_COUNT && op != OP_MASKED_STORE && op != OP_MASKED_LOAD);
+    if (is_plain || !(fn->combiner->phases & (RULES_COMBINE | RULES_TARGET)) || book->fired_count >= book->limit)
         return NO_NODE;
     fn->position = fn->nodes[id].position;
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {

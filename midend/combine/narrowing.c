@@ -1,4 +1,4 @@
-/* Redoes the tree under a truncation at the narrow width, when that takes fewer operations. C widens before it
+/* Redoes the tree under a truncation at the narrow width, when that takes no more casts. C widens before it
  * computes, so this is what brings arithmetic on bytes and shorts back to their own lanes. The new nodes have no flags.
  * Looks at a bounded number of nodes, each of which has one use. */
 #include "analysis/facts.h"
@@ -47,8 +47,13 @@ static Opcode narrow_opcode(const Narrowing *narrowing, NodeId id, unsigned dept
     case OP_XOR:
     case OP_SELECT: return op;
     case OP_SHL: return is_small_count(narrowing, right) ? op : OP_NONE;
-    case OP_LSHR: return is_small_count(narrowing, right) && fits_unsigned(narrowing, left) ? op : OP_NONE;
-    case OP_ASHR: return is_small_count(narrowing, right) && fits_signed(narrowing, left) ? op : OP_NONE;
+    case OP_LSHR:
+    case OP_ASHR:
+        /* The wide type has at least twice the bits, so nothing that either shift brings in reaches the low half. */
+        return !is_small_count(narrowing, right) ? OP_NONE
+               : fits_unsigned(narrowing, left)  ? OP_LSHR
+               : fits_signed(narrowing, left)    ? OP_ASHR
+                                                 : OP_NONE;
     case OP_UDIV:
     case OP_UREM:
     case OP_UMIN:
@@ -107,7 +112,7 @@ NodeId narrow_tree(Function *fn, NodeId id)
     Narrowing narrowing = {fn, is_mask ? with_lane_type(type, TYPE_I32) : type, is_mask ? 32 : lane_bits(type)};
     NodeId tree = operand(fn, id, 0);
     if (narrowing.width == 1 || !narrow_opcode(&narrowing, tree, MAX_DEPTH) ||
-        count_added_casts(&narrowing, tree, MAX_DEPTH) + is_mask > 0)
+        count_added_casts(&narrowing, tree, MAX_DEPTH) > 0)
         return NO_NODE;
     return build_resize(fn, type, build_narrow(&narrowing, tree, MAX_DEPTH), false);
 }
