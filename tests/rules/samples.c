@@ -165,6 +165,11 @@ static NodeId build_variable(Sandbox *sandbox, Type type)
         return build_slot(fn, 8, 8);
     if (is_float(type) && choice < 3)
         return BUILD(fn, choice ? OP_UITOFP : OP_SITOFP, type, build_variable(sandbox, with_lane_type(type, TYPE_I8)));
+    if (is_integer(type) && lane_bits(type) > 8 && choice == 8)
+        return BUILD(fn, random_below(sandbox, 2) ? OP_ZEXT : OP_SEXT, type,
+                     build_variable(sandbox, with_lane_type(type, TYPE_I8)));
+    if (is_integer(type) && lane_bits(type) > 64 && choice == 7)
+        return random_constant(sandbox, type);
     NodeId id = build_leaf(fn, OP_PARAMETER, type, sandbox->parameter_count++);
     if (is_float(type) && choice < 5)
         return build_unary(fn, OP_FABS, id);
