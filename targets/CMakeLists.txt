@@ -1,6 +1,6 @@
 # A target is a folder NAME that builds the library mcc_NAME, which defines `const Target NAME_target`. The first one
 # is the default.
-set(targets x86_64)
+set(targets x86_64 amdgpu)
 
 mcc_library(mcc_targets FOLDERS . LINKS mcc_backend)
 foreach(target ${targets})

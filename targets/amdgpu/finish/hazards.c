@@ -1,0 +1,194 @@
+/* Wait states that the hardware leaves to the program, from the manual's table of manually inserted wait states. Each
+ * instruction looks back a bounded distance, across edges too. Also here: branches too far for their 16-bit field. */
+#include "amdgpu/finish/finish.h"
+
+enum { LONGEST_HAZARD = 5, LONGEST_MATRIX_HAZARD = 20, LONGEST_NOP = 16 };
+
+typedef struct {
+    const MachineFunction *mf;
+    const Instruction *reader;
+    unsigned horizon;
+} Search;
+
+static Form form_of(const Instruction *instruction)
+{
+    return is_gpu_opcode(instruction->op) ? info_of(instruction->op)->form : FORM_CONTROL;
+}
+
+static bool is_vector_memory(const Instruction *instruction)
+{
+    return form_of(instruction) == FORM_MEMORY && !(instruction->detail & IN_SCALAR_UNIT) &&
+           (instruction->detail & MEMORY_SPACE) != SPACE_LOCAL;
+}
+
+static bool leaves_function(const Instruction *instruction)
+{
+    return instruction->op == GPU_CALL || instruction->op == GPU_RETURN;
+}
+
+static unsigned matrix_passes(const Instruction *product)
+{
+    enum { FIRST_FORMAT = 6 };
+    bool has_bytes = product->operand_count > FIRST_FORMAT + 1 && (product->operands[FIRST_FORMAT].immediate < 2 ||
+                                                                   product->operands[FIRST_FORMAT + 1].immediate < 2);
+    return info_of(product->op)->pass_count << has_bytes;
+}
+
+static unsigned after_matrix_product(const Search *search, const Instruction *product)
+{
+    enum { SUMS = 3 };
+    const Instruction *reader = search->reader;
+    unsigned passes = matrix_passes(product), needed = 0;
+    unsigned latency = passes + (product->type == TYPE_F32                              ? 2
+                                 : is_gfx950(search->mf->fn->module->options->features) ? 4
+                                                                                        : 3);
+    bool is_product = form_of(reader) == FORM_MATRIX;
+    if (leaves_function(reader))
+        return latency;
+    for (unsigned i = 0; i < reader->operand_count; i++) {
+        const MachineOperand *operand = &reader->operands[i];
+        bool is_chained = is_product && (i == 0 || i == SUMS) && reader->op == product->op &&
+                          operand->reg == product->operands[0].reg;
+        if (registers_overlap(operand, &product->operands[0]) && !is_chained)
+            return latency;
+        if (operand->flags & WRITES && !is_product && registers_overlap(operand, &product->operands[SUMS]))
+            needed = passes - 1;
+    }
+    return needed;
+}
+
+/* A vector instruction has written operand `index` of the reader. */
+static unsigned after_vector_write(const Instruction *writer, const Instruction *reader, unsigned index)
+{
+    bool is_lane_access = form_of(reader) == FORM_WAVE;
+    if (register_bank(reader->operands[index].reg) == SCALAR_BANK) {
+        if (is_vector_memory(reader) || (reader->op == GPU_CALL && index > 0))
+            return 5;
+        if (!is_vector_arithmetic(reader) || (reader->op == GPU_SUB_HIGH && writer->op == GPU_SUB_LOW && index == 4))
+            return 0;
+        return (is_lane_access && index == 2) || reader->op == AMDGPU_DIV_FMAS ? 4 : 2;
+    }
+    if (!is_vector_arithmetic(reader))
+        return 0;
+    if (form_of(reader) == FORM_MATRIX)
+        return 2;
+    return (is_lane_access && reader->op != GPU_WRITELANE) ||
+           (info_of(writer->op)->traits & ~info_of(reader->op)->traits & IS_TRANSCENDENTAL);
+}
+
+static unsigned wait_states_between(const Search *search, const Instruction *earlier)
+{
+    const Instruction *reader = search->reader;
+    if (form_of(earlier) == FORM_MATRIX)
+        return after_matrix_product(search, earlier);
+    unsigned needed = 0;
+    if (is_vector_arithmetic(earlier)) {
+        for (const MachineOperand *written = earlier->operands;
+             written < earlier->operands + 2 && written->flags & WRITES; written++)
+            for (unsigned i = 0; i < reader->operand_count; i++)
+                if (reader->operands[i].flags & READS && registers_overlap(written, &reader->operands[i])) {
+                    unsigned states = after_vector_write(earlier, reader, i);
+                    needed = states > needed ? states : needed;
+                }
+    } else if (is_vector_memory(earlier) && earlier->operands[MEMORY_DATA].width > 2 && is_vector_arithmetic(reader)) {
+        for (unsigned i = 0; i < 2; i++)
+            if (reader->operands[i].flags & WRITES &&
+                registers_overlap(&reader->operands[i], &earlier->operands[MEMORY_DATA]))
+                needed = 2;
+    }
+    return needed;
+}
+
+/* The wait states still missing, looking back from `last` in `block`, after which `passed` have gone by. */
+static unsigned missing_wait_states(const Search *search, const MachineBlock *block, const Instruction *last,
+                                    unsigned passed)
+{
+    unsigned missing = 0;
+    for (; last && passed < search->horizon; last = last->previous) {
+        unsigned needed = wait_states_between(search, last);
+        if (needed > passed + missing)
+            missing = needed - passed;
+        passed += last->op == GPU_NOP ? last->operands[0].immediate + 1 : 1;
+    }
+    for (uint32_t i = 0; i < block->predecessors.count && passed < search->horizon; i++) {
+        const MachineBlock *before = block->predecessors.items[i];
+        const Instruction *end = before->last;
+        /* A branch that is taken passes over the jump after it. */
+        if (end && end->op == MACHINE_JUMP && before->successors.items[0] == block && before->successors.count == 2)
+            end = end->previous;
+        unsigned there = missing_wait_states(search, before, end, passed);
+        missing = there > missing ? there : missing;
+    }
+    return missing;
+}
+
+static bool can_fault(const Instruction *instruction)
+{
+    return form_of(instruction) == FORM_MEMORY && (instruction->detail & MEMORY_SPACE) != SPACE_LOCAL;
+}
+
+/* After a page fault a whole run of loads of one unit is done again, so no result in it may be an operand in it too.
+ * One load alone is safe. */
+static bool breaks_replay(const Instruction *access)
+{
+    const Instruction *first = access;
+    while (first->previous && first->previous->op == GPU_LOAD && can_fault(first->previous) &&
+           !((first->previous->detail ^ access->detail) & IN_SCALAR_UNIT))
+        first = first->previous;
+    for (const Instruction *member = first; first != access && member != access->next; member = member->next)
+        for (unsigned i = MEMORY_ADDRESS; i <= MEMORY_BASE; i++)
+            if (registers_overlap(&access->operands[MEMORY_RESULT], &member->operands[i]) ||
+                registers_overlap(&first->operands[MEMORY_RESULT], &first->operands[i]))
+                return true;
+    return false;
+}
+
+void avoid_hazards(MachineFunction *mf)
+{
+    Search search = {.mf = mf, .horizon = gpu_of(mf)->has_matrix_products ? LONGEST_MATRIX_HAZARD : LONGEST_HAZARD};
+    for (uint32_t i = 0; i < mf->blocks.count; i++) {
+        MachineBlock *block = mf->blocks.items[i];
+        FOR_EACH_INSTRUCTION (block, instruction) {
+            bool is_exposed = form_of(instruction) == FORM_CONTROL ? leaves_function(instruction)
+                                                                   : !(instruction->detail & IN_SCALAR_UNIT);
+            search.reader = instruction;
+            unsigned missing = is_exposed ? missing_wait_states(&search, block, instruction->previous, 0) : 0;
+            if (!missing && can_fault(instruction))
+                missing = breaks_replay(instruction);
+            insert_at(mf, block, instruction);
+            mf->position = instruction->position;
+            for (unsigned states; missing > 0; missing -= states) {
+                states = missing < LONGEST_NOP ? missing : LONGEST_NOP;
+                EMIT_GPU(mf, GPU_NOP, TYPE_VOID, 0, immediate(states - 1));
+            }
+        }
+    }
+}
+
+void find_far_branches(MachineFunction *mf, Arena scratch)
+{
+    enum { REACH = 0x7fff * 4, LONGEST_INSTRUCTION = 8, LONGEST_SEQUENCE = 32 };
+    uint32_t *starts = arena_array(&scratch, uint32_t, mf->blocks.count + 1);
+    for (uint32_t i = 0; i < mf->blocks.count; i++) {
+        starts[i + 1] = starts[i];
+        FOR_EACH_INSTRUCTION (mf->blocks.items[i], instruction) {
+            Opcode op = instruction->op;
+            bool is_long = op == GPU_BRANCH || op == MACHINE_JUMP || op == GPU_SYMBOL_ADDRESS ||
+                           form_of(instruction) == FORM_MATRIX;
+            starts[i + 1] += is_long ? LONGEST_SEQUENCE : LONGEST_INSTRUCTION;
+        }
+    }
+    for (uint32_t i = 0; i < mf->blocks.count && starts[mf->blocks.count] > REACH; i++) {
+        const MachineBlock *block = mf->blocks.items[i];
+        for (Instruction *last = block->last; last && (last->op == GPU_BRANCH || last->op == MACHINE_JUMP);
+             last = last->previous) {
+            uint32_t target =
+                starts[(last->op == GPU_BRANCH ? block->successors.items[0] : list_last(&block->successors))->index];
+            if ((target > starts[i] ? target - starts[i] : starts[i + 1] - target) <= REACH)
+                continue;
+            last->detail |= IS_FAR;
+            if (gpu_of(mf)->resources.scalar_registers < register_index(TEMPORARY) + 2)
+                gpu_of(mf)->resources.scalar_registers = register_index(TEMPORARY) + 2;
+        }
+    }
+}

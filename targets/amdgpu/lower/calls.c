@@ -1,0 +1,258 @@
+/* Calls, arguments and the stack, as far as they can be said in the graph. */
+#include "amdgpu/lower/lower.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static NodeId build_integer_address(Function *fn, NodeId pointer)
+{
+    return build_reinterpret(fn, integer_type(lane_bits(node_type(fn, pointer))), pointer);
+}
+
+/* ---- Variadic functions take a pointer to a buffer of their extra arguments ---- */
+
+static SignatureId with_buffer_parameter(Function *fn, Signature signature)
+{
+    Parameter *parameters = arena_array(&fn->arena, Parameter, signature.fixed_count + 1);
+    for (uint32_t i = 0; i < signature.fixed_count; i++)
+        parameters[i] = signature.parameters[i];
+    parameters[signature.fixed_count].type = TYPE_POINTER;
+    signature.parameters = parameters;
+    signature.parameter_count = ++signature.fixed_count;
+    signature.is_variadic = false;
+    return intern_signature(fn->module, &signature);
+}
+
+static void build_copy_of(Function *fn, NodeId destination, NodeId source, uint64_t size)
+{
+    NodeId operands[] = {destination, source, build_integer(fn, TYPE_I64, (int64_t)size)};
+    build_access(fn, OP_MEMCPY, TYPE_VOID, aligned_access(1), operands, COUNT_OF(operands));
+}
+
+static void pass_extra_arguments(Function *fn, NodeId call)
+{
+    Signature signature = *signature_at(fn->module, (SignatureId)fn->nodes[call].immediate);
+    if (!signature.is_variadic)
+        return;
+    uint64_t size = 0;
+    for (uint32_t i = signature.fixed_count; i < signature.parameter_count; i++)
+        size += align_up(kernel_parameter_size(&signature.parameters[i]), WORD_BYTES);
+    NodeId buffer = build_slot(fn, size ? size : WORD_BYTES, WORD_BYTES), next = buffer;
+    for (uint32_t i = signature.fixed_count; i < signature.parameter_count; i++) {
+        const Parameter *parameter = &signature.parameters[i];
+        if (parameter->flags & PASS_BY_VALUE)
+            build_copy_of(fn, next, operand(fn, call, i + 1), parameter->size);
+        else
+            build_store(fn, next, operand(fn, call, i + 1), aligned_access(WORD_BYTES));
+        next = build_offset(fn, next, (int64_t)align_up(kernel_parameter_size(parameter), WORD_BYTES));
+    }
+    while (operand_count(fn, call) > signature.fixed_count + 1)
+        remove_operand(fn, call, operand_count(fn, call) - 1);
+    append_operand(fn, call, build_cast(fn, OP_SPACECAST, TYPE_POINTER, buffer));
+    fn->nodes[call].immediate = with_buffer_parameter(fn, signature);
+}
+
+/* ---- A wave calls one function at a time ---- */
+
+static void pass_on_result(Function *fn, NodeId old, NodeId result, BlockId join)
+{
+    NodeId phi = build_phi(fn, join, node_type(fn, old));
+    append_operand(fn, phi, build_poison(fn, node_type(fn, old)));
+    append_operand(fn, phi, result);
+    replace_node(fn, old, phi);
+}
+
+/* Each round serves the lanes that want what the first one wants. The call must stay inside the loop, where its target
+ * is uniform, so the same test is made again after it. */
+static void call_lane_by_lane(Function *fn, NodeId call)
+{
+    InsertedLoop loop = begin_loop(fn, call);
+    NodeId wanted = build_integer_address(fn, operand(fn, call, 0));
+    NodeId low = BUILD(fn, AMDGPU_READFIRSTLANE, TYPE_I32, BUILD(fn, AMDGPU_LOW, TYPE_I32, wanted));
+    NodeId high = BUILD(fn, AMDGPU_READFIRSTLANE, TYPE_I32, BUILD(fn, AMDGPU_HIGH, TYPE_I32, wanted));
+    NodeId target = BUILD(fn, AMDGPU_PAIR, TYPE_I64, low, high), differs = build_compare(fn, OP_NE, wanted, target);
+
+    BlockId calling = create_block(fn), join = create_block(fn);
+    build_branch(fn, differs, join, calling);
+    fn->cursor = at_end(calling);
+    NodeId *operands = arena_array(&fn->arena, NodeId, operand_count(fn, call));
+    for (uint32_t i = 0; i < operand_count(fn, call); i++)
+        operands[i] = i == 0 ? build_reinterpret(fn, TYPE_POINTER, target) : operand(fn, call, i);
+    NodeId moved = build_copy(fn, fn, call, operands);
+    while (node_op(fn, fn->nodes[call].next) == OP_RESULT) {
+        NodeId old = fn->nodes[call].next;
+        pass_on_result(fn, old, build_result(fn, moved, fn->nodes[old].immediate, node_type(fn, old)), join);
+    }
+    if (fn->nodes[call].use_count)
+        pass_on_result(fn, call, moved, join);
+    else
+        delete_node(fn, call);
+    build_jump(fn, join);
+    fn->cursor = at_end(join);
+    end_loop(fn, loop, differs);
+}
+
+/* ---- Each lane has its own top of the stack, and the wave's stack pointer is kept above them all ---- */
+
+static NodeId build_stack_pointer(Function *fn)
+{
+    return build_node(fn, (NodeShape){.op = AMDGPU_STACK_POINTER, .type = TYPE_I32}, NULL, 0);
+}
+
+static NodeId stack_top_slot(MachineFunction *mf, NodeId *slot)
+{
+    Function *fn = mf->fn;
+    if (!*slot) {
+        Cursor cursor = fn->cursor;
+        fn->cursor = after_phis(fn, ENTRY_BLOCK);
+        *slot = build_slot(fn, WORD_BYTES, WORD_BYTES);
+        build_store(fn, *slot, build_stack_pointer(fn), aligned_access(WORD_BYTES));
+        fn->cursor = cursor;
+        gpu_of(mf)->moves_stack_pointer = true;
+    }
+    return *slot;
+}
+
+static NodeId build_aligned_up(Function *fn, NodeId address, uint64_t alignment)
+{
+    return build_with_integer(fn, OP_AND, build_with_integer(fn, OP_ADD, address, (int64_t)alignment - 1),
+                              -(int64_t)alignment);
+}
+
+static void allocate_on_stack(Function *fn, NodeId alloca, NodeId slot)
+{
+    Access access = aligned_access(WORD_BYTES);
+    NodeId start = build_aligned_up(fn, build_load(fn, TYPE_I32, slot, access), fn->nodes[alloca].immediate);
+    NodeId size = build_resize(fn, TYPE_I32, operand(fn, alloca, 0), false);
+    NodeId top = build_aligned_up(fn, build_binary(fn, OP_ADD, start, size), STACK_ALIGNMENT);
+    build_store(fn, slot, top, access);
+
+    InsertedLoop loop = begin_loop(fn, alloca);
+    NodeId raised = build_binary(fn, OP_UMAX, build_stack_pointer(fn), BUILD(fn, AMDGPU_READFIRSTLANE, TYPE_I32, top));
+    BUILD(fn, AMDGPU_SET_STACK_POINTER, TYPE_VOID, raised);
+    end_loop(fn, loop, build_compare(fn, OP_ULT, raised, top));
+    replace_node(fn, alloca, build_reinterpret(fn, node_type(fn, alloca), start));
+}
+
+/* The stack is only so aligned, so a stricter slot is found inside a larger one. */
+static void realign_slot(Function *fn, NodeId id)
+{
+    Slot *slot = &fn->slots.items[fn->nodes[id].immediate];
+    Slot wanted = *slot;
+    if (wanted.alignment <= STACK_ALIGNMENT)
+        return;
+    *slot = (Slot){0, 1};
+    NodeId room = build_integer_address(fn, build_slot(fn, wanted.size + wanted.alignment, STACK_ALIGNMENT));
+    replace_node(fn, id, build_reinterpret(fn, TYPE_PRIVATE_POINTER, build_aligned_up(fn, room, wanted.alignment)));
+}
+
+/* ---- Inline assembly ---- */
+
+/* One with no text only hides values from the optimiser, which has run by now. */
+static void remove_assembly(Function *fn, NodeId id)
+{
+    const InlineAssembly *assembly = &fn->module->assemblies.items[fn->nodes[id].immediate];
+    if (assembly->text[strspn(assembly->text, " \t\n")])
+        report_error(fn->module->diagnostics, fn->nodes[id].position, "inline assembly is not supported on AMDGPU");
+    NodeId *outputs = arena_array(&fn->arena, NodeId, assembly->operand_count);
+    uint32_t *output_numbers = arena_array(&fn->arena, uint32_t, assembly->operand_count);
+    for (uint32_t i = 0, inputs = 0, results = 0; i < assembly->operand_count; i++) {
+        const AsmOperand *described = &assembly->operands[i];
+        unsigned tie = isdigit((unsigned char)*described->constraint) ? (unsigned)atoi(described->constraint) : i;
+        if (described->kind == ASM_OUTPUT) {
+            output_numbers[i] = results;
+            outputs[results++] = build_constant(fn, described->type, 0);
+        } else if (inputs++, tie < i && assembly->operands[tie].type == described->type) {
+            outputs[output_numbers[tie]] = operand(fn, id, inputs - 1);
+        }
+    }
+    while (node_op(fn, fn->nodes[id].next) == OP_RESULT)
+        replace_node(fn, fn->nodes[id].next, outputs[fn->nodes[fn->nodes[id].next].immediate]);
+    if (fn->nodes[id].use_count)
+        replace_node(fn, id, outputs[0]);
+    else
+        delete_node(fn, id);
+}
+
+static void lower_pinned_node(MachineFunction *mf, NodeId id, NodeId *top_slot)
+{
+    Function *fn = mf->fn;
+    Access word = aligned_access(WORD_BYTES);
+    fn->cursor = before_node(fn, id);
+    fn->position = fn->nodes[id].position;
+    switch (node_op(fn, id)) {
+    case OP_CALL:
+        pass_extra_arguments(fn, id);
+        if (!direct_callee(fn, id))
+            call_lane_by_lane(fn, id);
+        else if (signature_at(fn->module, symbol_at(fn->module, direct_callee(fn, id))->signature)->is_kernel)
+            report_error(fn->module->diagnostics, fn->position, "a kernel can only be launched, not called");
+        break;
+    case OP_VA_START:
+        build_store(fn, operand(fn, id, 0), build_parameter(fn, function_signature(fn)->parameter_count - 1), word);
+        delete_node(fn, id);
+        break;
+    case OP_ALLOCA: allocate_on_stack(fn, id, stack_top_slot(mf, top_slot)); break;
+    case OP_STACK_SAVE:
+        replace_node(fn, id, build_load(fn, node_type(fn, id), stack_top_slot(mf, top_slot), word));
+        break;
+    case OP_STACK_RESTORE:
+        build_store(fn, stack_top_slot(mf, top_slot), operand(fn, id, 0), word);
+        delete_node(fn, id);
+        break;
+    case OP_ASM: remove_assembly(fn, id); break;
+    case OP_PREFETCH: delete_node(fn, id); break;
+    case OP_FRAME_ADDRESS:
+    case OP_RETURN_ADDRESS:
+        report_error(fn->module->diagnostics, fn->position, "__builtin_%s is not supported on AMDGPU",
+                     operation_of(fn->module, node_op(fn, id))->name);
+        replace_node(fn, id, build_constant(fn, node_type(fn, id), 0));
+        break;
+    }
+}
+
+void lower_calls_and_stack(MachineFunction *mf)
+{
+    Function *fn = mf->fn;
+    if (function_signature(fn)->is_variadic) {
+        SignatureId signature = with_buffer_parameter(fn, *function_signature(fn));
+        symbol_at(fn->module, fn->symbol)->signature = signature;
+    }
+    NodeId top_slot = NO_NODE;
+    for (NodeId id = 1, end = fn->node_count; id < end; id++) {
+        if (node_op(fn, id) == OP_SLOT)
+            realign_slot(fn, id);
+        else if (node_op(fn, id) != OP_NONE && is_pinned(fn, id))
+            lower_pinned_node(mf, id, &top_slot);
+    }
+}
+
+/* ---- Narrow arguments and results ---- */
+
+static void extend_operands(Function *fn, NodeId id, uint32_t first, const Parameter *parameters, uint32_t count)
+{
+    for (uint32_t i = 0, next = first; i < count; i++) {
+        Type part;
+        uint32_t end = next + legal_parts(fn, &amdgpu_backend.legality, parameters[i].type, &part);
+        for (; next < end; next++)
+            if (parameters[i].flags & (PASS_SIGN_EXTENDED | PASS_ZERO_EXTENDED) || part == TYPE_I1)
+                set_operand(
+                    fn, id, next,
+                    build_resize(fn, TYPE_I32, operand(fn, id, next), parameters[i].flags & PASS_SIGN_EXTENDED));
+    }
+}
+
+void extend_passed_values(MachineFunction *mf)
+{
+    Function *fn = mf->fn;
+    FOR_EACH_BLOCK (fn, block)
+        FOR_EACH_NODE (fn, block, id) {
+            fn->position = fn->nodes[id].position;
+            if (node_op(fn, id) == OP_CALL) {
+                const Signature *signature = signature_at(fn->module, (SignatureId)fn->nodes[id].immediate);
+                extend_operands(fn, id, 1, signature->parameters, signature->parameter_count);
+            } else if (node_op(fn, id) == OP_RETURN) {
+                extend_operands(fn, id, 0, function_signature(fn)->results, function_signature(fn)->result_count);
+            }
+        }
+}

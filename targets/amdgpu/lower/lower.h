@@ -1,0 +1,50 @@
+/* Rewrites of the graph for what a GPU does differently. backend.c calls them in this order. */
+#pragma once
+
+#include "amdgpu/amdgpu.h"
+
+/* ---- Before legalising, while pointers still have their types ---- */
+
+static inline bool is_local_variable(const Function *fn, NodeId id)
+{
+    return node_op(fn, id) == OP_GLOBAL && address_space(node_type(fn, id)) == SPACE_LOCAL;
+}
+
+/* Gives each variable in LDS its address. Needs the bodies of all functions. */
+void place_local_variables(CodeFile *file);
+
+/* Turns variadic arguments into a buffer, and loops over the lanes for a call through a pointer or an alloca. Reports
+ * what cannot be compiled. */
+void lower_calls_and_stack(MachineFunction *mf);
+/* Lets each access use the narrowest address space that its pointer is known to be in. */
+void infer_address_spaces(MachineFunction *mf, Arena scratch);
+/* Builds loops for long copies and fills, and for the atomic operations that have no instruction. */
+void expand_memory_operations(Function *fn);
+void load_kernel_arguments(MachineFunction *mf);
+/* Leaves no spacecast, and no symbol in LDS. */
+void lower_addresses(MachineFunction *mf);
+
+/* ---- After ---- */
+
+Type amdgpu_register_type(const Function *fn, Type type);
+LegaliseAction amdgpu_legalise_action(const Function *fn, NodeId id);
+
+/* Extends narrow arguments and results to whole registers. */
+void extend_passed_values(MachineFunction *mf);
+/* Replaces divisions and square roots by sequences of instructions. */
+void expand_divisions(Function *fn);
+/* Joins loads, and stores, of neighbouring words. */
+void merge_accesses(Function *fn, Arena scratch);
+/* Finds the trees of logic that one v_perm_b32 or v_bitop3_b32 computes. */
+void form_bit_operations(MachineFunction *mf);
+
+/* A loop of one block, which the cursor is in, put in front of a node. */
+typedef struct {
+    BlockId body, after;
+} InsertedLoop;
+
+InsertedLoop begin_loop(Function *fn, NodeId before);
+/* A phi that starts as `first`. The caller appends its next value. */
+NodeId build_loop_phi(Function *fn, InsertedLoop loop, NodeId first);
+/* Closes the loop at the cursor, and moves that to the node after it. */
+void end_loop(Function *fn, InsertedLoop loop, NodeId goes_on);

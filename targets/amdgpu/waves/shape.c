@@ -1,0 +1,198 @@
+/* Gives any control flow the shape that a route needs, without copying code. The one tool is to gather a set of edges
+ * in a new block. Linear, plus one walk of the function for each cycle that has several entries. */
+#include "amdgpu/waves/route.h"
+
+/* An edge by its source block, and its index among that block's successors. */
+typedef List(Edge) Edges;
+
+static Edge opposite_end(const Function *fn, Edge edge) { return fn->blocks[edge.block].successors.items[edge.index]; }
+
+/* Makes the edges lead to a new block, which is left open. Each phi of `targets`, where they led before, gets a phi
+ * there, and they are returned in order. On an edge that led to another target, such a phi has no meaning. */
+static NodeId *gather_edges(Function *fn, BlockId gathering, const Edges *edges, const BlockId *targets,
+                            uint32_t target_count, Arena *arena)
+{
+    NodeList phis = {0};
+    for (uint32_t t = 0; t < target_count; t++)
+        FOR_EACH_PHI (fn, targets[t], old) {
+            NodeId phi = build_phi(fn, gathering, node_type(fn, old));
+            for (uint32_t i = 0; i < edges->count; i++) {
+                Edge end = opposite_end(fn, edges->items[i]);
+                append_operand(fn, phi,
+                               end.block == targets[t] ? operand(fn, old, end.index)
+                                                       : build_poison(fn, node_type(fn, old)));
+            }
+            list_push(arena, &phis, phi);
+        }
+    for (uint32_t i = 0; i < edges->count; i++)
+        redirect_edge(fn, edges->items[i].block, edges->items[i].index, gathering);
+    return phis.items;
+}
+
+/* Completes the phis of a block that has just got one more predecessor. Returns the values not yet used. */
+static const NodeId *feed_phis(Function *fn, BlockId block, const NodeId *values)
+{
+    FOR_EACH_PHI (fn, block, phi)
+        append_operand(fn, phi, *values++);
+    return values;
+}
+
+/* ---- Cycles with several entries ---- */
+
+/* Marks with `mark` the blocks of `loop` that `start` reaches, or that reach it, without passing the loop's header. */
+static void mark_reachable(const Function *fn, const Flow *flow, LoopId loop, BlockId start, bool is_forward,
+                           uint8_t *marks, Arena scratch)
+{
+    uint8_t mark = 1 << is_forward;
+    List(BlockId) pending = {0};
+    list_push(&scratch, &pending, start);
+    marks[start] |= mark;
+    while (pending.count) {
+        BlockId block = list_pop(&pending);
+        uint32_t count = is_forward ? successor_count(fn, block) : predecessor_count(fn, block);
+        for (uint32_t i = 0; i < count; i++) {
+            BlockId next = is_forward ? successor(fn, block, i) : predecessor(fn, block, i);
+            if (!(marks[next] & mark) && loop_contains(flow, loop, next) && next != flow->loops[loop].header) {
+                marks[next] |= mark;
+                list_push(&scratch, &pending, next);
+            }
+        }
+    }
+}
+
+/* Sends every edge into an entry of the cycle through one new header, which tests a number that the edge supplies. */
+static void give_one_entry(Function *fn, const Flow *flow, LoopId loop, BlockId member, Arena scratch)
+{
+    enum { IN_CYCLE = 3 };
+    uint8_t *marks = arena_array(&scratch, uint8_t, fn->block_count);
+    mark_reachable(fn, flow, loop, member, false, marks, scratch);
+    mark_reachable(fn, flow, loop, member, true, marks, scratch);
+
+    List(BlockId) entries = {0};
+    Edges edges = {0};
+    BlockId header = create_block(fn);
+    NodeId selector = build_phi(fn, header, TYPE_I32);
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        BlockId block = flow->order[i];
+        bool is_entry = false;
+        for (uint32_t p = 0; p < predecessor_count(fn, block) && marks[block] == IN_CYCLE; p++)
+            is_entry |= marks[predecessor(fn, block, p)] != IN_CYCLE;
+        if (!is_entry)
+            continue;
+        for (uint32_t p = 0; p < predecessor_count(fn, block); p++) {
+            list_push(&scratch, &edges, fn->blocks[block].predecessors.items[p]);
+            append_operand(fn, selector, build_integer(fn, TYPE_I32, entries.count));
+        }
+        list_push(&scratch, &entries, block);
+    }
+
+    const NodeId *values = gather_edges(fn, header, &edges, entries.items, entries.count, &scratch);
+    fn->cursor = at_end(header);
+    for (uint32_t i = 0; i < entries.count; i++) {
+        if (i + 1 < entries.count) {
+            BlockId next = create_block(fn);
+            build_branch(fn, build_compare(fn, OP_EQ, selector, build_integer(fn, TYPE_I32, i)), entries.items[i],
+                         next);
+            fn->cursor = at_end(next);
+        } else {
+            build_jump(fn, entries.items[i]);
+        }
+        values = feed_phis(fn, entries.items[i], values);
+    }
+}
+
+static void repair_one_cycle(Function *fn, const Flow *flow, Arena scratch)
+{
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        BlockId block = flow->order[i];
+        for (uint32_t s = 0; s < successor_count(fn, block); s++) {
+            BlockId target = successor(fn, block, s);
+            if (flow->blocks[target].order_index > i || dominates(flow, target, block))
+                continue;
+            LoopId loop = flow->blocks[block].loop;
+            while (!loop_contains(flow, loop, target))
+                loop = flow->loops[loop].parent;
+            give_one_entry(fn, flow, loop, target, scratch);
+            return;
+        }
+    }
+}
+
+/* ---- Loops and returns ---- */
+
+static void gather_loop_edges(Function *fn, BlockId header, const Edges *edges, Arena scratch)
+{
+    if (edges->count == 1)
+        return;
+    BlockId gathering = create_block(fn);
+    const NodeId *values = gather_edges(fn, gathering, edges, &header, 1, &scratch);
+    fn->cursor = at_end(gathering);
+    build_jump(fn, header);
+    feed_phis(fn, header, values);
+}
+
+static void shape_loop(Function *fn, const Flow *flow, LoopId loop, Arena scratch)
+{
+    BlockId header = flow->loops[loop].header;
+    Edges entering = {0}, closing = {0};
+    for (uint32_t i = 0; i < predecessor_count(fn, header); i++) {
+        Edge edge = fn->blocks[header].predecessors.items[i];
+        list_push(&scratch, loop_contains(flow, loop, edge.block) ? &closing : &entering, edge);
+    }
+    gather_loop_edges(fn, header, &entering, scratch);
+    gather_loop_edges(fn, header, &closing, scratch);
+}
+
+static void merge_returns(Function *fn, Arena scratch)
+{
+    List(BlockId) blocks = {0};
+    FOR_EACH_BLOCK (fn, block)
+        if (node_op(fn, terminator(fn, block)) == OP_RETURN)
+            list_push(&scratch, &blocks, block);
+    if (blocks.count < 2)
+        return;
+    BlockId exit = create_block(fn);
+    NodeId first = terminator(fn, blocks.items[0]);
+    uint32_t count = operand_count(fn, first);
+    NodeId *phis = arena_array(&scratch, NodeId, count);
+    for (uint32_t i = 0; i < count; i++) {
+        phis[i] = build_phi(fn, exit, node_type(fn, operand(fn, first, i)));
+        for (uint32_t b = 0; b < blocks.count; b++)
+            append_operand(fn, phis[i], operand(fn, terminator(fn, blocks.items[b]), i));
+    }
+    for (uint32_t b = 0; b < blocks.count; b++) {
+        remove_terminator(fn, blocks.items[b]);
+        fn->cursor = at_end(blocks.items[b]);
+        build_jump(fn, exit);
+    }
+    fn->cursor = at_end(exit);
+    build_return(fn, phis, count);
+}
+
+/* An i1 is a mask in scalar registers, which no lane can write alone. As 0 or 1 in a register of its own, it can. */
+static void widen_phi(Function *fn, BlockId block, NodeId phi)
+{
+    NodeId wide = build_phi(fn, block, TYPE_I32);
+    for (uint32_t i = 0; i < operand_count(fn, phi); i++)
+        append_operand(fn, wide, build_cast(fn, OP_ZEXT, TYPE_I32, operand(fn, phi, i)));
+    replace_node(fn, phi, build_compare(fn, OP_NE, wide, build_integer(fn, TYPE_I32, 0)));
+}
+
+void shape_control_flow(Function *fn, Arena scratch)
+{
+    remove_unreachable_blocks(fn, scratch);
+    merge_returns(fn, scratch);
+    const Flow *flow = flow_of(fn, scratch);
+    for (; flow->is_irreducible; flow = flow_of(fn, scratch))
+        repair_one_cycle(fn, flow, scratch);
+    for (LoopId loop = 1; loop < flow->loop_count; loop++)
+        shape_loop(fn, flow, loop, scratch);
+    FOR_EACH_BLOCK (fn, block) {
+        FOR_EACH_PHI (fn, block, phi)
+            if (remove_phi_if_trivial(fn, phi) == phi && node_type(fn, phi) == TYPE_I1)
+                widen_phi(fn, block, phi);
+        for (uint32_t i = 0; i < successor_count(fn, block) && successor_count(fn, block) > 1; i++)
+            if (predecessor_count(fn, successor(fn, block, i)) > 1)
+                split_edge(fn, block, i);
+    }
+}
