@@ -26,7 +26,8 @@ static MachineOperand in_slot(Allocator *allocator, Value value, unsigned flags)
 void emit_store(Allocator *allocator, Value value, int reg)
 {
     MachineFunction *mf = allocator->mf;
-    EMIT(mf, MACHINE_SPILL, TYPE_VOID, in_slot(allocator, value, WRITES), in_register(allocator, value, reg, READS))->flags = IS_INSERTED;
+    EMIT(mf, MACHINE_SPILL, TYPE_VOID, in_slot(allocator, value, WRITES), in_register(allocator, value, reg, READS))
+        ->flags = IS_INSERTED;
     allocator->lives[value].store_weight += mf->block->frequency;
 }
 
@@ -35,8 +36,8 @@ static void emit_load(Allocator *allocator, Value value, int reg)
     const Instruction *recipe = allocator->lives[value].recipe;
     Instruction *load;
     if (recipe) {
-        load = emit(allocator->mf, recipe->op, recipe->type, recipe->operands, recipe->operand_count);
-        load->detail = recipe->detail;
+        load = emit_copy_of(allocator->mf, recipe);
+        load->position = allocator->mf->position;
         load->operands[0].reg = bank_register(allocator->bank, reg + load->operands[0].part);
     } else {
         load = EMIT(allocator->mf, MACHINE_RELOAD, TYPE_VOID, in_register(allocator, value, reg, WRITES),
@@ -50,7 +51,8 @@ static void emit_move(Allocator *allocator, Opcode op, const Move *move, Value d
     unsigned both = op == MACHINE_SWAP ? READS | WRITES : 0;
     MachineOperand to = in_register(allocator, displaced, move->to, WRITES | both);
     MachineOperand from = in_register(allocator, move->value, move->from, READS | both);
-    EMIT(allocator->mf, op, TYPE_VOID, part_of(to, both ? 0 : move->part, 1), part_of(from, move->part, 1))->flags = IS_INSERTED;
+    EMIT(allocator->mf, op, TYPE_VOID, part_of(to, both ? 0 : move->part, 1), part_of(from, move->part, 1))->flags =
+        IS_INSERTED;
 }
 
 static void emit_moves(Allocator *allocator, Move *moves, uint32_t count)
@@ -112,7 +114,8 @@ static void lower_gathering(Allocator *allocator, const Instruction *instruction
     Move moves[BANK_SIZE];
     uint32_t count = 0;
     unsigned to = register_index(instruction->operands[0].reg);
-    for (const MachineOperand *part = instruction->operands + 1; part < instruction->operands + instruction->operand_count; part++)
+    for (const MachineOperand *part = instruction->operands + 1;
+         part < instruction->operands + instruction->operand_count; part++)
         for (unsigned i = 0; i < operand_width(allocator->mf, part); i++, to++)
             if (register_index(part->reg) + i != to)
                 moves[count++] = (Move){part->value, part->part + i, register_index(part->reg) + i, to};

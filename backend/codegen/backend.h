@@ -55,6 +55,8 @@ typedef struct Backend {
     bool keeps_block_order;
     /* Makes a two-way branch test the opposite, if it can. The caller swaps the successors. */
     bool (*invert_branch)(Instruction *branch);
+    /* Whether a copy of the block is better than a jump to it. May be NULL. */
+    bool (*is_worth_copying)(const MachineBlock *block);
     BackendPass *after_layout; /* waits and hazards */
 
     /* ---- Text ---- */

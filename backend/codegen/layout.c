@@ -1,5 +1,6 @@
 /* Puts the blocks in their final order. Edges skip empty blocks; each block is followed by its likeliest successor
- * unless other blocks have a better claim to it; blocks that hardly ever run go last. Predecessor lists are made anew. */
+ * unless other blocks have a better claim to it; blocks that hardly ever run go last. Predecessor lists are made anew.
+ */
 #include "codegen/steps.h"
 
 typedef struct {
@@ -13,11 +14,15 @@ typedef struct {
     MachineFunction *mf;
     Placement *placements; /* by the blocks' old indices */
     MachineBlocks order;
+    uint32_t edge_budget; /* for copies of blocks */
 } Layout;
 
 #define COLD_FREQUENCY 0.01F
 
-static Placement *placement_of(const Layout *layout, const MachineBlock *block) { return &layout->placements[block->index]; }
+static Placement *placement_of(const Layout *layout, const MachineBlock *block)
+{
+    return &layout->placements[block->index];
+}
 
 static float weight_of_edge(const Layout *layout, const MachineBlock *block, uint32_t index)
 {
@@ -39,9 +44,12 @@ static void bypass_empty_blocks(Layout *layout)
 {
     MachineBlocks *blocks = &layout->mf->blocks;
     for (uint32_t i = blocks->count; i--;) {
-        MachineBlock *block = blocks->items[i], *next = block->successors.count == 1 ? block->successors.items[0] : NULL;
+        MachineBlock *block = blocks->items[i],
+                     *next = block->successors.count == 1 ? block->successors.items[0] : NULL;
         bool is_skipped = i && next && !block->first;
-        layout->placements[i].destination = !is_skipped ? block : next->index > i ? placement_of(layout, next)->destination : next;
+        layout->placements[i].destination = !is_skipped       ? block
+                                            : next->index > i ? placement_of(layout, next)->destination
+                                                              : next;
     }
     layout->placements[0].is_reached = true;
     for (uint32_t i = 0; i < blocks->count; i++) {
@@ -81,7 +89,8 @@ static void place_block(Layout *layout, MachineBlock *block)
 }
 
 /* `rival` is the earliest block that is waiting for a place. */
-static MachineBlock *choose_follower(const Layout *layout, const MachineBlock *block, const MachineBlock *rival, float least)
+static MachineBlock *choose_follower(const Layout *layout, const MachineBlock *block, const MachineBlock *rival,
+                                     float least)
 {
     MachineBlock *best = NULL;
     float best_weight = 0;
@@ -118,6 +127,41 @@ static void place_blocks(Layout *layout, float least)
     }
 }
 
+/* In place of a jump, if that leaves no other jump to make, and something else still leads to the original. */
+static void copy_successor(Layout *layout, MachineBlock *block, uint32_t *edges_into)
+{
+    MachineFunction *mf = layout->mf;
+    MachineBlock *next = block->successors.items[0];
+    const MachineBlocks *beyond = &next->successors;
+    bool falls_through = beyond->count == 2 &&
+                         (beyond->items[0]->index == block->index + 1 || beyond->items[1]->index == block->index + 1);
+    if (next->index == block->index + 1 || edges_into[next->index] < 2 || block->frequency < COLD_FREQUENCY ||
+        beyond->count == 1 || (beyond->count == 2 && !falls_through) || beyond->count > layout->edge_budget ||
+        !mf->backend->is_worth_copying(next))
+        return;
+    layout->edge_budget -= beyond->count;
+    edges_into[next->index]--;
+    insert_at(mf, block, NULL);
+    FOR_EACH_INSTRUCTION (next, instruction)
+        emit_copy_of(mf, instruction);
+    block->successors.count = 0;
+    for (uint32_t k = 0; k < beyond->count; k++)
+        list_push(mf->arena, &block->successors, beyond->items[k]);
+}
+
+static void copy_small_blocks(Layout *layout, Arena scratch)
+{
+    const MachineBlocks *blocks = &layout->mf->blocks;
+    uint32_t *edges_into = arena_array(&scratch, uint32_t, blocks->count);
+    for (uint32_t i = 0; i < blocks->count; i++)
+        for (uint32_t k = 0; k < blocks->items[i]->successors.count; k++)
+            edges_into[blocks->items[i]->successors.items[k]->index]++;
+    layout->edge_budget = 64 * blocks->count;
+    for (uint32_t i = 0; i < blocks->count; i++)
+        if (blocks->items[i]->successors.count == 1)
+            copy_successor(layout, blocks->items[i], edges_into);
+}
+
 static void end_block(Layout *layout, MachineBlock *block, const float *weights)
 {
     MachineFunction *mf = layout->mf;
@@ -143,7 +187,8 @@ static void end_block(Layout *layout, MachineBlock *block, const float *weights)
 void lay_out_blocks(MachineFunction *mf, Arena scratch)
 {
     uint32_t count = mf->blocks.count;
-    Layout layout = {mf, arena_array(&scratch, Placement, count), {arena_raw_array(mf->arena, MachineBlock *, count), 0, count}};
+    Layout layout = {
+        mf, arena_array(&scratch, Placement, count), {arena_raw_array(mf->arena, MachineBlock *, count), 0, count}, 0};
     bypass_empty_blocks(&layout);
     find_reached_blocks(&layout, scratch);
     place_blocks(&layout, COLD_FREQUENCY);
@@ -156,6 +201,9 @@ void lay_out_blocks(MachineFunction *mf, Arena scratch)
         mf->blocks.items[i]->predecessors.count = 0;
     }
     number_blocks(mf);
+    const Options *options = mf->fn->module->options;
+    if (mf->backend->is_worth_copying && options->optimisation_level && !options->optimises_for_size)
+        copy_small_blocks(&layout, scratch);
     for (uint32_t i = 0; i < mf->blocks.count; i++)
         end_block(&layout, mf->blocks.items[i], layout.placements[old_index[i]].weights);
 }

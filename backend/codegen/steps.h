@@ -4,6 +4,8 @@
 #include "codegen/backend.h"
 
 bool lower_switches(Function *fn, Arena scratch);
+/* For a switch whose default cannot happen. */
+void skip_label_table(Function *fn, NodeId id, Arena scratch);
 bool select_instructions(Function *fn, Arena scratch);
 
 typedef struct {

@@ -39,7 +39,8 @@ static void continue_if(Function *fn, NodeId condition, bool outcome, BlockId ot
 
 static NodeId offset_from(const Lowering *lowering, int64_t low)
 {
-    return low ? build_with_integer(lowering->fn, OP_ADD, lowering->value, (int64_t)(0 - (uint64_t)low)) : lowering->value;
+    return low ? build_with_integer(lowering->fn, OP_ADD, lowering->value, (int64_t)(0 - (uint64_t)low))
+               : lowering->value;
 }
 
 static NodeId is_within(const Lowering *lowering, int64_t low, int64_t high)
@@ -112,6 +113,9 @@ static bool try_table(const Lowering *lowering, const Run *runs, uint32_t count)
         }
         list_push(&fn->arena, switch_cases(fn, table), (SwitchCase){entry, lowering->edge_index[target] - 1});
     }
+    /* Layout takes a block with fewer successors to fall through to one of them. */
+    while (successor_count(fn, block) < 3)
+        add_edge(fn, block, successor(fn, block, 0));
     for (uint32_t i = 0; i < successor_count(fn, block); i++)
         lowering->edge_index[successor(fn, block, i)] = 0;
     return true;
@@ -180,6 +184,8 @@ static void lower_switch(Function *fn, BlockId block, Arena scratch)
     NodeId id = terminator(fn, block);
     bool is_total = node_op(fn, fn->blocks[successor(fn, block, 0)].first) == OP_UNREACHABLE;
     fn->position = fn->nodes[id].position;
+    if (is_total)
+        skip_label_table(fn, id, scratch);
     const BlockId *landings = find_landings(fn, block, &scratch);
     Lowering lowering = {fn, operand(fn, id, 0), landings[0], is_total, NULL};
 

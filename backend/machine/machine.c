@@ -42,6 +42,14 @@ Instruction *emit(MachineFunction *mf, Opcode op, Type type, const MachineOperan
     return instruction;
 }
 
+Instruction *emit_copy_of(MachineFunction *mf, const Instruction *original)
+{
+    Instruction *copy =
+        arena_copy(mf->arena, original, sizeof *copy + original->operand_count * sizeof *copy->operands);
+    link_instruction(mf, copy);
+    return copy;
+}
+
 MachineBlock *create_machine_block(MachineFunction *mf, float frequency)
 {
     MachineBlock *block = arena_new(mf->arena, MachineBlock);
@@ -82,7 +90,8 @@ void split_critical_edges(MachineFunction *mf, Arena scratch)
     /* A block on a forward edge goes just before its target, outside any loop that the edge leaves; one on a backward
      * edge goes just after its source. */
     uint32_t count = mf->blocks.count, added = 0, *searched = arena_array(&scratch, uint32_t, count);
-    MachineBlocks *before = arena_array(&scratch, MachineBlocks, count), *after = arena_array(&scratch, MachineBlocks, count);
+    MachineBlocks *before = arena_array(&scratch, MachineBlocks, count),
+                  *after = arena_array(&scratch, MachineBlocks, count);
     for (uint32_t i = 0; i < count; i++) {
         MachineBlock *from = mf->blocks.items[i];
         for (uint32_t k = 0; k < from->successors.count; k++) {

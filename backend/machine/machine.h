@@ -239,6 +239,7 @@ Instruction *emit(MachineFunction *mf, Opcode op, Type type, const MachineOperan
 #define EMIT(mf, op, type, ...) \
     emit(mf, op, type, (const MachineOperand[]){__VA_ARGS__}, \
          sizeof((const MachineOperand[]){__VA_ARGS__}) / sizeof(MachineOperand))
+Instruction *emit_copy_of(MachineFunction *mf, const Instruction *original);
 /* Puts an instruction that is in no block at the insertion point. */
 void link_instruction(MachineFunction *mf, Instruction *instruction);
 /* Its `next` and `previous` stay readable. */

@@ -7,8 +7,7 @@
 
 enum { MAX_CONSTANT_STRING = 256, MAX_SINGLE_ACCESS = 8 };
 
-/* The data that an address points into, if it never changes and holds at least `size` bytes from there. */
-static const Symbol *constant_data(const Function *fn, NodeId address, uint64_t size, uint64_t *offset)
+const Symbol *constant_data(const Function *fn, NodeId address, uint64_t size, uint64_t *offset)
 {
     int64_t distance = 0;
     NodeId base = strip_constant_offset(fn, address, &distance);
@@ -39,8 +38,7 @@ static uint32_t find_piece(const Symbol *symbol, uint64_t offset)
     return low;
 }
 
-/* Fails on meeting a pointer, whose bytes only the linker knows. */
-static bool read_data(const Symbol *symbol, uint64_t offset, uint8_t *bytes, uint64_t size)
+bool read_data(const Symbol *symbol, uint64_t offset, uint8_t *bytes, uint64_t size)
 {
     memset(bytes, 0, size);
     for (uint32_t i = find_piece(symbol, offset); i < symbol->pieces.count; i++) {

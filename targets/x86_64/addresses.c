@@ -19,7 +19,8 @@ bool is_local_symbol(const Module *module, SymbolId id)
     bool is_defined = (symbol->is_defined || symbol->alias_of) && symbol->linkage != LINKAGE_INLINE_ONLY;
     if (symbol->linkage == LINKAGE_WEAK && !is_defined)
         return false;
-    if (symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE || symbol->visibility == VISIBILITY_HIDDEN)
+    if (symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE ||
+        symbol->visibility == VISIBILITY_HIDDEN)
         return true;
     /* A program gets its own copy of a library's data. */
     return module->options->code_model != CODE_PIC &&
@@ -58,9 +59,24 @@ bool is_cheap_node(MachineFunction *mf, NodeId id)
     return (is_constant(fn, id) && node_type(fn, id) != TYPE_F80) || is_place(fn, id) || is_offset_place(fn, id);
 }
 
+bool is_field_address(const Function *fn, NodeId id)
+{
+    enum { SEARCH_BUDGET = 6 };
+    if (node_op(fn, id) != X86_ADD || node_type(fn, id) != TYPE_I64 || !is_immediate(fn, operand(fn, id, 1)) ||
+        has_one_use(fn, operand(fn, id, 0)))
+        return false;
+    /* One that a phi takes is the next value of a pointer, and the old one had best die there. */
+    unsigned budget = SEARCH_BUDGET;
+    for (UseId use = fn->nodes[id].first_use; use && budget--; use = fn->uses[use].next)
+        if (node_op(fn, fn->uses[use].user) == OP_PHI)
+            return false;
+    return true;
+}
+
 static bool may_fold(const MachineFunction *mf, const Address *address, NodeId id)
 {
-    return is_offset_place(mf->fn, id) || (is_foldable(mf, id) && (!address->is_sum || has_one_use(mf->fn, id)));
+    return is_offset_place(mf->fn, id) || is_field_address(mf->fn, id) ||
+           (is_foldable(mf, id) && (!address->is_sum || has_one_use(mf->fn, id)));
 }
 
 static bool add_term(const MachineFunction *mf, Address *address, NodeId id, unsigned depth);
@@ -135,7 +151,8 @@ static void add_matched(MachineFunction *mf, Operands *operands, const Address *
     MachineOperand displacement = address->place.kind ? address->place : immediate(address->displacement);
     if (address->place.kind)
         displacement.displacement = (int32_t)address->displacement;
-    displacement.modifiers = IS_ADDRESS | address->scale_log2 | (address->base ? HAS_BASE : 0) | (address->index ? HAS_INDEX : 0);
+    displacement.modifiers =
+        IS_ADDRESS | address->scale_log2 | (address->base ? HAS_BASE : 0) | (address->index ? HAS_INDEX : 0);
     add_operand(operands, displacement);
     if (address->base)
         add_operand(operands, read_node(mf, address->base));
@@ -157,7 +174,8 @@ bool try_lea(MachineFunction *mf, NodeId id, Value result)
         return false;
     Operands operands = {{writing(result)}, 1};
     add_matched(mf, &operands, &address);
-    emit_operands(mf, X86_LEA, widened_type(node_type(mf->fn, id)), &operands)->flags = address.base || address.index ? 0 : IS_RECOMPUTABLE;
+    emit_operands(mf, X86_LEA, widened_type(node_type(mf->fn, id)), &operands)->flags =
+        address.base || address.index ? 0 : IS_RECOMPUTABLE;
     return true;
 }
 

@@ -60,6 +60,9 @@ static Placement place_parts(const MachineFunction *mf, const Signature *signatu
             list_push(mf->arena, &placement.parts, location);
         }
     }
+    if (is_result && (placement.integer_count > 2 || placement.vector_count > 2 || placement.stack_bytes > 32))
+        report_fatal(mf->fn->module->diagnostics, mf->position,
+                     "the results do not fit the registers that return them");
     return placement;
 }
 
@@ -98,6 +101,11 @@ static Value value_to_pass(MachineFunction *mf, NodeId id, const PartPlace *loca
 {
     const Function *fn = mf->fn;
     uint32_t extension = location->parameter->flags & (PASS_SIGN_EXTENDED | PASS_ZERO_EXTENDED);
+    if (is_field_address(fn, id) && !has_one_use(fn, id)) {
+        Value address = create_temporary(mf, TYPE_I64);
+        translate_binary(mf, id, address);
+        return address;
+    }
     if (!extension || lane_bits(location->type) >= 32 || node_op(fn, id) == OP_POISON)
         return fresh_value_of(mf, look_through(mf, id));
     if (node_op(fn, id) == OP_PARAMETER && state_of(mf)->parameter_flags[fn->nodes[id].immediate] & extension)

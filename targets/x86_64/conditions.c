@@ -7,6 +7,12 @@ bool is_comparison(Opcode op)
     return (op >= OP_UADDO && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO) || op == X86_TEST || op == X86_BT;
 }
 
+bool is_negated_comparison(const Function *fn, NodeId id)
+{
+    return node_op(fn, id) == X86_XOR && is_comparison(node_op(fn, operand(fn, id, 0))) &&
+           is_constant(fn, operand(fn, id, 1));
+}
+
 static Condition with_operands_swapped(Condition condition)
 {
     switch (condition) {
@@ -219,15 +225,26 @@ void translate_branch(MachineFunction *mf, NodeId id, Value result)
     branch->detail = condition;
 }
 
-/* The table holds each target's distance from the table, and the instruction's `detail` names the IR's cases. */
+/* A table holds each target's distance from the table. In a loop it holds their addresses instead, which spares two
+ * instructions but gives the loader work. The jump's `detail` names the IR's cases. */
 void translate_switch(MachineFunction *mf, NodeId id, Value result)
 {
     (void)result;
-    if (mf->block->successors.count == 1)
-        return;
-    Instruction *jump =
-        EMIT(mf, X86_TABLE_JUMP, TYPE_I64, with_flags(writing(create_temporary(mf, TYPE_I64)), IS_EARLY),
-             writing(create_temporary(mf, TYPE_I64)), read_node(mf, operand(mf->fn, id, 0)));
+    Value table = create_temporary(mf, TYPE_I64);
+    uint32_t number = (uint32_t)mf->fn->nodes[id].immediate;
+    EMIT(mf, X86_TABLE_ADDRESS, TYPE_I64, writing(table))->detail = number;
+    MachineOperand entry = memory_at(immediate(0)), index = read_node(mf, operand(mf->fn, id, 0));
+    Instruction *jump;
+    if (mf->block->frequency >= 4) {
+        entry.modifiers |= HAS_BASE | HAS_INDEX | 3;
+        jump = EMIT(mf, X86_TABLE_JUMP, TYPE_I64, entry, reading(table), index);
+    } else {
+        Value distance = create_temporary(mf, TYPE_I64), target = create_temporary(mf, TYPE_I64);
+        entry.modifiers |= HAS_BASE | HAS_INDEX | 2;
+        EMIT(mf, X86_MOVSL, TYPE_I64, writing(distance), entry, reading(table), index);
+        EMIT(mf, X86_ADD, TYPE_I64, writing(target), with_flags(reading(distance), IS_TIED | COMMUTES), reading(table));
+        jump = EMIT(mf, X86_TABLE_JUMP, TYPE_I64, reading(target));
+    }
     jump->flags = IS_BRANCH;
-    jump->detail = (uint32_t)mf->fn->nodes[id].immediate;
+    jump->detail = number;
 }

@@ -75,12 +75,15 @@ static Form *const generic_forms[OP_GENERIC_COUNT] = {
 static Form *form_of(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
+    if (is_negated_comparison(fn, id))
+        return translate_condition;
     if (op >= OP_GENERIC_COUNT)
         return info_of(op)->form;
     if (is_comparison(op))
         return translate_condition;
     bool is_arithmetic = op == OP_CONSTANT || (op >= OP_FADD && op <= OP_SITOFP);
-    bool is_x87 = is_arithmetic && (node_type(fn, id) == TYPE_F80 || (operand_count(fn, id) && node_type(fn, operand(fn, id, 0)) == TYPE_F80));
+    bool is_x87 = is_arithmetic && (node_type(fn, id) == TYPE_F80 ||
+                                    (operand_count(fn, id) && node_type(fn, operand(fn, id, 0)) == TYPE_F80));
     return is_x87 ? translate_x87 : generic_forms[op];
 }
 
@@ -109,6 +112,7 @@ static void before_translation(MachineFunction *mf, Arena scratch)
     state->dynamic_base = create_frame_slot(mf, 0, 8);
     state->conversion = create_frame_slot(mf, 16, 8);
     state->save_area = create_frame_slot(mf, SAVE_AREA_BYTES, 16);
+    state->is_table_written = arena_array(mf->arena, bool, mf->fn->switches.count);
     note_parameter_flags(mf);
 }
 
@@ -116,7 +120,7 @@ static void before_translation(MachineFunction *mf, Arena scratch)
 static bool stays_late(const Function *fn, NodeId id, void *context)
 {
     (void)context;
-    return is_comparison(node_op(fn, id));
+    return is_comparison(node_op(fn, id)) || is_field_address(fn, id);
 }
 
 static void after_allocation(MachineFunction *mf, Arena scratch)
@@ -129,6 +133,19 @@ static bool invert_branch(Instruction *branch)
 {
     branch->detail ^= branch->op == X86_BRANCH;
     return branch->op == X86_BRANCH;
+}
+
+static bool is_worth_copying(const MachineBlock *block)
+{
+    /* Each copy of an interpreter's dispatch is also predicted by itself. */
+    int budget = block->successors.count > 2 ? (block->frequency >= 4 ? 8 : 0) : 4;
+    FOR_EACH_INSTRUCTION (block, instruction) {
+        Opcode op = instruction->op;
+        budget -= op == X86_EPILOGUE || op == X86_PROLOGUE || op == X86_INLINE_ASSEMBLY || op == X86_CALL ? 16 : 1;
+        if (budget < 0)
+            return false;
+    }
+    return block->last != NULL;
 }
 
 static void write_function_start(MachineFunction *mf) { write_text(mf->file->out, "\t.cfi_startproc\n"); }
@@ -150,9 +167,13 @@ const Backend x86_backend = {
     .translate = translate,
     .translate_entry = translate_entry,
     .before_allocation = choose_registers,
-    .banks = {{general_order, COUNT_OF(general_order)}, {plain_order, VECTOR_REGISTERS}, {plain_order, MASK_REGISTERS}, {plain_order, X87_REGISTERS}},
+    .banks = {{general_order, COUNT_OF(general_order)},
+              {plain_order, VECTOR_REGISTERS},
+              {plain_order, MASK_REGISTERS},
+              {plain_order, X87_REGISTERS}},
     .after_allocation = after_allocation,
     .invert_branch = invert_branch,
+    .is_worth_copying = is_worth_copying,
     .after_layout = note_unwind_states,
     .comment = "#",
     .function_alignment = 16,

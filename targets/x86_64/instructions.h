@@ -123,6 +123,7 @@ typedef struct {
     uint32_t outgoing_bytes;     /* for stack arguments */
     uint32_t outgoing_alignment; /* of those, and of alloca */
     Value result_address;
+    bool *is_table_written;   /* by the IR's switch */
     uint64_t assembly_number; /* for %= in the inline assembly being written */
     bool has_calls, has_alloca, uses_frame_pointer, starts_va_list;
 
@@ -184,6 +185,8 @@ MachineOperand pooled(MachineFunction *mf, NodeId constant, unsigned bytes);
 void add_address(MachineFunction *mf, Operands *operands, NodeId address, int32_t offset);
 /* Translates a sum as lea, if that saves an instruction. */
 bool try_lea(MachineFunction *mf, NodeId id, Value result);
+/* A constant offset from a value that is kept anyway, and so not worth a register of its own. */
+bool is_field_address(const Function *fn, NodeId id);
 bool is_local_symbol(const Module *module, SymbolId id);
 /* A constant, or an address that one instruction gives from no register. */
 bool is_cheap_node(MachineFunction *mf, NodeId id);
@@ -200,6 +203,7 @@ void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source,
 Condition emit_condition(MachineFunction *mf, NodeId id);
 void emit_carry(MachineFunction *mf, NodeId id);
 bool is_comparison(Opcode op);
+bool is_negated_comparison(const Function *fn, NodeId id);
 Form translate_condition, translate_select, translate_branch, translate_switch;
 
 /* floats.c. The first is for any SSE instruction (result, a, b or memory, immediates…), in its two- or three-operand
@@ -235,9 +239,9 @@ Type x86_widest_move(const Function *fn);
 
 /* ---- Text (write.c, frame.c, assembly.c) ---- */
 
-Writer write_x86_instruction, write_division, write_zeroing, write_branch, write_move_if, write_table_jump, write_call,
-    write_tail_call, write_thread_call, write_inline_assembly, write_prologue, write_epilogue, write_unwind_state,
-    write_align_stack, write_nothing;
+Writer write_x86_instruction, write_division, write_zeroing, write_branch, write_move_if, write_table_address,
+    write_table_jump, write_call, write_tail_call, write_thread_call, write_inline_assembly, write_prologue,
+    write_epilogue, write_unwind_state, write_align_stack, write_nothing;
 void write_register(Output *out, Register reg, unsigned bytes);
 /* A group of operands. `bytes` is the size of a general register that names none. */
 void write_operand(MachineFunction *mf, const MachineOperand *operand, unsigned bytes);

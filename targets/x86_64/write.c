@@ -4,10 +4,14 @@
 void write_register(Output *out, Register reg, unsigned bytes)
 {
     static const char names[4][16][6] = {
-        {"%al", "%cl", "%dl", "%bl", "%spl", "%bpl", "%sil", "%dil", "%r8b", "%r9b", "%r10b", "%r11b", "%r12b", "%r13b", "%r14b", "%r15b"},
-        {"%ax", "%cx", "%dx", "%bx", "%sp", "%bp", "%si", "%di", "%r8w", "%r9w", "%r10w", "%r11w", "%r12w", "%r13w", "%r14w", "%r15w"},
-        {"%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8d", "%r9d", "%r10d", "%r11d", "%r12d", "%r13d", "%r14d", "%r15d"},
-        {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15"},
+        {"%al", "%cl", "%dl", "%bl", "%spl", "%bpl", "%sil", "%dil", "%r8b", "%r9b", "%r10b", "%r11b", "%r12b", "%r13b",
+         "%r14b", "%r15b"},
+        {"%ax", "%cx", "%dx", "%bx", "%sp", "%bp", "%si", "%di", "%r8w", "%r9w", "%r10w", "%r11w", "%r12w", "%r13w",
+         "%r14w", "%r15w"},
+        {"%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8d", "%r9d", "%r10d", "%r11d", "%r12d",
+         "%r13d", "%r14d", "%r15d"},
+        {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13",
+         "%r14", "%r15"},
     };
     if (register_bank(reg) == BANK_GENERAL) {
         write_text(out, names[bytes >= 8 ? 3 : floor_log2(bytes)][reg]);
@@ -19,13 +23,18 @@ void write_register(Output *out, Register reg, unsigned bytes)
 
 const char *condition_name(Condition condition)
 {
-    static const char names[][3] = {"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"};
+    static const char names[][3] = {"o", "no", "b", "ae", "e", "ne", "be", "a",
+                                    "s", "ns", "p", "np", "l", "ge", "le", "g"};
     return names[condition];
 }
 
 void write_constant_part(MachineFunction *mf, const MachineOperand *operand)
 {
-    static const char *const suffixes[] = {[AS_ITSELF] = "", [VIA_GOT] = "@GOTPCREL", [VIA_PLT] = "@PLT", [THREAD_OFFSET] = "@tpoff", [THREAD_OFFSET_VIA_GOT] = "@gottpoff"};
+    static const char *const suffixes[] = {[AS_ITSELF] = "",
+                                           [VIA_GOT] = "@GOTPCREL",
+                                           [VIA_PLT] = "@PLT",
+                                           [THREAD_OFFSET] = "@tpoff",
+                                           [THREAD_OFFSET_VIA_GOT] = "@gottpoff"};
     Output *out = mf->file->out;
     if (operand->kind == OPERAND_IMMEDIATE) {
         write_signed(out, operand->immediate);
@@ -85,7 +94,10 @@ void write_operand(MachineFunction *mf, const MachineOperand *operand, unsigned 
     Output *out = mf->file->out;
     bool is_register = operand->kind == OPERAND_REGISTER;
     if (operand->kind == OPERAND_SPILLED || (is_register && register_bank(operand->reg) == BANK_X87)) {
-        write_slot(mf, is_register ? state_of(mf)->x87_registers[register_index(operand->reg)] : spill_slot(mf, operand->value), 0);
+        write_slot(mf,
+                   is_register ? state_of(mf)->x87_registers[register_index(operand->reg)]
+                               : spill_slot(mf, operand->value),
+                   0);
         write_char(out, ')');
     } else if (is_register) {
         if (operand->modifiers & SIZE_FIELD)
@@ -135,7 +147,8 @@ static void write_mnemonic(MachineFunction *mf, const Instruction *instruction)
 static void write_plain(MachineFunction *mf, const Instruction *instruction)
 {
     write_mnemonic(mf, instruction);
-    write_operands(mf, instruction->operands, instruction->operand_count, instruction->type ? type_bytes(instruction->type) : 8);
+    write_operands(mf, instruction->operands, instruction->operand_count,
+                   instruction->type ? type_bytes(instruction->type) : 8);
 }
 
 static void write_line(MachineFunction *mf, const char *mnemonic, const MachineOperand *operands, unsigned count)
@@ -156,9 +169,17 @@ static void write_move(MachineFunction *mf, MachineOperand to, MachineOperand fr
     } else if (moved.bank == BANK_VECTOR) {
         bool is_spill = to.kind != from.kind;
         write_text(mf->file->out, has_avx(mf) ? "\tv" : "\t");
-        write_line(mf, !is_spill ? "movaps" : moved.bytes == 8 ? "movsd" : "movups", (MachineOperand[]){sized(pair[0], moved.bytes), sized(pair[1], moved.bytes)}, 2);
+        write_line(mf,
+                   !is_spill          ? "movaps"
+                   : moved.bytes == 8 ? "movsd"
+                                      : "movups",
+                   (MachineOperand[]){sized(pair[0], moved.bytes), sized(pair[1], moved.bytes)}, 2);
     } else {
-        write_line(mf, moved.bank == BANK_GENERAL ? "\tmovq" : has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkmovq" : "\tkmovw", pair, 2);
+        write_line(mf,
+                   moved.bank == BANK_GENERAL                ? "\tmovq"
+                   : has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkmovq"
+                                                             : "\tkmovw",
+                   pair, 2);
     }
 }
 
@@ -175,7 +196,11 @@ static void write_swap(MachineFunction *mf, const MachineOperand *pair)
         const char *mask_xor = has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkxorq" : "\tkxorw";
         for (unsigned i = 0; i < 3; i++) {
             MachineOperand changed = sized(pair[i % 2], bytes), other = sized(pair[!(i % 2)], bytes);
-            write_line(mf, first.bank == BANK_MASK ? mask_xor : !has_avx(mf) ? "\txorps" : bytes == 64 ? "\tvpxorq" : "\tvxorps",
+            write_line(mf,
+                       first.bank == BANK_MASK ? mask_xor
+                       : !has_avx(mf)          ? "\txorps"
+                       : bytes == 64           ? "\tvpxorq"
+                                               : "\tvxorps",
                        (MachineOperand[]){changed, other, changed}, has_avx(mf) ? 3 : 2);
         }
     }
@@ -214,7 +239,9 @@ void write_zeroing(MachineFunction *mf, const Instruction *instruction)
 
 void write_division(MachineFunction *mf, const Instruction *instruction)
 {
-    write_text(mf->file->out, instruction->op == X86_DIV ? "\txorl\t%edx, %edx\n" : instruction->type == TYPE_I64 ? "\tcqto\n" : "\tcltd\n");
+    write_text(mf->file->out, instruction->op == X86_DIV      ? "\txorl\t%edx, %edx\n"
+                              : instruction->type == TYPE_I64 ? "\tcqto\n"
+                                                              : "\tcltd\n");
     write_plain(mf, instruction);
 }
 
@@ -245,35 +272,6 @@ void write_move_if(MachineFunction *mf, const Instruction *instruction)
     write_text(mf->file->out, SKIP ":\n");
 }
 
-static void write_table_label(MachineFunction *mf, const char *before, const char *after)
-{
-    write_text(mf->file->out, before);
-    write_block_label(mf, mf->block);
-    write_text(mf->file->out, "_table");
-    write_text(mf->file->out, after);
-}
-
-void write_table_jump(MachineFunction *mf, const Instruction *instruction)
-{
-    Output *out = mf->file->out;
-    MachineOperand table = instruction->operands[0], target = instruction->operands[1], entry = memory_at(immediate(0));
-    entry.modifiers |= HAS_BASE | HAS_INDEX | 2;
-    write_table_label(mf, "\tleaq\t", "(%rip), ");
-    write_register(out, table.reg, 8);
-    write_line(mf, "\n\tmovslq", (MachineOperand[]){target, entry, table, instruction->operands[2]}, 4);
-    write_line(mf, "\taddq", (MachineOperand[]){target, table}, 2);
-    write_text(out, "\tjmp\t*");
-    write_register(out, target.reg, 8);
-    write_table_label(mf, "\n\t.pushsection\t.rodata\n\t.p2align\t2\n", ":\n");
-    const SwitchCases *cases = &mf->fn->switches.items[instruction->detail];
-    for (uint32_t i = 0; i < cases->count; i++) {
-        write_text(out, "\t.long\t");
-        write_block_label(mf, mf->block->successors.items[cases->items[i].successor]);
-        write_table_label(mf, "-", "\n");
-    }
-    write_text(out, "\t.popsection\n");
-}
-
 static void write_callee(MachineFunction *mf, const char *mnemonic, const MachineOperand *callee)
 {
     write_text(mf->file->out, mnemonic);
@@ -286,8 +284,54 @@ static void write_callee(MachineFunction *mf, const char *mnemonic, const Machin
     write_char(mf->file->out, '\n');
 }
 
-void write_call(MachineFunction *mf, const Instruction *instruction) { write_callee(mf, "\tcall\t", instruction->operands); }
-void write_tail_call(MachineFunction *mf, const Instruction *instruction) { write_callee(mf, "\tjmp\t", instruction->operands); }
+void write_call(MachineFunction *mf, const Instruction *instruction)
+{
+    write_callee(mf, "\tcall\t", instruction->operands);
+}
+void write_tail_call(MachineFunction *mf, const Instruction *instruction)
+{
+    write_callee(mf, "\tjmp\t", instruction->operands);
+}
+
+static void write_table_label(MachineFunction *mf, const char *before, uint32_t number, const char *after)
+{
+    write_text(mf->file->out, before);
+    write_block_label(mf, mf->blocks.items[0]);
+    write_text(mf->file->out, "_table");
+    write_unsigned(mf->file->out, number);
+    write_text(mf->file->out, after);
+}
+
+void write_table_address(MachineFunction *mf, const Instruction *instruction)
+{
+    write_table_label(mf, "\tleaq\t", instruction->detail, "(%rip), ");
+    write_register(mf->file->out, instruction->operands[0].reg, 8);
+    write_char(mf->file->out, '\n');
+}
+
+void write_table_jump(MachineFunction *mf, const Instruction *instruction)
+{
+    Output *out = mf->file->out;
+    uint32_t number = instruction->detail;
+    bool holds_addresses = instruction->operands[0].modifiers & IS_ADDRESS;
+    write_callee(mf, "\tjmp\t", instruction->operands);
+    if (state_of(mf)->is_table_written[number])
+        return;
+    state_of(mf)->is_table_written[number] = true;
+    write_table_label(mf,
+                      holds_addresses ? "\t.pushsection\t.data.rel.ro,\"aw\"\n\t.p2align\t3\n"
+                                      : "\t.pushsection\t.rodata\n\t.p2align\t2\n",
+                      number, ":\n");
+    const SwitchCases *cases = &mf->fn->switches.items[number];
+    for (uint32_t i = 0; i < cases->count; i++) {
+        write_text(out, holds_addresses ? "\t.quad\t" : "\t.long\t");
+        write_block_label(mf, mf->block->successors.items[cases->items[i].successor]);
+        if (!holds_addresses)
+            write_table_label(mf, "-", number, "");
+        write_char(out, '\n');
+    }
+    write_text(out, "\t.popsection\n");
+}
 
 /* The prefixes pad it to the length that the linker expects to rewrite. */
 void write_thread_call(MachineFunction *mf, const Instruction *instruction)
