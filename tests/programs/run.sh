@@ -15,7 +15,7 @@ for level in -O0 -O2; do
         "$MCC_BUILD/mcc" $level -fverify --target=amdgpu -mcpu="$2" -S "$1" -o "$work/program.s"
         "$MCC_BUILD/mcc-sim" "$work/program.s" >"$work/actual"
         if command -v llvm-mc-22 >/dev/null; then
-            llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu="$2" -filetype=obj "$work/program.s" -o /dev/null
+            llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu="$2" -filetype=obj "$work/program.s" -o "$work/program.o"
         else
             echo "not assembled: needs llvm-mc-22"
         fi

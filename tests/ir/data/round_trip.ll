@@ -18,7 +18,7 @@
 ; CHECK: asm sideeffect "mov \$\{1:k\}, \$\{0\} # \$\$5", "=r,r,~\{memory\}"
 ; RUN: sed 's/$/\r/' %s > %t/crlf.ll && mcc -O0 -fno-pass=all -S -emit-llvm %t/crlf.ll -o - | cmp - %t/a.ll
 ; REQUIRES: llvm-as-22
-; RUN: llvm-as-22 %t/a.ll -o /dev/null
+; RUN: llvm-as-22 %t/a.ll -o %t/a.bc
 @table = internal constant <{ [2 x i16], ptr, ptr }> <{ [2 x i16] [i16 1, i16 -2], ptr @count, ptr getelementptr (i8, ptr @zeros, i64 8) }>, section ".mine"
 @zeros = thread_local global [268435456 x i32] zeroinitializer, align 64
 @"odd name" = weak hidden global ptr @table

@@ -7,7 +7,7 @@
 // CHECK-NOT: constant-folding
 // RUN: mcc -O2 --explain=all --function='q*' %s
 // CHECK: constant-folding
-// CHECK-NEXT: 3 \+ 1  =>  4
+// CHECK-NEXT: 1 \+ 3  =>  4
 // CHECK-NOT: magnitude
 // RUN: mcc -O2 --explain=missed --rule=abs-nonnegative %s
 // CHECK: abs\(x\)  missed: nonnegative\(x\)
