@@ -13,6 +13,7 @@ static void receive_argument(Lowering *lowering, Entity *parameter, Place argume
         argument = value_place(parameter->type,
                                convert_value(lowering, load_place(lowering, argument), argument.type, parameter->type));
     copy_place(lowering, local_place(lowering, parameter), argument);
+    fix_value(lowering, parameter, true);
 }
 
 static void receive_parameters(Lowering *lowering, const Entity *function)

@@ -109,6 +109,7 @@ void lower_declaration(Lowering *lowering, Entity *variable)
     else if (is_promoted(lowering, variable)) /* so that no phi carries it round a loop from its last life */
         store_place(lowering, local_place(lowering, variable),
                     build_constant(fn, ir_type(lowering, variable->type), 0));
+    fix_value(lowering, variable, fn->cursor.block == ENTRY_BLOCK);
 }
 
 NodeId allocate_on_stack(Lowering *lowering, NodeId size, uint32_t alignment)

@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
     NodeId address;
     VariableId variable; /* holds the value or, for a variable-length array, the address */
+    NodeId value;        /* of a variable that is never assigned to, which serves until the frame's `era` passes */
+    uint32_t era;
 } Local;
 
 /* The state of one body: the function's own, or that of an always_inline function being copied into it. */
@@ -39,6 +41,7 @@ struct Frame {
     bool wraps_signed_overflow, has_strict_aliasing;
     List(Local) locals;
     List(Destination *) labels;
+    uint32_t era; /* counts the labels after which a declaration may not have run */
     Place result;
     Destination end; /* of an inlined body */
     const Place *extra_arguments;
@@ -160,6 +163,8 @@ bool is_promoted(const Lowering *lowering, const Entity *variable);
 /* Guards the function's return address, if the options ask for at least that much. */
 void protect_stack(Lowering *lowering, StackProtection least);
 Place local_place(Lowering *lowering, Entity *variable);
+/* After a variable's initialisation. */
+void fix_value(Lowering *lowering, Entity *variable, bool dominates_body);
 Local *local_of(Lowering *lowering, Entity *variable);
 Place place_within(Lowering *lowering, Place whole, CType *type, uint64_t offset, const Member *bit_field);
 Place lower_place(Lowering *lowering, const Expression *expression);

@@ -79,6 +79,8 @@ Place local_place(Lowering *lowering, Entity *variable)
 {
     Local *local = local_of(lowering, variable);
     CType *type = variable->type;
+    if (local->value && local->era >= lowering->frame->era)
+        return value_place(type->plain, resolve(lowering->fn, local->value));
     uint32_t alignment = alignment_of_entity(variable);
     if (type->size_variable || is_promoted(lowering, variable)) {
         Type held = type->size_variable ? pointer_in_space(lowering->module, lowering->module->target->stack_space)
@@ -94,6 +96,16 @@ Place local_place(Lowering *lowering, Entity *variable)
             protect_stack(lowering, holds_character_array(type) ? PROTECT_CHARACTER_ARRAYS : PROTECT_STRONG);
     }
     return memory_place(lowering, type, local->address, alignment);
+}
+
+/* Most variables keep their first value. Reading one then needs no search through the blocks between. */
+void fix_value(Lowering *lowering, Entity *variable, bool dominates_body)
+{
+    Local *local = local_of(lowering, variable);
+    if (!variable->is_assigned && is_promoted(lowering, variable)) {
+        local->value = get_variable(lowering, local->variable);
+        local->era = dominates_body ? UINT32_MAX : lowering->frame->era;
+    }
 }
 
 NodeId pointer_from(Lowering *lowering, NodeId address, Type type)

@@ -133,6 +133,7 @@ static void lower_jump(Lowering *lowering, const Statement *jump)
 static void lower_label(Lowering *lowering, Statement *label)
 {
     Destination *destination = destination_of(lowering, label);
+    lowering->frame->era += label->may_bypass;
     (destination->jumps_seen < label->jump_count ? arrive_at_open : arrive_at)(lowering, destination);
 }
 

@@ -24,7 +24,7 @@ static AssemblyOperand parse_operand(Parser *parser, bool is_output)
             fail(sema, operand.value->position, "a memory operand must be an object, and no bit-field");
         mark_address_taken(operand.value);
     } else if (is_output) {
-        require_modifiable(sema, operand.value, operand.value->position);
+        note_assignment(sema, operand.value, operand.value->position);
     } else {
         operand.value = as_value(sema, operand.value);
     }

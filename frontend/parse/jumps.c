@@ -47,6 +47,7 @@ static Statement *new_named_label(Parser *parser, Name name, SourcePosition posi
 {
     Statement *label = new_statement(parser, STATEMENT_LABEL, position);
     label->name = name;
+    label->may_bypass = true;
     list_push(parser->sema.arena, &parser->labels, label);
     return label;
 }

@@ -33,6 +33,7 @@ typedef struct {
     uint8_t header_semicolons; /* that the header of a `for` has still to pass */
     Statement *break_label, *continue_label;
     Statement *switch_statement;
+    uint32_t switch_mark; /* how many meanings were hidden where it began */
 } Surroundings;
 
 typedef struct {

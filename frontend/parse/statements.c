@@ -210,6 +210,7 @@ static void parse_switch(Parser *parser)
     Surroundings outer = parser->around;
     Statement *end = parser->around.break_label = new_label(parser);
     parser->around.switch_statement = add_statement(parser, STATEMENT_SWITCH, value, position);
+    parser->around.switch_mark = sema->hidden.count;
     Switch *choices = parser->around.switch_statement->choices = arena_new(sema->arena, Switch);
     parse_statement(parser);
     parser->around = outer;
@@ -237,6 +238,7 @@ static void parse_case_label(Parser *parser, Statement *label)
     if (!sema->diagnostics->error_count)
         check_jump(parser, owner->scope, parser->scope, keyword.position);
     Switch *choices = owner->choices;
+    label->may_bypass = sema->hidden.count > parser->around.switch_mark;
     if (keyword.kind == TOKEN_DEFAULT) {
         if (choices->default_label)
             fail(sema, keyword.position, "this switch already has a default label");

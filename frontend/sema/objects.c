@@ -151,7 +151,7 @@ uint32_t alignment_of_expression(const Expression *expression)
     return expression->kind == EXPRESSION_MEMBER ? expression->member->alignment : expression->type->alignment;
 }
 
-void require_modifiable(Sema *sema, const Expression *target, SourcePosition position)
+void note_assignment(Sema *sema, const Expression *target, SourcePosition position)
 {
     const CType *type = target->type;
     if (!target->is_lvalue)
@@ -166,6 +166,8 @@ void require_modifiable(Sema *sema, const Expression *target, SourcePosition pos
         fail(sema, position, "cannot assign to an object of const type '%s'", spell(sema, type));
     if (is_record(type) && type->tag->has_const_member)
         fail(sema, position, "cannot assign to '%s', which has a const member", spell(sema, type));
+    if (whole_object(target)->kind == EXPRESSION_ENTITY || whole_object(target)->kind == EXPRESSION_LITERAL)
+        whole_object(target)->entity->is_assigned = true;
 }
 
 static Expression *new_store(Sema *sema, ExpressionKind kind, Expression *target, Expression *value,
@@ -178,7 +180,7 @@ static Expression *new_store(Sema *sema, ExpressionKind kind, Expression *target
 
 Expression *make_assignment(Sema *sema, Expression *target, Expression *value, SourcePosition position)
 {
-    require_modifiable(sema, target, position);
+    note_assignment(sema, target, position);
     return new_store(sema, EXPRESSION_ASSIGN, target, convert_implicitly(sema, value, target->type, "an assignment"),
                      position);
 }
@@ -193,7 +195,7 @@ Expression *save_value(Sema *sema, Expression **value)
 
 Expression *make_update(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position)
 {
-    require_modifiable(sema, target, position);
+    note_assignment(sema, target, position);
     /* The read and the store of the target are one evaluation (C17 6.5.16.2), so no call may come between them. */
     operand = promote(sema, operand);
     Expression *first = operand->has_effects && operand->type->kind != C_VOID ? save_value(sema, &operand) : NULL;

@@ -2,6 +2,8 @@
  * the meaning that it hides on a stack, from which closing the scope restores it. */
 #include "sema/sema.h"
 
+enum { SUGGESTION_LIMIT = 32 }; /* for one file, since each looks at every name */
+
 void grow_meanings(Sema *sema)
 {
     uint32_t count = sema->names->entries.count + 256;
@@ -94,6 +96,8 @@ const char *suggest_name(Sema *sema, Name name, bool wants_type)
     const CType *tagged = meaning_of(sema, name)->tagged;
     if (wants_type && tagged)
         return arena_format(sema->arena, "; did you mean '%s'?", spell(sema, tagged));
+    if (++sema->suggestion_count > SUGGESTION_LIMIT)
+        return "";
     Suggestion suggestion = {.wanted = text_of(sema, name)};
     for (Name other = 1; other < sema->meanings.count; other++) {
         const Entity *entity = sema->meanings.items[other].ordinary;

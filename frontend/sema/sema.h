@@ -46,8 +46,9 @@ typedef struct {
     List(uint32_t) scopes; /* for each open scope but the file's, how many meanings were hidden before it */
 
     List(Entity *) definitions; /* what this file may have to emit, in order */
-    Entity *function;           /* whose body is being read */
-    bool is_constant_context;   /* where a const variable stands for its value, as gcc and clang allow */
+    uint32_t suggestion_count;
+    Entity *function;         /* whose body is being read */
+    bool is_constant_context; /* where a const variable stands for its value, as gcc and clang allow */
 } Sema;
 
 /* ---- messages.c ---- */
@@ -204,7 +205,8 @@ Expression *make_member(Sema *sema, Expression *record, Name name, bool is_arrow
 Expression *make_size(Sema *sema, CType *type, SourcePosition position);
 uint32_t alignment_of_expression(const Expression *expression);
 void mark_address_taken(Expression *object);
-void require_modifiable(Sema *sema, const Expression *target, SourcePosition position);
+/* Fails unless the target can be modified. */
+void note_assignment(Sema *sema, const Expression *target, SourcePosition position);
 Expression *make_assignment(Sema *sema, Expression *target, Expression *value, SourcePosition position);
 /* `target op = operand`. */
 Expression *make_update(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position);

@@ -196,6 +196,7 @@ struct Statement {
     StatementKind kind : 8;
     bool is_placed : 1; /* a label that has been defined */
     bool is_loop_head : 1;
+    bool may_bypass : 1; /* jumps to this label may pass over declarations that are in scope at it */
     SourcePosition position;
     Statement *next;
     const Cleanup *scope;
@@ -248,6 +249,7 @@ struct Entity {
     bool is_register : 1;
     bool is_constexpr : 1;
     bool is_address_taken : 1;
+    bool is_assigned : 1; /* other than by its initialiser */
     bool is_used : 1;
     bool is_inline : 1;
     bool has_external_definition : 1; /* by C17 6.7.4, or by the older GNU rule */

@@ -55,6 +55,27 @@ static int wide_case(unsigned __int128 x)
     return 3;
 }
 
+/* A jump past a declaration keeps the value from its last run. */
+static int past_declaration(int first)
+{
+    int total = 0;
+    switch (first) {
+    case 1:;
+        int chosen = counted(5);
+    case 2: total += first == 1 ? chosen : 0;
+    }
+    if (first == 2)
+        goto later;
+again:;
+    int kept = counted(first) + 10;
+    if (first++ < 5)
+        goto later;
+    return total;
+later:
+    total += first == 2 && total == 0 ? 0 : kept;
+    goto again;
+}
+
 extern void never_defined(void);
 
 int main(void)
@@ -65,6 +86,7 @@ int main(void)
     CHECK(({ struct Pair pair = {1, 2}; pair; }).right == 2);
     CHECK(interpret((unsigned char[]){0, 3, 1, 0, 1, 2}) == 25);
     CHECK(leaves_early(0) == 8 && leaves_early(1) == -1);
+    CHECK(past_declaration(1) == 55 && past_declaration(2) == 39);
     CHECK(band(-5) == 1 && band(-6) == 4 && band(0) == 2 && band(999) == 4 && band(1LL << 40) == 3);
     CHECK(wide_case((unsigned __int128)counted(1) << 100) == 1 && wide_case(counted(1)) == 3);
 
