@@ -3,6 +3,7 @@
 #include "analysis/schedule.h"
 #include "ir/text.h"
 #include "legalise/legaliser.h"
+#include "passes/run.h"
 
 void refuse_node(const Function *fn, NodeId id)
 {
@@ -160,7 +161,37 @@ static void legalise_node(Legaliser *legaliser, NodeId id)
         delete_node(fn, id);
     else if (result)
         replace_node(fn, id, result);
+    legaliser->has_split_types |= is_illegal;
     legaliser->has_changed |= result != NO_NODE;
+}
+
+static void legalise_nodes(Legaliser *legaliser)
+{
+    Function *fn = legaliser->fn;
+    attach_combiner(fn, 0);
+    for (NodeId id = 1; id < fn->node_count; id++)
+        if (is_wide_library_operation(fn, id))
+            list_push(legaliser->scratch, &legaliser->library_calls, id);
+
+    /* Legal joins go last, since until then more users may come to look through them. */
+    for (NodeId id = 1;
+         id < fn->node_count || legaliser->library_calls.count > 0 || legaliser->legal_joins.count > 0;) {
+        if (legaliser->library_calls.count > 0 && (id == 1 || id == fn->node_count)) {
+            place_library_calls(legaliser);
+        } else if (id < fn->node_count) {
+            if (node_op(fn, id) != OP_NONE && fn->nodes[id].use_count == 0)
+                delete_if_unused(fn, id);
+            if (node_op(fn, id) != OP_NONE)
+                legalise_node(legaliser, id);
+            id++;
+        } else {
+            NodeId join = list_pop(&legaliser->legal_joins);
+            if (node_op(fn, join) == OP_JOIN)
+                replace_node(fn, join, lower_integer_glue(legaliser, join));
+        }
+    }
+    if (legaliser->has_changed)
+        remove_dead_nodes(fn, *legaliser->scratch);
 }
 
 void legalise_function(Function *fn, const Legality *legality, Arena scratch)
@@ -169,26 +200,10 @@ void legalise_function(Function *fn, const Legality *legality, Arena scratch)
     attach_combiner(fn, 0);
     erase_pointers(&legaliser);
     split_parameters(&legaliser);
-    for (NodeId id = 1; id < fn->node_count; id++)
-        if (is_wide_library_operation(fn, id))
-            list_push(&scratch, &legaliser.library_calls, id);
-
-    /* Legal joins go last, since until then more users may come to look through them. */
-    for (NodeId id = 1; id < fn->node_count || legaliser.library_calls.count > 0 || legaliser.legal_joins.count > 0;) {
-        if (legaliser.library_calls.count > 0 && (id == 1 || id == fn->node_count)) {
-            place_library_calls(&legaliser);
-        } else if (id < fn->node_count) {
-            if (node_op(fn, id) != OP_NONE && fn->nodes[id].use_count == 0)
-                delete_if_unused(fn, id);
-            if (node_op(fn, id) != OP_NONE)
-                legalise_node(&legaliser, id);
-            id++;
-        } else {
-            NodeId join = list_pop(&legaliser.legal_joins);
-            if (node_op(fn, join) == OP_JOIN)
-                replace_node(fn, join, lower_integer_glue(&legaliser, join));
-        }
-    }
-    if (legaliser.has_changed)
-        remove_dead_nodes(fn, scratch);
+    legalise_nodes(&legaliser);
+    /* Halves are often constant or unused. Folding them may bring back operations that the target lacks. */
+    if (legaliser.has_split_types && fn->module->options->optimisation_level > 0 &&
+        is_pass_enabled(fn->module, "combine") && combine_function(fn, RULES_COMBINE | RULES_TARGET))
+        legalise_nodes(&legaliser);
+    attach_combiner(fn, 0);
 }

@@ -14,7 +14,7 @@ typedef struct {
     NodeList library_calls; /* floating nodes that wait for a place to be called at */
     NodeList legal_joins;
     Table split_calls; /* those that already take and give parts */
-    bool has_changed;
+    bool has_changed, has_split_types;
 } Legaliser;
 
 typedef struct {

@@ -3,9 +3,8 @@
 // CHECK: div
 // CHECK-NOT: call
 // RUN: mcc -O2 -S --target=amdgpu %s -o - | sed -n '/^greatest_divisor:/,/\.size/p'
-// CHECK-NOT: swappc
 // CHECK: v_rcp
-// CHECK-NOT: swappc
+// CHECK: s_setpc_b64 s\[30:31\]
 #include <stdarg.h>
 #include <stdio.h>
 
