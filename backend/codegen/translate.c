@@ -156,7 +156,8 @@ static void translate_node(MachineFunction *mf, MachineBlock *block, NodeId id)
     }
     if (op == OP_PARAMETER || op == OP_PHI || op == OP_RESULT || op == OP_JUMP || op == OP_UNREACHABLE)
         return;
-    bool is_needed = translation->values[id] || (is_pinned(fn, id) && (node_type(fn, id) == TYPE_TUPLE || has_effect(fn, id)));
+    bool is_needed =
+        translation->values[id] || (is_pinned(fn, id) && (node_type(fn, id) == TYPE_TUPLE || has_effect(fn, id)));
     if (!is_needed || translation->is_absorbed[id])
         return;
     insert_at(mf, block, block->first);
@@ -224,8 +225,12 @@ void translate_function(MachineFunction *mf, Arena scratch)
 {
     Function *fn = mf->fn;
     Translation *translation = mf->translation = arena_new(mf->arena, Translation);
-    translation->schedule = schedule_function(fn, mf->arena, mf->backend->stays_late, mf);
     translation->frequencies = estimate_frequencies(fn, mf->arena);
+    /* A wave often runs every arm of a branch, so there sharing always pays. */
+    bool weighs_paths = fn->module->options->optimisation_level > 0 && !fn->module->target->has_waves;
+    translation->schedule = schedule_function(
+        fn, mf->arena,
+        (ScheduleOptions){mf->backend->stays_late, mf, weighs_paths ? translation->frequencies.of_block : NULL});
     translation->values = arena_array(mf->arena, Value, fn->node_count);
     translation->is_absorbed = arena_array(mf->arena, bool, fn->node_count);
     translation->epochs = arena_array(mf->arena, uint32_t, fn->node_count);

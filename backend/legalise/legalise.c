@@ -75,7 +75,7 @@ static void place_library_calls(Legaliser *legaliser)
     bool *is_waiting = arena_array(legaliser->scratch, bool, fn->node_count);
     while (legaliser->library_calls.count > 0)
         is_waiting[resolve(fn, list_pop(&legaliser->library_calls))] = true;
-    Schedule schedule = schedule_function(fn, legaliser->scratch, NULL, NULL);
+    Schedule schedule = schedule_function(fn, legaliser->scratch, (ScheduleOptions){0});
     Cursor place = {0};
     /* Last to first: a replacement then rehashes only nodes that are done with. */
     for (uint32_t i = schedule.node_count; i-- > 0;) {

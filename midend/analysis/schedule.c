@@ -6,6 +6,9 @@
  */
 #include "analysis/schedule.h"
 
+#include "analysis/use_groups.h"
+#include "ir/graph.h"
+
 typedef struct {
     NodeId id;
     uint32_t next_operand;
@@ -14,12 +17,12 @@ typedef struct {
 typedef List(Visit) VisitStack;
 
 typedef struct {
-    const Function *fn;
+    Function *fn;
     const Flow *flow;
     Arena *arena;
-    StaysLate *stays_late;
-    void *context;
+    ScheduleOptions options;
     Schedule schedule;
+    uint32_t capacity; /* of the schedule's tables by NodeId */
     VisitStack stack;
     bool *is_placed;
     NodeId *next_due;   /* chains the floating nodes that are due after a pinned node, starting from it */
@@ -56,34 +59,76 @@ NodeList order_floating_nodes(const Function *fn, const Flow *flow, Arena *arena
 
 static bool stays_late(const Scheduler *scheduler, NodeId id)
 {
-    return scheduler->stays_late && scheduler->stays_late(scheduler->fn, id, scheduler->context);
+    return scheduler->options.stays_late &&
+           scheduler->options.stays_late(scheduler->fn, id, scheduler->options.context);
 }
 
-/* Users have their blocks already. */
-static BlockId latest_block(const Scheduler *scheduler, NodeId id)
+/* Users have their blocks already. NO_BLOCK for a dead use. */
+static BlockId block_of_use(const Scheduler *scheduler, UseId use)
 {
     const Function *fn = scheduler->fn;
-    BlockId latest = NO_BLOCK;
-    FOR_EACH_USE (fn, id, use) {
-        NodeId user = fn->uses[use].user;
-        BlockId block = scheduler->schedule.block_of[user];
-        if (block && node_op(fn, user) == OP_PHI)
-            block = predecessor(fn, block, use_index(fn, use));
-        if (block != latest && is_reachable(scheduler->flow, block))
-            latest = latest ? common_dominator(scheduler->flow, latest, block) : block;
-    }
-    return latest;
+    NodeId user = fn->uses[use].user;
+    BlockId block = scheduler->schedule.block_of[user];
+    if (block && node_op(fn, user) == OP_PHI)
+        block = predecessor(fn, block, use_index(fn, use));
+    return is_reachable(scheduler->flow, block) ? block : NO_BLOCK;
 }
 
-static BlockId hoist(const Flow *flow, BlockId earliest, BlockId latest)
+static BlockId hoist(const Scheduler *scheduler, NodeId id, BlockId earliest, BlockId latest)
 {
+    const Flow *flow = scheduler->flow;
+    const float *frequencies = scheduler->options.frequencies;
+    if (flow->blocks[latest].loop == NO_LOOP || stays_late(scheduler, id))
+        return latest;
     BlockId best = latest;
     for (BlockId block = latest; !loop_contains(flow, flow->blocks[block].loop, earliest);) {
         block = flow->blocks[flow->loops[flow->blocks[block].loop].header].dominator;
-        if (loop_depth(flow, block) < loop_depth(flow, best))
+        if (loop_depth(flow, block) < loop_depth(flow, best) &&
+            (!frequencies || frequencies[block] < 2 * frequencies[best]))
             best = block;
     }
     return best;
+}
+
+/* Gives each group of uses but the first a copy of the node. */
+static void copy_for_groups(Scheduler *scheduler, NodeId id, BlockId earliest)
+{
+    Function *fn = scheduler->fn;
+    Arena scratch = *scheduler->arena;
+    PlacedUse *uses = arena_raw_array(&scratch, PlacedUse, fn->nodes[id].use_count);
+    uint32_t count = 0;
+    FOR_EACH_USE (fn, id, use) {
+        BlockId block = block_of_use(scheduler, use);
+        if (block)
+            uses[count++] = (PlacedUse){use, hoist(scheduler, id, earliest, block), 0};
+    }
+    group_uses(scheduler->flow, scheduler->options.frequencies, uses, count, scratch);
+    NodeId copy = id;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0 && uses[i].block != uses[i - 1].block)
+            copy = copy_floating(fn, id);
+        scheduler->schedule.block_of[copy] = hoist(scheduler, id, earliest, uses[i].block);
+        move_use(fn, uses[i].use, copy);
+    }
+}
+
+static void choose_block(Scheduler *scheduler, NodeId id)
+{
+    const Function *fn = scheduler->fn;
+    BlockId earliest = scheduler->schedule.block_of[id], latest = NO_BLOCK;
+    bool is_used_there = false;
+    FOR_EACH_USE (fn, id, use) {
+        BlockId block = block_of_use(scheduler, use);
+        if (block && block != latest) {
+            latest = latest ? common_dominator(scheduler->flow, latest, block) : block;
+            is_used_there = latest == block;
+        }
+    }
+    if (!latest)
+        return;
+    scheduler->schedule.block_of[id] = hoist(scheduler, id, earliest, latest);
+    if (!is_used_there && operand_count(fn, id) > 0 && fn->node_count + fn->nodes[id].use_count <= scheduler->capacity)
+        copy_for_groups(scheduler, id, earliest);
 }
 
 static void choose_blocks(Scheduler *scheduler, NodeList floating)
@@ -106,14 +151,8 @@ static void choose_blocks(Scheduler *scheduler, NodeList floating)
         }
         block_of[id] = earliest;
     }
-    for (uint32_t i = floating.count; i-- > 0;) {
-        NodeId id = floating.items[i];
-        BlockId latest = latest_block(scheduler, id);
-        if (!latest)
-            continue;
-        bool may_rise = flow->blocks[latest].loop != NO_LOOP && !stays_late(scheduler, id);
-        block_of[id] = may_rise ? hoist(flow, block_of[id], latest) : latest;
-    }
+    for (uint32_t i = floating.count; i-- > 0;)
+        choose_block(scheduler, floating.items[i]);
 }
 
 /* Whether a value dies once its few users, all floating in its block, have run. */
@@ -206,23 +245,27 @@ static void place_chain(Scheduler *scheduler, NodeId first)
         place(scheduler, id);
 }
 
-Schedule schedule_function(Function *fn, Arena *arena, StaysLate *stays_late, void *context)
+Schedule schedule_function(Function *fn, Arena *arena, ScheduleOptions options)
 {
     const Flow *flow = flow_of(fn, *arena);
-    Scheduler scheduler = {.fn = fn, .flow = flow, .stays_late = stays_late, .context = context};
+    Scheduler scheduler = {.fn = fn, .flow = flow, .options = options};
+    uint32_t node_count = fn->node_count;
+    scheduler.capacity = options.frequencies && flow->order_count > 2 ? node_count + node_count / 2 : node_count;
     Schedule *schedule = &scheduler.schedule;
-    schedule->block_of = arena_array(arena, BlockId, fn->node_count);
-    schedule->nodes = arena_raw_array(arena, NodeId, fn->node_count);
+    schedule->block_of = arena_array(arena, BlockId, scheduler.capacity);
+    schedule->nodes = arena_raw_array(arena, NodeId, scheduler.capacity);
     schedule->start = arena_array(arena, uint32_t, fn->block_count);
     schedule->end = arena_array(arena, uint32_t, fn->block_count);
 
     Arena scratch = *arena;
     scheduler.arena = &scratch;
+    NodeList floating = order_floating_nodes(fn, flow, &scratch);
+    choose_blocks(&scheduler, floating);
+    if (fn->node_count > node_count)
+        floating = order_floating_nodes(fn, flow, &scratch);
     scheduler.is_placed = arena_array(&scratch, bool, fn->node_count);
     scheduler.next_due = arena_array(&scratch, NodeId, fn->node_count);
     scheduler.due_at_end = arena_array(&scratch, NodeId, fn->block_count);
-    NodeList floating = order_floating_nodes(fn, flow, &scratch);
-    choose_blocks(&scheduler, floating);
     chain_due_nodes(&scheduler, floating);
 
     for (uint32_t i = 0; i < flow->order_count; i++) {

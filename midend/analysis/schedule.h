@@ -1,4 +1,4 @@
-/* Gives every live floating node a block and a place in it, without changing the graph. A node goes to the latest
+/* Gives every live floating node a block and a place in it. A node goes to the latest
  * block that dominates its uses, or further up where that takes it out of a loop. In its block it stands just before
  * its first user, or sooner where that frees a register. A phi's operand counts as used at the end of the matching
  * predecessor. */
@@ -16,8 +16,17 @@ typedef struct {
 /* Lets a back end keep a node next to its users, where holding it in a register would cost more than it saves. */
 typedef bool StaysLate(const Function *fn, NodeId id, void *context);
 
-/* The result and the working memory both come from `arena`. `stays_late` may be NULL. */
-Schedule schedule_function(Function *fn, Arena *arena, StaysLate *stays_late, void *context);
+/* Any field may be NULL. */
+typedef struct {
+    StaysLate *stays_late;
+    void *context;
+    /* By BlockId. With these, a node is not hoisted to where it would run more often, and one that only a few rare
+     * paths need is copied into each. The copies break the rule that equal nodes are one, so no pass may follow. */
+    const float *frequencies;
+} ScheduleOptions;
+
+/* The result and the working memory both come from `arena`. */
+Schedule schedule_function(Function *fn, Arena *arena, ScheduleOptions options);
 
 /* The floating nodes that the pinned nodes of reachable blocks depend on, each after its operands. */
 NodeList order_floating_nodes(const Function *fn, const Flow *flow, Arena *arena);

@@ -170,6 +170,24 @@ void set_operand(Function *fn, NodeId user, uint32_t index, NodeId value)
     queue_node(fn, user);
 }
 
+NodeId copy_floating(Function *fn, NodeId id)
+{
+    NodeId operands[MAX_FLOATING_OPERANDS];
+    for (uint32_t i = 0; i < operand_count(fn, id); i++)
+        operands[i] = operand(fn, id, i);
+    fn->position = fn->nodes[id].position;
+    NodeId copy = allocate_node(fn, shape_of(fn, id), operands, operand_count(fn, id));
+    add_floating(fn, copy, fn->nodes[id].previous);
+    return copy;
+}
+
+void move_use(Function *fn, UseId use, NodeId value)
+{
+    NodeId user = fn->uses[use].user;
+    unlink_use(fn, use);
+    link_use(fn, use, user, value);
+}
+
 void append_operand(Function *fn, NodeId user, NodeId value)
 {
     doubt(fn, user);

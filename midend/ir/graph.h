@@ -1,4 +1,4 @@
-/* The storage of nodes, as the files of ir/ share it. Nobody else needs this. */
+/* The storage of nodes, as the files of ir/ and the scheduler share it. Nobody else needs this. */
 #pragma once
 
 #include "ir/builder.h"
@@ -7,6 +7,9 @@
 NodeId allocate_node(Function *fn, NodeShape shape, const NodeId *operands, uint32_t count);
 void pin_node(Function *fn, NodeId id, Cursor at);
 void drop_operands(Function *fn, NodeId id);
+/* For the last schedule: a twin of a floating node, and the change of a use to it, which merges nothing. */
+NodeId copy_floating(Function *fn, NodeId id);
+void move_use(Function *fn, UseId use, NodeId value);
 
 /* Whether commutative operands stand the wrong way round. */
 static inline bool is_out_of_order(const Function *fn, NodeId left, NodeId right)

@@ -480,7 +480,7 @@ static void print_slots(const Body *body, const Schedule *schedule)
 
 void print_body(Printer *printer, Function *fn, Arena scratch)
 {
-    Schedule schedule = schedule_function(fn, &scratch, NULL, NULL);
+    Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
     Body body = {printer, printer->out, fn, flow_of(fn, scratch), NULL};
     body.numbers = arena_array(&scratch, uint32_t, fn->node_count);
     for (uint32_t i = 0, count = 0; i < schedule.node_count; i++) {

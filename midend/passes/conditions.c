@@ -139,7 +139,7 @@ bool apply_conditions(Function *fn, Arena scratch)
         return false;
     remove_dead_nodes(fn, scratch);
     const Flow *flow = flow_of(fn, scratch);
-    Walk walk = {.fn = fn, .schedule = schedule_function(fn, &scratch, always_late, NULL)};
+    Walk walk = {.fn = fn, .schedule = schedule_function(fn, &scratch, (ScheduleOptions){.stays_late = always_late})};
     walk.images = arena_array(&scratch, NodeId, fn->node_count);
     uint32_t *lesson_counts = arena_array(&scratch, uint32_t, fn->block_count);
     BlockId *preorder = arena_array(&scratch, BlockId, flow->order_count + 1);

@@ -155,12 +155,8 @@ static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t c
 {
     const Function *fn = loop->fn;
     uint32_t size = duplication_size(&unroller->cloner, loop->blocks, loop->block_count, MAX_BODY_SIZE);
-    if (size > MAX_BODY_SIZE)
+    if (size > MAX_BODY_SIZE || has_calls(loop)) /* beside a call, the loop's own work is nothing */
         return false;
-    for (uint32_t i = 0; i < loop->block_count; i++)
-        FOR_EACH_NODE (fn, loop->blocks[i], id)
-            if (node_op(fn, id) == OP_CALL) /* beside which the loop's own work is nothing */
-                return false;
     Folding folding = foresee_folding(unroller, loop);
     uint64_t unrolled = count * (size > folding.saved_size ? size - folding.saved_size : 0);
     if (unrolled <= size || fn->module->options->optimises_for_size)

@@ -81,6 +81,8 @@ static void finish_loops(Function *fn, Arena scratch)
     run_pass(fn, "widening", widen_counters, scratch);
     run_pass(fn, "combine", combine_changes, scratch);
     run_pass(fn, "strength", reduce_address_strength, scratch);
+    run_pass(fn, "combine", combine_changes, scratch);
+    run_pass(fn, "loop-tests", rewrite_loop_tests, scratch);
     tidy(fn, scratch);
 }
 

@@ -35,6 +35,7 @@ bool remove_counted_loops(Function *fn, Arena scratch);
 bool flag_counters(Function *fn, Arena scratch);
 bool widen_counters(Function *fn, Arena scratch);
 bool reduce_address_strength(Function *fn, Arena scratch);
+bool rewrite_loop_tests(Function *fn, Arena scratch);
 /* vector_loops.c, vector_stores.c */
 bool vectorise_loops(Function *fn, Arena scratch);
 bool vectorise_stores(Function *fn, Arena scratch);
