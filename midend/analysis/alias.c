@@ -100,7 +100,7 @@ unsigned find_exposure(const Function *fn, NodeId pointer, Arena scratch)
     return exposure;
 }
 
-static unsigned exposure_of(Aliases *aliases, NodeId object)
+unsigned exposure_of(Aliases *aliases, NodeId object)
 {
     if (!map_get(&aliases->exposures, object)) {
         unsigned exposure = find_exposure(aliases->fn, object, *aliases->arena);

@@ -68,5 +68,7 @@ typedef enum {
 
 /* Linear in the uses of those pointers. */
 unsigned find_exposure(const Function *fn, NodeId pointer, Arena scratch);
+/* The same, remembered. */
+unsigned exposure_of(Aliases *aliases, NodeId object);
 /* Whether reading that many bytes there can never fault. */
 bool is_dereferenceable(const Function *fn, NodeId address, uint64_t size);

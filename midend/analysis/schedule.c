@@ -112,7 +112,7 @@ static void copy_for_groups(Scheduler *scheduler, NodeId id, BlockId earliest)
     }
 }
 
-static void choose_block(Scheduler *scheduler, NodeId id)
+static void choose_block(Scheduler *scheduler, NodeId id, bool frees_register)
 {
     const Function *fn = scheduler->fn;
     BlockId earliest = scheduler->schedule.block_of[id], latest = NO_BLOCK;
@@ -125,6 +125,10 @@ static void choose_block(Scheduler *scheduler, NodeId id)
         }
     }
     if (!latest)
+        return;
+    const float *frequencies = scheduler->options.frequencies;
+    if (frees_register && frequencies && frequencies[earliest] <= 1.5F * frequencies[latest] &&
+        !stays_late(scheduler, id))
         return;
     scheduler->schedule.block_of[id] = hoist(scheduler, id, earliest, latest);
     if (!is_used_there && operand_count(fn, id) > 0 && fn->node_count + fn->nodes[id].use_count <= scheduler->capacity)
@@ -140,19 +144,23 @@ static void choose_blocks(Scheduler *scheduler, NodeList floating)
         FOR_EACH_NODE (fn, flow->order[i], id)
             block_of[id] = flow->order[i];
 
-    /* Each entry holds the earliest block until its user's turn is past. */
+    /* Each entry holds the earliest block until its user's turn is past. A node that is the only user of two results of
+     * pinned nodes, however indirectly, is better run early, or else a long sum would keep all its terms waiting. */
+    uint8_t *consumed_counts = arena_array(scheduler->arena, uint8_t, fn->node_count);
     for (uint32_t i = 0; i < floating.count; i++) {
         NodeId id = floating.items[i];
         BlockId earliest = ENTRY_BLOCK;
         for (uint32_t j = 0; j < operand_count(fn, id); j++) {
-            BlockId block = block_of[operand(fn, id, j)];
+            NodeId used = operand(fn, id, j);
+            BlockId block = block_of[used];
+            consumed_counts[id] += has_one_use(fn, used) && (is_pinned(fn, used) || consumed_counts[used]);
             if (flow->blocks[block].dominator_depth > flow->blocks[earliest].dominator_depth)
                 earliest = block;
         }
         block_of[id] = earliest;
     }
     for (uint32_t i = floating.count; i-- > 0;)
-        choose_block(scheduler, floating.items[i]);
+        choose_block(scheduler, floating.items[i], consumed_counts[floating.items[i]] > 1);
 }
 
 /* Whether a value dies once its few users, all floating in its block, have run. */

@@ -150,6 +150,33 @@ static bool are_equal_phis(const Function *fn, NodeId first, NodeId second)
     return node_type(fn, first) == node_type(fn, second);
 }
 
+/* The one value that reaches a phi, directly or through a few others, or NO_NODE. */
+static NodeId sole_source(const Function *fn, NodeId phi)
+{
+    NodeId web[MAX_COMPARED_PHIS], source = NO_NODE;
+    uint32_t count = 0;
+    web[count++] = phi;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < operand_count(fn, web[i]); j++) {
+            NodeId value = operand(fn, web[i], j);
+            if (node_op(fn, value) != OP_PHI) {
+                if (source && source != value)
+                    return NO_NODE;
+                source = value;
+                continue;
+            }
+            uint32_t known = 0;
+            while (known < count && web[known] != value)
+                known++;
+            if (known == MAX_COMPARED_PHIS)
+                return NO_NODE;
+            web[known] = value;
+            count += known == count;
+        }
+    }
+    return source;
+}
+
 static bool simplify_phis(Function *fn, BlockId block)
 {
     bool has_changed = false;
@@ -157,6 +184,7 @@ static bool simplify_phis(Function *fn, BlockId block)
         NodeId other = fn->nodes[phi].previous;
         for (unsigned i = 0; other && !are_equal_phis(fn, phi, other); i++)
             other = i < MAX_COMPARED_PHIS ? fn->nodes[other].previous : NO_NODE;
+        other = other ? other : sole_source(fn, phi);
         if (other)
             replace_node(fn, phi, other);
         has_changed |= other || remove_phi_if_trivial(fn, phi) != phi;

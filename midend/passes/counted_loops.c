@@ -12,8 +12,9 @@
 /* Sizes are in instructions. Unrolling may go further where it lets an array become registers. */
 enum {
     MAX_UNROLLED_COUNT = 64,
-    MAX_UNROLLED_SIZE = 100,
-    MAX_UNROLLED_SLOT_SIZE = 300,
+    MAX_UNROLLED_SIZE = 64,
+    MAX_UNROLLED_SLOT_SIZE = 160,
+    MAX_PROMOTED_BYTES = 128,
     MAX_EARLY_COUNT = 4,
     MAX_BODY_SIZE = 200
 };
@@ -119,6 +120,13 @@ static bool becomes_fixed(const Unroller *unroller, const Function *fn, NodeId i
     return true;
 }
 
+static bool may_become_registers(Unroller *unroller, NodeId object)
+{
+    const Function *fn = unroller->cloner.fn;
+    return node_op(fn, object) == OP_SLOT && fn->slots.items[fn->nodes[object].immediate].size <= MAX_PROMOTED_BYTES &&
+           !(exposure_of(&unroller->aliases, object) & EXPOSURE_ESCAPES);
+}
+
 /* Follows the counters that start at a constant to all that will be a constant, or a constant offset, in each copy. */
 static Folding foresee_folding(Unroller *unroller, const LoopShape *loop)
 {
@@ -138,7 +146,7 @@ static Folding foresee_folding(Unroller *unroller, const LoopShape *loop)
             NodeId user = fn->uses[use].user;
             Opcode op = node_op(fn, user);
             if ((op == OP_LOAD || op == OP_STORE) && use_index(fn, use) == 0) {
-                bool is_slot = node_op(fn, extent_of(&unroller->aliases, user, 0).pointer->object) == OP_SLOT;
+                bool is_slot = may_become_registers(unroller, extent_of(&unroller->aliases, user, 0).pointer->object);
                 *(is_slot ? &folding.indexes_slot : &folding.indexes_memory) = true;
             } else if ((op == OP_BRANCH || !is_pinned(fn, user)) && !map_get(&unroller->is_fixed, user) &&
                        becomes_fixed(unroller, fn, user)) {

@@ -16,6 +16,7 @@ typedef struct {
     Aliases aliases;
     Origins origins;
     Variables *variables;
+    NodeMap seen_loads;
     NodeMap visits; /* by BlockId */
     uint32_t visit;
     List(BlockId) pending;
@@ -35,6 +36,9 @@ static bool supplies(Search *search, NodeId id)
     const Function *fn = search->fn;
     Opcode op = node_op(fn, id);
     if ((op != OP_LOAD && op != OP_STORE && op != OP_MEMSET) || !is_plain_access(fn, id))
+        return false;
+    /* A later load, met on the way round a loop, will itself be replaced by this one's value. */
+    if (op == OP_LOAD && !map_get(&search->seen_loads, id))
         return false;
     uint64_t offset;
     if (!covers(extent_of(&search->aliases, id, 0), search->extent, &offset))
@@ -141,7 +145,9 @@ static bool search_join(Search *search, BlockId block)
     BlockId place = successor_count(fn, source.block) == 1 ? source.block : split_edge(fn, source.block, source.index);
     fn->cursor = before_node(fn, terminator(fn, place));
     NodeId address = operand(fn, search->load, 0);
-    search->suppliers[search->supplier_count++] = build_unfolded(fn, shape_of(fn, search->load), &address, 1);
+    NodeId moved = build_unfolded(fn, shape_of(fn, search->load), &address, 1);
+    map_set(search->arena, &search->seen_loads, moved, true);
+    search->suppliers[search->supplier_count++] = moved;
     return true;
 }
 
@@ -190,6 +196,7 @@ bool remove_redundant_loads(Function *fn, Arena scratch)
             next = fn->nodes[id].next;
             if (!is_plain(fn, id, OP_LOAD) || !may_have_supplier(fn, id))
                 continue;
+            map_set(&scratch, &search.seen_loads, id, true);
             search.load = id;
             search.extent = extent_of(&search.aliases, id, 0);
             search.budget = SEARCH_BUDGET;

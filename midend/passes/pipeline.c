@@ -40,8 +40,7 @@ static bool run_inliner(Function *fn, const Program *program, Arena scratch)
 
 static void simplify_memory(Function *fn, Arena scratch)
 {
-    bool has_changed = run_pass(fn, "slots", promote_slots, scratch);
-    has_changed |= run_pass(fn, "known-memory", fold_known_memory, scratch);
+    bool has_changed = run_pass(fn, "known-memory", fold_known_memory, scratch);
     has_changed |= run_pass(fn, "loads", remove_redundant_loads, scratch);
     if (has_changed)
         tidy(fn, scratch);
@@ -55,21 +54,20 @@ static bool has_loops(Function *fn, Arena scratch) { return flow_of(fn, scratch)
 static void remove_loops(Function *fn, Pass *pass, Arena scratch)
 {
     for (unsigned i = 0;
-         i < MAX_UNROLLED_DEPTH && has_loops(fn, scratch) && run_and_tidy(fn, "counted-loops", pass, scratch); i++)
+         i < MAX_UNROLLED_DEPTH && has_loops(fn, scratch) && run_and_tidy(fn, "counted-loops", pass, scratch); i++) {
+        run_and_tidy(fn, "slots", promote_slots, scratch);
         simplify_memory(fn, scratch);
+    }
 }
 
 static void simplify_loops(Function *fn, Arena scratch)
 {
-    run_and_tidy(fn, "rotation", rotate_loops, scratch);
     run_pass(fn, "hoisting", hoist_invariants, scratch);
     if (run_pass(fn, "loop-memory", promote_loop_memory, scratch))
         run_and_tidy(fn, "slots", promote_slots, scratch);
     run_pass(fn, "counter-flags", flag_counters, scratch);
     remove_loops(fn, remove_counted_loops_early, scratch);
     tidy(fn, scratch);
-    run_and_tidy(fn, "loads", remove_redundant_loads, scratch);
-    run_and_tidy(fn, "threading", thread_jumps, scratch);
     run_and_tidy(fn, "if-conversion", convert_branches_to_selects, scratch);
 }
 
@@ -106,11 +104,17 @@ void simplify_function(Function *fn, const Program *program, Arena scratch)
     run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
     if (run_inliner(fn, program, scratch))
         tidy(fn, scratch);
+    run_and_tidy(fn, "slots", promote_slots, scratch);
+    run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
+    if (has_loops(fn, scratch)) {
+        run_and_tidy(fn, "threading", thread_jumps, scratch);
+        run_and_tidy(fn, "rotation", rotate_loops, scratch);
+        run_pass(fn, "hoisting", hoist_invariants, scratch);
+    }
     simplify_memory(fn, scratch);
     run_pass(fn, "numbering", number_values, scratch);
     run_and_tidy(fn, "conditions", apply_conditions, scratch);
     run_and_tidy(fn, "threading", thread_jumps, scratch);
-    run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
     run_and_tidy(fn, "if-conversion", convert_branches_to_selects, scratch);
     if (has_loops(fn, scratch))
         simplify_loops(fn, scratch);

@@ -36,7 +36,7 @@ static void after_legalising(MachineFunction *mf, Arena scratch)
         return;
     merge_accesses(fn, scratch);
     shape_control_flow(fn, scratch);
-    Schedule schedule = schedule_function(fn, &scratch, NULL, NULL);
+    Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
     analyse_divergence(mf, &schedule, scratch);
     combine_function(fn, RULES_LOWER);
 }
