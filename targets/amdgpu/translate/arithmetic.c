@@ -97,7 +97,7 @@ static NodeId strip_signs(const MachineFunction *mf, NodeId id, uint8_t *modifie
             *modifiers ^= *modifiers & ABSOLUTE ? 0 : NEGATED;
         else if (is_foldable(mf, id, AMDGPU_FABS) && !is_vector(node_type(mf->fn, id)))
             *modifiers |= ABSOLUTE;
-        else
+        else if (!is_foldable(mf, id, AMDGPU_QUIET))
             return id;
     }
 }
@@ -415,8 +415,8 @@ void translate_carry_chain(MachineFunction *mf, NodeId id, Value result)
 
 /* ---- Matrix products ---- */
 
-/* The operands are the result, A, B and C; the two scales, if any; and then the constants, in their order. The result
- * may not overlap an input, unless it is C exactly. */
+/* The operands are the result, A, B and C; the two scales, if any; and then the constants, in their order. A result
+ * of more than four registers may not overlap an input, unless it is C exactly. */
 void translate_matrix_product(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
@@ -435,9 +435,10 @@ void translate_matrix_product(MachineFunction *mf, NodeId id, Value result)
         operands[0].flags |= IS_EARLY;
         operands[count++] = immediate(0);
     } else {
-        Value copy = create_value(mf, class_of(mf, result));
-        copy_into(mf, copy, read_in_bank(mf, sums, 0, class_of(mf, result).width, VECTOR_BANK));
-        operands[count++] = with_flags(reading(copy), IS_TIED);
+        unsigned words = class_of(mf, result).width;
+        Value copy = new_value(mf, VECTOR_BANK, words);
+        copy_into(mf, copy, read_in_bank(mf, sums, 0, words, VECTOR_BANK));
+        operands[count++] = with_flags(reading(copy), words > MAX_ACCESS_WORDS ? IS_TIED : IS_HINTED);
     }
     for (unsigned i = 6; i < operand_count(fn, id); i += 2)
         operands[count++] = read_in_bank(mf, operand(fn, id, i), 0, 1, VECTOR_BANK);

@@ -46,14 +46,27 @@ static void pass_operand(MachineFunction *mf, Passed *passed, MachineOperand sou
     passed->items[passed->count++] = fixed_in(source, reg);
 }
 
-/* Word by word, so that a tuple is never put together only to be passed. */
+static bool is_made_whole(const MachineFunction *mf, Part part, unsigned words)
+{
+    return word_count(node_type(mf->fn, part.node)) == words && has_lane_flag(mf, part.node, IS_VECTOR) &&
+           !only_moves_bits(node_op(mf->fn, part.node));
+}
+
+/* A tuple is never put together only to be passed. */
 static void pass_operands(MachineFunction *mf, Passed *passed, NodeId id, uint32_t first, unsigned limit)
 {
     const Function *fn = mf->fn;
     unsigned position = 0;
     for (uint32_t i = first; i < operand_count(fn, id); i++) {
         NodeId argument = operand(fn, id, i);
-        for (unsigned word = 0; word < word_count(node_type(fn, argument)); word++, position++) {
+        unsigned words = word_count(node_type(fn, argument));
+        Part whole = trace_part(mf, (Part){argument, 0}, words * WORD_BITS);
+        if (words > 1 && words_together(position, words, limit) == words && is_made_whole(mf, whole, words)) {
+            pass_operand(mf, passed, read_node(mf, argument), words, V0 + position);
+            position += words;
+            continue;
+        }
+        for (unsigned word = 0; word < words; word++, position++) {
             if (position >= limit)
                 emit_stack_access(mf, GPU_STORE, read_in_bank(mf, argument, word, 1, VECTOR_BANK), STACK_POINTER,
                                   immediate((position - limit) * WORD_BYTES));

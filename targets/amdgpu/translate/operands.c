@@ -28,6 +28,7 @@ static bool step_back(const MachineFunction *mf, Part *part, unsigned count)
     switch (node_op(fn, id)) {
     case OP_TRUNC:
     case OP_BITCAST:
+    case AMDGPU_QUIET:
     case AMDGPU_LOW: break;
     case AMDGPU_HIGH: bit += WORD_BITS; break;
     case OP_EXTRACT:
@@ -59,11 +60,6 @@ static bool step_back(const MachineFunction *mf, Part *part, unsigned count)
     }
     *part = (Part){operand(fn, id, index), bit};
     return true;
-}
-
-static bool only_moves_bits(Opcode op)
-{
-    return op == OP_INSERT || op == OP_SHUFFLE || op == OP_SPLAT || op == AMDGPU_PAIR;
 }
 
 Part trace_part(const MachineFunction *mf, Part part, unsigned count)
@@ -143,6 +139,12 @@ static bool is_tuple_part(const MachineFunction *mf, Part part, unsigned count)
     return part.bit % (wanted.alignment * WORD_BITS) == 0;
 }
 
+/* A part of what is only being put together is better put together alone. */
+static bool is_whole_or_made(const Function *fn, Part part, unsigned count)
+{
+    return !only_moves_bits(node_op(fn, part.node)) || type_bits(node_type(fn, part.node)) == count;
+}
+
 static MachineOperand registers_of(MachineFunction *mf, Part part, unsigned count)
 {
     Value value = value_of(mf, part.node);
@@ -158,7 +160,7 @@ MachineOperand read_words(MachineFunction *mf, NodeId id, unsigned first, unsign
         return immediate(constant);
     if (part.bit % WORD_BITS != 0)
         part = own;
-    if (is_tuple_part(mf, part, count))
+    if (is_tuple_part(mf, part, count) && (count == 1 || is_whole_or_made(mf->fn, part, bits)))
         return registers_of(mf, part, count);
     Value tuple = new_value(mf, has_lane_flag(mf, part.node, IS_VECTOR) ? VECTOR_BANK : SCALAR_BANK, count);
     gather_words(mf, id, first, tuple);
@@ -221,9 +223,29 @@ MachineOperand read_in_bank(MachineFunction *mf, NodeId id, unsigned first, unsi
 
 /* ---- Putting together ---- */
 
+/* The words of one value in their order become that value, which can then be made in place. Returns the new count. */
+static unsigned join_runs(const MachineFunction *mf, const MachineOperand *parts, unsigned count, MachineOperand *runs)
+{
+    unsigned run_count = 0;
+    for (unsigned i = 0, length; i < count; i += length) {
+        unsigned width = names_value(&parts[i]) ? class_of(mf, parts[i].value).width : 0;
+        for (length = 0; length < width && i + length < count; length++) {
+            const MachineOperand *part = &parts[i + length];
+            if (!names_value(part) || part->value != parts[i].value || part->part != length || part->width != 1)
+                break;
+        }
+        bool is_whole = length > 1 && length == width;
+        runs[run_count++] = is_whole ? reading(parts[i].value) : parts[i];
+        length = is_whole ? length : 1;
+    }
+    return run_count;
+}
+
 void collect(MachineFunction *mf, Value result, const MachineOperand *parts, unsigned count)
 {
-    MachineOperand operands[1 + MAX_TUPLE_WORDS] = {writing(result)};
+    MachineOperand operands[1 + MAX_TUPLE_WORDS] = {writing(result)}, runs[MAX_TUPLE_WORDS];
+    count = join_runs(mf, parts, count, runs);
+    parts = runs;
     if (count == 1) {
         copy_into(mf, result, parts[0]);
         return;
@@ -355,7 +377,7 @@ void gpu_translate_parts(MachineFunction *mf, NodeId id, Value result)
     if (is_constant_part(mf, (Part){id, 0}, bits, &constant)) {
         emit_move(mf, writing(result), immediate(constant));
     } else if (trace_own_part(mf, id, 0, bits, &whole) && !is_constant(mf->fn, whole.node) &&
-               is_tuple_part(mf, whole, wanted.width)) {
+               is_tuple_part(mf, whole, wanted.width) && is_whole_or_made(mf->fn, whole, bits)) {
         copy_into(mf, result, registers_of(mf, whole, wanted.width));
     } else {
         unsigned bank = has_lane_flag(mf, id, IS_VECTOR) ? VECTOR_BANK : SCALAR_BANK;

@@ -27,6 +27,11 @@ static inline bool is_foldable(const MachineFunction *mf, NodeId id, Opcode op)
     return node_op(mf->fn, id) == op && !has_lane_flag(mf, id, ESCAPES);
 }
 
+static inline bool only_moves_bits(Opcode op)
+{
+    return op == OP_INSERT || op == OP_SHUFFLE || op == OP_SPLAT || op == AMDGPU_PAIR;
+}
+
 /* Follows `count` bits back through nodes that only move bits about, to where they were made or first put together. */
 Part trace_part(const MachineFunction *mf, Part part, unsigned count);
 /* Whether the bits are those of a constant or of poison, and if so their value, sign-extended. */
