@@ -148,8 +148,8 @@ static inline double calls_within(const Allocator *allocator, Span span)
 /* Values of a web share a slot, unless they are only a part of it or setjmp may bring a dead one back. */
 static inline bool uses_slot_of_web(const Allocator *allocator, Value value)
 {
-    return !allocator->returns_twice &&
-           class_of(allocator->mf, value).width == allocator->lives[value].web->register_class.width;
+    RegisterClass own = class_of(allocator->mf, value), whole = allocator->lives[value].web->register_class;
+    return !allocator->returns_twice && own.width == whole.width && own.bytes == whole.bytes;
 }
 
 /* liveness.c. Returns false if the bank has no values. */

@@ -36,7 +36,8 @@ static void vacate(Walk *walk, int reg, unsigned width)
 
 static bool is_requested(const Walk *walk, Value value, int reg)
 {
-    for (const Transfer *transfer = walk->transfers.items; transfer < walk->transfers.items + walk->transfers.count; transfer++)
+    for (const Transfer *transfer = walk->transfers.items; transfer < walk->transfers.items + walk->transfers.count;
+         transfer++)
         if (transfer->value == value && transfer->to == reg)
             return true;
     return false;
@@ -54,7 +55,8 @@ static void request(Walk *walk, Value value, int reg)
 static Point next_use(const Walk *walk, Value value)
 {
     Life *life = &walk->lives[value];
-    while (life->next_occurrence < life->occurrence_count && life->occurrences[life->next_occurrence].point <= walk->point + 1)
+    while (life->next_occurrence < life->occurrence_count &&
+           life->occurrences[life->next_occurrence].point <= walk->point + 1)
         life->next_occurrence++;
     return life->next_occurrence < life->occurrence_count ? life->occurrences[life->next_occurrence].point
                                                           : walk->allocator->point_count;
@@ -183,9 +185,12 @@ static int merit_as_tied(const Walk *walk, const MachineOperand *operand, Value 
 static void commute_if_better(const Walk *walk, MachineOperand *first, Value result)
 {
     MachineOperand *second = first + 1, swapped = *second;
-    if (!is_in_bank(walk->allocator, second) || merit_as_tied(walk, second, result) <= merit_as_tied(walk, first, result))
+    if (!is_in_bank(walk->allocator, second) ||
+        merit_as_tied(walk, second, result) <= merit_as_tied(walk, first, result))
         return;
-    uint8_t second_flags = second->flags;
+    const MachineFunction *mf = walk->allocator->mf;
+    bool is_narrower = class_of(mf, first->value).bytes < class_of(mf, second->value).bytes;
+    uint8_t second_flags = second->flags & ~(is_narrower ? MAY_BE_SPILLED : 0);
     swapped.flags = first->flags;
     swapped.tie = first->tie;
     *second = *first;
@@ -196,8 +201,8 @@ static void commute_if_better(const Walk *walk, MachineOperand *first, Value res
 static bool is_read_in_place(const Walk *walk, const MachineOperand *operand)
 {
     int origin = origin_of(walk, operand->value);
-    return origin != NOWHERE &&
-           (!mask_has_any(&walk->read, origin, width_of(walk, operand->value)) || is_requested(walk, operand->value, origin));
+    return origin != NOWHERE && (!mask_has_any(&walk->read, origin, width_of(walk, operand->value)) ||
+                                 is_requested(walk, operand->value, origin));
 }
 
 /* The registers that reads other than `tied` could use where they are. */
@@ -335,21 +340,24 @@ static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
             is_done(done, instruction, operand))
             continue;
         Mask avoided = operand->flags & IS_EARLY ? mask_or(walk->read, walk->written) : walk->written;
-        claim_for_write(walk, operand, make_room(walk, operand->value, avoided, hint_for_write(walk, instruction, operand)));
+        claim_for_write(walk, operand,
+                        make_room(walk, operand->value, avoided, hint_for_write(walk, instruction, operand)));
     }
 }
 
 static void forget_spent_values(Walk *walk, Instruction *instruction)
 {
     FOR_EACH_OPERAND (instruction, operand)
-        if (operand->flags & READS && is_in_bank(walk->allocator, operand) && (dies(operand) || operand->flags & WRITES))
+        if (operand->flags & READS && is_in_bank(walk->allocator, operand) &&
+            (dies(operand) || operand->flags & WRITES))
             lift(walk, operand->value);
 }
 
 static bool is_spent_by(const Walk *walk, Instruction *instruction, Value value)
 {
     FOR_EACH_OPERAND (instruction, operand)
-        if (is_in_bank(walk->allocator, operand) && operand->value == value && (dies(operand) || operand->flags & WRITES))
+        if (is_in_bank(walk->allocator, operand) && operand->value == value &&
+            (dies(operand) || operand->flags & WRITES))
             return true;
     return false;
 }
@@ -449,6 +457,7 @@ void assign_operands(Walk *walk, Instruction *instruction)
     if (is_whole_copy(walk, instruction)) {
         Life *to = &walk->lives[operands[0].value], *from = &walk->lives[operands[1].value];
         keeps_slot = to->web == from->web && uses_slot_of_web(walk->allocator, operands[0].value) &&
+                     uses_slot_of_web(walk->allocator, operands[1].value) &&
                      (from->reg == NOWHERE || from->is_in_memory);
         if (keeps_slot && from->reg == NOWHERE) {
             operands[0].kind = operands[1].kind = OPERAND_SPILLED;

@@ -36,6 +36,8 @@ typedef struct Backend {
      * been asked for it. So a user that folds an operand into itself simply does not ask. ---- */
     BackendPass *before_translation; /* the schedule is known, and the blocks are made but empty */
     RegisterClass (*register_class)(MachineFunction *mf, NodeId id);
+    /* The node whose register serves for this one too, as with a truncation, or the node itself. May be NULL. */
+    NodeId (*look_through)(const MachineFunction *mf, NodeId id);
     /* Whether the node is translated afresh for a phi or a fresh_value_of, rather than copied. */
     bool (*is_cheap)(MachineFunction *mf, NodeId id);
     /* Emits the code of a node, first to last. `result` is NO_VALUE if it is void, a tuple or unused. Phis, parameters,

@@ -5,6 +5,7 @@
 
 typedef struct {
     MachineBlock *destination; /* of a jump to this block */
+    MachineBlock *lead_in;     /* to be placed just above it */
     float weights[2];          /* of a two-way branch's edges */
     float waiting;             /* how often it is reached from earlier blocks that have not been placed */
     bool is_placed, is_reached;
@@ -109,6 +110,19 @@ static MachineBlock *choose_follower(const Layout *layout, const MachineBlock *b
     return best;
 }
 
+/* A block that only makes the moves for a branch back to the top of a loop goes just above the top. The loop then takes
+ * one jump each time round instead of two, for one more on the way in. */
+static void find_latch_moves(Layout *layout)
+{
+    const MachineBlocks *blocks = &layout->mf->blocks;
+    for (uint32_t i = 1; i < blocks->count; i++) {
+        MachineBlock *block = blocks->items[i], *top = block->successors.count == 1 ? block->successors.items[0] : NULL;
+        if (!block->source && block->first && top && top->index < i && top->index &&
+            block->frequency > top->frequency / 2)
+            placement_of(layout, top)->lead_in = block;
+    }
+}
+
 /* Places every block that runs at least this often, and the entry. */
 static void place_blocks(Layout *layout, float least)
 {
@@ -123,6 +137,9 @@ static void place_blocks(Layout *layout, float least)
             return;
         MachineBlock *next = last && follows ? choose_follower(layout, last, blocks->items[first], least) : NULL;
         last = next ? next : blocks->items[first];
+        MachineBlock *lead_in = placement_of(layout, last)->lead_in;
+        if (follows && lead_in && !placement_of(layout, lead_in)->is_placed)
+            place_block(layout, lead_in);
         place_block(layout, last);
     }
 }
@@ -180,7 +197,7 @@ static void end_block(Layout *layout, MachineBlock *block, const float *weights)
     for (uint32_t k = 0; k < count; k++) {
         list_push(mf->arena, &successors[k]->predecessors, block);
         successors[k]->is_aligned |= successors[k]->index <= block->index && successors[k]->frequency >= 2 &&
-                                     block->frequency > successors[k]->frequency / 4 && count <= 2;
+                                     block->frequency > successors[k]->frequency / 2 && count <= 2;
     }
 }
 
@@ -191,6 +208,7 @@ void lay_out_blocks(MachineFunction *mf, Arena scratch)
         mf, arena_array(&scratch, Placement, count), {arena_raw_array(mf->arena, MachineBlock *, count), 0, count}, 0};
     bypass_empty_blocks(&layout);
     find_reached_blocks(&layout, scratch);
+    find_latch_moves(&layout);
     place_blocks(&layout, COLD_FREQUENCY);
     place_blocks(&layout, 0);
 

@@ -112,13 +112,19 @@ static void emit_phi_copies_from(MachineFunction *mf, PhiCopy *copies, PhiCopy *
     }
 }
 
+static NodeId phi_source(const MachineFunction *mf, NodeId phi, Edge edge)
+{
+    NodeId source = operand(mf->fn, phi, edge.index);
+    return mf->backend->look_through ? mf->backend->look_through(mf, source) : source;
+}
+
 /* The copies of one edge happen at once, so each waits for those that read what it overwrites. */
 static void emit_phi_copies(MachineFunction *mf, Edge edge, uint32_t *copy_of, Arena scratch)
 {
     const Function *fn = mf->fn;
     List(PhiCopy) copies = {0};
     FOR_EACH_PHI (fn, edge.block, phi) {
-        NodeId source = operand(fn, phi, edge.index);
+        NodeId source = phi_source(mf, phi, edge);
         bool is_copied = source != phi && !is_made_afresh(mf, source);
         if (is_copied)
             list_push(&scratch, &copies, (PhiCopy){.phi = phi, .source = source});
@@ -140,8 +146,8 @@ static void emit_phi_copies(MachineFunction *mf, Edge edge, uint32_t *copy_of, A
         }
     }
     FOR_EACH_PHI (fn, edge.block, phi)
-        if (is_made_afresh(mf, operand(fn, phi, edge.index)))
-            compute_into(mf, operand(fn, phi, edge.index), value_of(mf, phi));
+        if (is_made_afresh(mf, phi_source(mf, phi, edge)))
+            compute_into(mf, phi_source(mf, phi, edge), value_of(mf, phi));
 }
 
 static void translate_node(MachineFunction *mf, MachineBlock *block, NodeId id)

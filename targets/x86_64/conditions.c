@@ -54,8 +54,7 @@ static Condition compare_integers(MachineFunction *mf, NodeId id)
         int64_t bound = immediate_of(fn, right).immediate;
         bool is_moved = (bound == -1 && condition == IF_G) || (bound == 1 && condition == IF_L);
         if (bound == 0 || is_moved) {
-            EMIT(mf, X86_CMP, exact_type(node_type(fn, left)), with_flags(read_node(mf, left), MAY_BE_SPILLED),
-                 immediate(0));
+            EMIT(mf, X86_CMP, exact_type(node_type(fn, left)), read_node_or_slot(mf, left), immediate(0));
             return bound == 1 ? IF_LE : bound == -1 ? IF_NS : condition == IF_L ? IF_S : condition;
         }
     }

@@ -7,7 +7,10 @@ enum { CALLEE_SAVED = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 <
 enum { BASE_POINTER = R15 };
 enum { RED_ZONE = 128, MAX_FRAME_BYTES = 1 << 30 };
 
-static bool is_protected(const MachineFunction *mf) { return symbol_at(mf->fn->module, mf->fn->symbol)->flags & SYMBOL_STACK_PROTECTOR; }
+static bool is_protected(const MachineFunction *mf)
+{
+    return symbol_at(mf->fn->module, mf->fn->symbol)->flags & SYMBOL_STACK_PROTECTOR;
+}
 
 void choose_registers(MachineFunction *mf, Arena scratch)
 {
@@ -20,13 +23,17 @@ void choose_registers(MachineFunction *mf, Arena scratch)
     state->slot_base = !state->has_alloca ? RSP : state->is_realigned ? BASE_POINTER : RBP;
 
     mf->preserved.words[BANK_GENERAL * BANK_WORDS] = CALLEE_SAVED;
-    mf->allocatable.words[BANK_GENERAL * BANK_WORDS] = 0xffff & ~(1 << RSP | 1 << state->slot_base | state->uses_frame_pointer << RBP);
+    mf->allocatable.words[BANK_GENERAL * BANK_WORDS] =
+        0xffff & ~(1 << RSP | 1 << state->slot_base | state->uses_frame_pointer << RBP);
     mf->allocatable.words[BANK_VECTOR * BANK_WORDS] = low_mask(VECTOR_REGISTERS);
     mf->allocatable.words[BANK_MASK * BANK_WORDS] = low_mask(MASK_REGISTERS) & ~1; /* k0 cannot mask a write */
     mf->allocatable.words[BANK_X87 * BANK_WORDS] = low_mask(X87_REGISTERS);
 }
 
-static unsigned pushed_bytes(const X86Function *state) { return 8 * (__builtin_popcount(state->saved) + state->uses_frame_pointer); }
+static unsigned pushed_bytes(const X86Function *state)
+{
+    return 8 * (__builtin_popcount(state->saved) + state->uses_frame_pointer);
+}
 
 Register locate_slot(const MachineFunction *mf, uint32_t slot, int64_t *offset)
 {
@@ -64,12 +71,14 @@ static void size_frame(MachineFunction *mf, Arena scratch)
                      "the function's local variables take more than 1 GiB");
 
     state->is_realigned = state->frame_alignment > 16 || state->slot_base == BASE_POINTER;
-    state->saved = (mf->used.words[BANK_GENERAL * BANK_WORDS] | 1 << state->slot_base) & CALLEE_SAVED & ~(state->uses_frame_pointer << RBP);
+    state->saved = (mf->used.words[BANK_GENERAL * BANK_WORDS] | 1 << state->slot_base) & CALLEE_SAVED &
+                   ~(state->uses_frame_pointer << RBP);
     unsigned above = 8 + pushed_bytes(state);
     state->frame_bytes = align_up(above + size, state->frame_alignment < 16 ? 8 : 16) - above;
     if (state->slot_base == RBP)
         state->slot_bias = -(int32_t)(state->frame_bytes + pushed_bytes(state) - 8);
-    if (!state->has_calls && !state->has_alloca && !state->is_realigned && !is_protected(mf) && state->frame_bytes <= RED_ZONE) {
+    if (!state->has_calls && !state->has_alloca && !state->is_realigned && !is_protected(mf) &&
+        state->frame_bytes <= RED_ZONE) {
         state->slot_bias = -(int32_t)state->frame_bytes;
         state->frame_bytes = 0;
     }
@@ -81,19 +90,22 @@ static bool needs_frame(const MachineFunction *mf, const MachineBlock *block, bo
 {
     bool is_needed = false;
     FOR_EACH_INSTRUCTION (block, instruction) {
-        is_needed |= instruction->op == X86_CALL || instruction->op == X86_THREAD_CALL || instruction->op == X86_INLINE_ASSEMBLY;
+        is_needed |=
+            instruction->op == X86_CALL || instruction->op == X86_THREAD_CALL || instruction->op == X86_INLINE_ASSEMBLY;
         FOR_EACH_OPERAND (instruction, operand) {
             bool is_slot = operand->kind == OPERAND_SLOT && operand->id != state_of(mf)->incoming;
             *shows_address |= is_slot && instruction->op == X86_LEA;
-            is_needed |= is_slot || operand->kind == OPERAND_SPILLED ||
-                         (operand->kind == OPERAND_REGISTER &&
-                          (register_bank(operand->reg) == BANK_X87 || operand->reg == RSP || has_register(&mf->preserved, operand->reg)));
+            is_needed |=
+                is_slot || operand->kind == OPERAND_SPILLED ||
+                (operand->kind == OPERAND_REGISTER && (register_bank(operand->reg) == BANK_X87 || operand->reg == RSP ||
+                                                       has_register(&mf->preserved, operand->reg)));
         }
     }
     return is_needed;
 }
 
-/* Gives `trait` to all that can be reached from the blocks that have it, without entering one that has all of `stop`. */
+/* Gives `trait` to all that can be reached from the blocks that have it, without entering one that has all of `stop`.
+ */
 static void spread(const MachineFunction *mf, uint8_t *traits, BlockTrait trait, unsigned stop, Arena scratch)
 {
     MachineBlocks pending = {0};
@@ -116,10 +128,11 @@ static void spread(const MachineFunction *mf, uint8_t *traits, BlockTrait trait,
 /* Marks the blocks that run without a frame: those that the entry reaches without passing between two needs. */
 static void find_bare_blocks(const MachineFunction *mf, uint8_t *traits, Arena scratch)
 {
-    enum { MOST_CROSSINGS = 6, NEVER = 0xff };
+    enum { MOST_ADDED_INSTRUCTIONS = 32, NEVER = 0xff };
     bool shows_address = false;
     for (uint32_t i = 0; i < mf->blocks.count; i++) {
-        traits[i] = needs_frame(mf, mf->blocks.items[i], &shows_address) ? NEEDS_FRAME | FOLLOWS_NEED | PRECEDES_NEED : 0;
+        traits[i] =
+            needs_frame(mf, mf->blocks.items[i], &shows_address) ? NEEDS_FRAME | FOLLOWS_NEED | PRECEDES_NEED : 0;
         if (traits[0])
             return;
     }
@@ -136,12 +149,12 @@ static void find_bare_blocks(const MachineFunction *mf, uint8_t *traits, Arena s
             const MachineBlock *next = block->successors.items[k];
             /* Moving the stack pointer destroys the flags. */
             if ((traits[i] ^ traits[next->index]) & IS_BARE)
-                crossings += state_of(mf)->reads_flags[next->index] ? MOST_CROSSINGS + 1 : 1;
+                crossings += state_of(mf)->reads_flags[next->index] ? MOST_ADDED_INSTRUCTIONS + 1 : 1;
             if (traits[i] & ~traits[next->index] & IS_BARE)
                 framed_runs += block->successors.count == 1 ? block->frequency : next->frequency;
         }
     }
-    if (crossings > MOST_CROSSINGS || framed_runs > 0.9F)
+    if (crossings * (1 + pushed_bytes(state_of(mf)) / 8) > MOST_ADDED_INSTRUCTIONS || framed_runs > 0.9F)
         memset(traits, 0, mf->blocks.count);
 }
 
@@ -173,7 +186,8 @@ void build_frame(MachineFunction *mf, Arena scratch)
             MachineBlock *next = block->successors.items[k];
             bool is_only = block->successors.count == 1;
             if ((traits[i] ^ traits[next->index]) & IS_BARE)
-                emit_marker(mf, is_bare ? X86_PROLOGUE : X86_EPILOGUE, is_only ? block : next, is_only ? NULL : next->first);
+                emit_marker(mf, is_bare ? X86_PROLOGUE : X86_EPILOGUE, is_only ? block : next,
+                            is_only ? NULL : next->first);
         }
     }
 }
@@ -243,7 +257,8 @@ static void write_saved_places(const MachineFunction *mf)
     for (int reg = -1; reg <= R15; reg++) {
         if (reg < 0 ? !state->uses_frame_pointer : !(state->saved >> reg & 1))
             continue;
-        write_with_register(mf->file->out, state->is_framed ? "\t.cfi_offset " : "\t.cfi_restore ", reg < 0 ? RBP : reg, state->is_framed ? "" : "\n");
+        write_with_register(mf->file->out, state->is_framed ? "\t.cfi_offset " : "\t.cfi_restore ", reg < 0 ? RBP : reg,
+                            state->is_framed ? "" : "\n");
         if (state->is_framed)
             write_numbered(mf->file->out, ", -", depth += 8, "\n");
     }
@@ -264,7 +279,8 @@ void write_prologue(MachineFunction *mf, const Instruction *instruction)
     Output *out = mf->file->out;
     unsigned depth = 8;
     if (state->uses_frame_pointer)
-        write_text(out, "\tpushq\t%rbp\n\t.cfi_def_cfa_offset 16\n\t.cfi_offset %rbp, -16\n\tmovq\t%rsp, %rbp\n\t.cfi_def_cfa_register %rbp\n");
+        write_text(out, "\tpushq\t%rbp\n\t.cfi_def_cfa_offset 16\n\t.cfi_offset %rbp, -16\n\tmovq\t%rsp, "
+                        "%rbp\n\t.cfi_def_cfa_register %rbp\n");
     for (unsigned reg = 0; reg <= R15; reg++) {
         if (state->saved >> reg & 1) {
             write_with_register(out, "\tpushq\t", reg, "\n");

@@ -15,7 +15,8 @@ RegisterClass class_of_type(Type type)
         return (RegisterClass){BANK_MASK, 1, 1, 8};
     if (is_vector(type))
         return (RegisterClass){BANK_VECTOR, 1, 1, type_bytes(type) < 16 ? 16 : type_bytes(type)};
-    return (RegisterClass){is_float(type) ? BANK_VECTOR : BANK_GENERAL, 1, 1, 8};
+    return (RegisterClass){is_float(type) ? BANK_VECTOR : BANK_GENERAL, 1, 1,
+                           is_float(type) || lane_bits(type) > 32 ? 8 : 4};
 }
 
 static RegisterClass class_of_node(MachineFunction *mf, NodeId id) { return class_of_type(node_type(mf->fn, id)); }
@@ -123,6 +124,13 @@ static bool stays_late(const Function *fn, NodeId id, void *context)
     return is_comparison(node_op(fn, id)) || is_field_address(fn, id);
 }
 
+static void before_allocation(MachineFunction *mf, Arena scratch)
+{
+    if (mf->fn->module->options->optimisation_level)
+        use_stepped_counters(mf, scratch);
+    choose_registers(mf, scratch);
+}
+
 static void after_allocation(MachineFunction *mf, Arena scratch)
 {
     improve_instructions(mf, scratch);
@@ -163,10 +171,11 @@ const Backend x86_backend = {
     .stays_late = stays_late,
     .before_translation = before_translation,
     .register_class = class_of_node,
+    .look_through = look_through,
     .is_cheap = is_cheap_node,
     .translate = translate,
     .translate_entry = translate_entry,
-    .before_allocation = choose_registers,
+    .before_allocation = before_allocation,
     .banks = {{general_order, COUNT_OF(general_order)},
               {plain_order, VECTOR_REGISTERS},
               {plain_order, MASK_REGISTERS},

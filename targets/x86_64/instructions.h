@@ -123,6 +123,7 @@ typedef struct {
     uint32_t outgoing_bytes;     /* for stack arguments */
     uint32_t outgoing_alignment; /* of those, and of alloca */
     Value result_address;
+    Value cleared;            /* a vector register of zeros, which the entry defines */
     bool *is_table_written;   /* by the IR's switch */
     uint64_t assembly_number; /* for %= in the inline assembly being written */
     bool has_calls, has_alloca, uses_frame_pointer, starts_va_list;
@@ -167,6 +168,7 @@ static inline Type widened_type(Type type) { return lane_bits(type) < 32 ? TYPE_
 
 /* Reads a node's value. Conversions that leave the register as it is are looked through. */
 MachineOperand read_node(MachineFunction *mf, NodeId id);
+MachineOperand read_node_or_slot(MachineFunction *mf, NodeId id);
 /* The node that such conversions lead back to. */
 NodeId look_through(const MachineFunction *mf, NodeId id);
 bool is_immediate(const Function *fn, NodeId id);
@@ -232,6 +234,7 @@ extern const RegisterSet call_clobbers;
 /* ---- Passes ---- */
 
 BackendPass choose_registers, build_frame, note_unwind_states; /* frame.c */
+BackendPass use_stepped_counters;                              /* counters.c */
 BackendPass improve_instructions;                              /* peephole.c */
 LegaliseAction x86_action(const Function *fn, NodeId id);      /* legality.c */
 Type x86_register_type(const Function *fn, Type type);

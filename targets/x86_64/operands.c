@@ -51,6 +51,13 @@ NodeId look_through(const MachineFunction *mf, NodeId id)
 
 MachineOperand read_node(MachineFunction *mf, NodeId id) { return reading(value_of(mf, look_through(mf, id))); }
 
+/* A slot, unlike a register, has no zeros above a narrow value. */
+MachineOperand read_node_or_slot(MachineFunction *mf, NodeId id)
+{
+    MachineOperand read = read_node(mf, id);
+    return with_flags(read, class_of(mf, read.value).bytes >= type_bytes(node_type(mf->fn, id)) ? MAY_BE_SPILLED : 0);
+}
+
 bool is_immediate(const Function *fn, NodeId id)
 {
     Type type = node_type(fn, id);
@@ -96,5 +103,5 @@ void add_input(MachineFunction *mf, Operands *operands, NodeId id, unsigned form
              !is_constant_equal_to(fn, id, 0) && is_foldable(mf, id))
         add_operand(operands, pooled(mf, id, type_bytes(type)));
     else
-        add_operand(operands, with_flags(read_node(mf, id), forms & MAY_BE_MEMORY ? MAY_BE_SPILLED : 0));
+        add_operand(operands, forms & MAY_BE_MEMORY ? read_node_or_slot(mf, id) : read_node(mf, id));
 }

@@ -1,7 +1,10 @@
 /* Small changes to allocated code, which depend on the registers chosen or on the state of the flags. */
 #include "x86_64/instructions.h"
 
-static bool is_register(const MachineOperand *operand, Register reg) { return operand->kind == OPERAND_REGISTER && operand->reg == reg; }
+static bool is_register(const MachineOperand *operand, Register reg)
+{
+    return operand->kind == OPERAND_REGISTER && operand->reg == reg;
+}
 
 static FlagEffect effect_of(const Instruction *instruction)
 {
@@ -14,7 +17,8 @@ static FlagEffect effect_of(const Instruction *instruction)
 static void replace_by_lea(MachineFunction *mf, Instruction *instruction)
 {
     const MachineOperand *operands = instruction->operands;
-    MachineOperand displacement = memory_at(immediate(0)), second = operands[2].kind == OPERAND_REGISTER ? operands[2] : operands[1];
+    MachineOperand displacement = memory_at(immediate(0)),
+                   second = operands[2].kind == OPERAND_REGISTER ? operands[2] : operands[1];
     bool is_doubled = instruction->op == X86_SHL && operands[2].immediate == 1;
     if (operands[2].kind == OPERAND_REGISTER || is_doubled) {
         displacement.modifiers |= HAS_BASE | HAS_INDEX;
@@ -24,7 +28,8 @@ static void replace_by_lea(MachineFunction *mf, Instruction *instruction)
         displacement.modifiers |= HAS_BASE;
         displacement.immediate = operands[2].immediate;
     }
-    emit(mf, X86_LEA, instruction->type, (MachineOperand[]){operands[0], displacement, operands[1], second}, 1 + group_size(&displacement));
+    emit(mf, X86_LEA, instruction->type, (MachineOperand[]){operands[0], displacement, operands[1], second},
+         1 + group_size(&displacement));
     unlink_instruction(mf->block, instruction);
 }
 
@@ -36,7 +41,7 @@ static void settle_hint(MachineFunction *mf, Instruction *instruction)
         *second = *first;
         second->flags = READS;
     } else if (first->reg != result->reg && second->kind == OPERAND_SPILLED) {
-        EMIT(mf, X86_MOV, TYPE_I64, *result, *second);
+        EMIT(mf, X86_MOV, instruction->type, *result, *second);
         *second = *first;
         second->flags = READS;
     } else if (first->reg != result->reg) {
@@ -50,13 +55,16 @@ static void settle_hint(MachineFunction *mf, Instruction *instruction)
 static bool is_same_operand(const MachineOperand *first, const MachineOperand *second)
 {
     return first->kind == second->kind && first->modifiers == second->modifiers && !(first->modifiers & IS_ADDRESS) &&
-           (first->kind == OPERAND_REGISTER ? first->reg == second->reg : first->kind == OPERAND_IMMEDIATE && first->immediate == second->immediate);
+           (first->kind == OPERAND_REGISTER
+                ? first->reg == second->reg
+                : first->kind == OPERAND_IMMEDIATE && first->immediate == second->immediate);
 }
 
 static bool is_zero_test(const Instruction *instruction)
 {
     return instruction->op == X86_CMP && instruction->operands[0].kind == OPERAND_REGISTER &&
-           instruction->operands[1].kind == OPERAND_IMMEDIATE && !instruction->operands[1].modifiers && instruction->operands[1].immediate == 0;
+           instruction->operands[1].kind == OPERAND_IMMEDIATE && !instruction->operands[1].modifiers &&
+           instruction->operands[1].immediate == 0;
 }
 
 static bool is_read_for_zero_or_sign(const Instruction *comparison)
@@ -86,7 +94,8 @@ static bool gives_same_flags(const Instruction *earlier, const Instruction *comp
     if (earlier->type != comparison->type || comparison->operand_count != 2)
         return false;
     if (earlier->op == comparison->op)
-        return earlier->operand_count == 2 && is_same_operand(&had[0], &wanted[0]) && is_same_operand(&had[1], &wanted[1]);
+        return earlier->operand_count == 2 && is_same_operand(&had[0], &wanted[0]) &&
+               is_same_operand(&had[1], &wanted[1]);
     FlagEffect effect = effect_of(earlier);
     return is_zero_test(comparison) && is_register(&had[0], wanted[0].reg) &&
            (effect == FLAGS_OF_RESULT || (effect == FLAGS_OF_SUM && is_read_for_zero_or_sign(comparison)));
@@ -106,7 +115,8 @@ static bool are_flags_set_already(const MachineBlock *block, const Instruction *
         if (!earlier)
             return false;
         FlagEffect effect = effect_of(earlier);
-        bool changes_flags = effect != FLAGS_KEPT && (effect != FLAGS_READ || earlier->op == X86_ADC || earlier->op == X86_SBB);
+        bool changes_flags =
+            effect != FLAGS_KEPT && (effect != FLAGS_READ || earlier->op == X86_ADC || earlier->op == X86_SBB);
         if (changes_flags)
             return gives_same_flags(earlier, comparison);
         if (overwrites_operand(earlier, comparison))
@@ -122,7 +132,8 @@ static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)
         mf->position = instruction->position;
         if (instruction->op == X86_NOTHING)
             unlink_instruction(block, instruction);
-        else if ((instruction->op == X86_ADD || instruction->op == X86_SHL) && instruction->operands[1].flags & IS_HINTED)
+        else if ((instruction->op == X86_ADD || instruction->op == X86_SHL) &&
+                 instruction->operands[1].flags & IS_HINTED)
             settle_hint(mf, instruction);
         else if (effect_of(instruction) == FLAGS_COMPARED && are_flags_set_already(block, instruction))
             unlink_instruction(block, instruction);

@@ -174,12 +174,11 @@ static void write_move(MachineFunction *mf, MachineOperand to, MachineOperand fr
                    : moved.bytes == 8 ? "movsd"
                                       : "movups",
                    (MachineOperand[]){sized(pair[0], moved.bytes), sized(pair[1], moved.bytes)}, 2);
+    } else if (moved.bank == BANK_GENERAL) {
+        write_text(mf->file->out, moved.bytes == 4 ? "\tmovl" : "\tmovq");
+        write_operands(mf, pair, 2, moved.bytes);
     } else {
-        write_line(mf,
-                   moved.bank == BANK_GENERAL                ? "\tmovq"
-                   : has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkmovq"
-                                                             : "\tkmovw",
-                   pair, 2);
+        write_line(mf, has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkmovq" : "\tkmovw", pair, 2);
     }
 }
 
