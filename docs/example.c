@@ -1,3 +1,6 @@
-float clamp(float x) { return __builtin_fminf(__builtin_fmaxf(x * 0.5f, -2.0f), 4.0f); }
-
-unsigned field(unsigned word) { return (word << 8 >> 20) / 4; }
+int level(unsigned word, int bias)
+{
+    int field = (word << 8 >> 20) / 4;
+    int sum = field + bias;
+    return sum < 0 ? 0 : sum > 60 ? 60 : sum;
+}

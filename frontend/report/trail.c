@@ -11,13 +11,15 @@ enum { OUTCOME_MISSED = 1, OUTCOME_FIRED = 2 };
 bool is_wanted_name(const char *pattern, const char *name) { return !pattern || fnmatch(pattern, name, 0) == 0; }
 
 /* Constant folding, identities such as x + 0, and the steps that every operation takes on its way to an instruction. */
-static bool is_routine(const RuleSet *set, const Rewrite *rewrite)
+static bool is_routine(const Function *fn, const Rewrite *rewrite)
 {
     const Rule *rule = rewrite->rule;
     if (!rule)
         return strcmp(rewrite->name, "constant-folding") == 0;
+    if (rule->phases & RULES_SELECT) /* one instruction for several operations is worth seeing */
+        return rule->pattern_size < 2 || is_pinned(fn, rewrite->old);
     return !(rule->phases & (RULES_COMBINE | RULES_TARGET | RULES_LOWER | RULES_FORM)) ||
-           strcmp(rule_text(set, rule->path), "midend/combine/identities.rules") == 0;
+           strcmp(rule_text(fn->module->rules->set, rule->path), "midend/combine/identities.rules") == 0;
 }
 
 static void count_firing(Trail *trail, const char *name)
@@ -75,8 +77,7 @@ static void observe(void *observer, Function *fn, const Rewrite *rewrite)
     if (rewrite->new && request->counts_rules)
         count_firing(trail, rewrite->name);
     bool is_of_intrinsic = !rewrite->rule && node_op(fn, rewrite->old) >= OP_GENERIC_COUNT;
-    if (request->shows_routine || request->rule_pattern || is_of_intrinsic ||
-        !is_routine(fn->module->rules->set, rewrite))
+    if (request->shows_routine || request->rule_pattern || is_of_intrinsic || !is_routine(fn, rewrite))
         add_step(trail, fn, rewrite);
     else if (rewrite->new)
         ++*table_slot(&fn->module->arena, &trail->routine_counts, fn->symbol);

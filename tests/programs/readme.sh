@@ -9,6 +9,6 @@ awk -v work="$work" '
     /^    / && file { print substr($0, 5) >(file ".expected"); next }
     /./ { file = "" }' README.md
 for command in "$work"/*.sh; do
-    sed 's|^build/|"$MCC_BUILD"/|' "$command" | sh | expand | sed 's/ *$//' | grep . >"$work/actual"
+    sed 's|build/|"$MCC_BUILD"/|' "$command" | MCC_PROOF_CACHE=$work sh | expand | sed 's/ *$//' | grep . >"$work/actual"
     diff "${command%.sh}.expected" "$work/actual"
 done
