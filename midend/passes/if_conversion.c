@@ -70,7 +70,7 @@ static unsigned branch_budget(const Function *fn, NodeId branch)
 
 /* Gives the join's phis that differ between the arms a select each, and appends all operands for a new edge, if that is
  * cheap enough. */
-static bool append_selects(Function *fn, NodeId branch, const Arm *arms)
+static bool append_selects(Function *fn, NodeId branch, const Arm *arms, unsigned budget)
 {
     NodeId phis[MAX_SELECTS], selects[MAX_SELECTS], old[MAX_SELECTS][2], condition = operand(fn, branch, 0);
     uint32_t count = 0;
@@ -86,7 +86,7 @@ static bool append_selects(Function *fn, NodeId branch, const Arm *arms)
     build_before(fn, branch);
     for (uint32_t i = 0; i < count; i++)
         selects[i] = build_select(fn, condition, old[i][0], old[i][1]);
-    unsigned budget = branch_budget(fn, branch), loads = arms[0].cost + arms[1].cost;
+    unsigned loads = arms[0].cost + arms[1].cost;
     if (exclusive_cost(fn, selects, count, &old[0][0], 2 * count, condition, budget) + loads > budget) {
         discard(fn, selects, count);
         return false;
@@ -98,12 +98,12 @@ static bool append_selects(Function *fn, NodeId branch, const Arm *arms)
     return true;
 }
 
-static bool convert_branch(Function *fn, BlockId block)
+static bool convert_branch(Function *fn, BlockId block, unsigned budget)
 {
     NodeId branch = terminator(fn, block);
     Arm arms[2] = {follow_arm(fn, block, 0), follow_arm(fn, block, 1)};
     BlockId join = arms[0].end.block, first = successor(fn, block, 0), second = successor(fn, block, 1);
-    if (join != arms[1].end.block || !append_selects(fn, branch, arms))
+    if (join != arms[1].end.block || !append_selects(fn, branch, arms, budget))
         return false;
     for (unsigned i = 0; i < 2; i++)
         while (arms[i].block && !is_empty_block(fn, arms[i].block))
@@ -203,17 +203,26 @@ static bool share_arm_ends(Function *fn, BlockId block, Arena scratch)
            (hoist_common_start(fn, block) || sink_common_store(fn, block, scratch));
 }
 
+bool convert_branches_in(Function *fn, const BlockId *blocks, uint32_t count, unsigned least_budget, Arena scratch)
+{
+    bool has_changed = false;
+    for (uint32_t i = count; i-- > 0;) {
+        for (BlockId block = blocks[i]; !fn->blocks[block].is_deleted && ends_in(fn, block, OP_BRANCH);
+             has_changed = true) {
+            unsigned budget = branch_budget(fn, terminator(fn, block));
+            if (!share_arm_ends(fn, block, scratch) &&
+                !convert_branch(fn, block, budget > least_budget ? budget : least_budget) &&
+                !merge_conditions(fn, block, 0) && !merge_conditions(fn, block, 1))
+                break;
+        }
+    }
+    return has_changed;
+}
+
 bool convert_branches_to_selects(Function *fn, Arena scratch)
 {
     const Flow *flow = flow_of(fn, scratch);
-    bool has_changed = false;
-    for (uint32_t i = flow->order_count; i-- > 0;) {
-        BlockId block = flow->order[i];
-        while (!fn->blocks[block].is_deleted && ends_in(fn, block, OP_BRANCH) &&
-               (share_arm_ends(fn, block, scratch) || convert_branch(fn, block) || merge_conditions(fn, block, 0) ||
-                merge_conditions(fn, block, 1)))
-            has_changed = true;
-    }
+    bool has_changed = convert_branches_in(fn, flow->order, flow->order_count, 0, scratch);
     if (has_changed)
         remove_unreachable_blocks(fn, scratch);
     return has_changed;

@@ -7,7 +7,8 @@
 #include "passes/edges.h"
 #include "passes/transforms.h"
 
-enum { MAX_ROTATED_SIZE = 12 };
+/* In a larger loop one jump is nothing, and repairing SSA through a deep nest would take quadratic time. */
+enum { MAX_ROTATED_SIZE = 12, MAX_ROTATED_BLOCKS = 100 };
 
 static void add_preheaders(Function *fn, Arena scratch)
 {
@@ -92,7 +93,7 @@ typedef struct {
 static bool plan_rotation(const LoopShape *loop, void *context)
 {
     const Function *fn = loop->fn;
-    if (!ends_in(fn, loop->header, OP_BRANCH))
+    if (!ends_in(fn, loop->header, OP_BRANCH) || loop->block_count > MAX_ROTATED_BLOCKS)
         return false;
     uint32_t body_index = !is_in_loop(loop, successor(fn, loop->header, 0));
     bool tests_at_bottom =

@@ -10,6 +10,8 @@ bool remove_assumptions(Function *fn, Arena scratch);
 /* control_flow.c, if_conversion.c, jump_threading.c, switch_tables.c */
 bool simplify_control_flow(Function *fn, Arena scratch);
 bool convert_branches_to_selects(Function *fn, Arena scratch);
+/* That for some blocks, in Flow.order, spending at least that much on each branch. It may leave unreachable blocks. */
+bool convert_branches_in(Function *fn, const BlockId *blocks, uint32_t count, unsigned least_budget, Arena scratch);
 bool thread_jumps(Function *fn, Arena scratch);
 bool turn_switches_into_tables(Function *fn, Arena scratch);
 /* conditions.c */
@@ -37,5 +39,6 @@ bool widen_counters(Function *fn, Arena scratch);
 bool reduce_address_strength(Function *fn, Arena scratch);
 bool rewrite_loop_tests(Function *fn, Arena scratch);
 /* vector_loops.c, vector_stores.c */
+bool flatten_loops(Function *fn, Arena scratch);
 bool vectorise_loops(Function *fn, Arena scratch);
 bool vectorise_stores(Function *fn, Arena scratch);

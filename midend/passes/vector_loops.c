@@ -8,7 +8,7 @@
 #include "passes/transforms.h"
 #include "passes/vector_plan.h"
 
-enum { MAX_COPIES = 2 };
+enum { MAX_COPIES = 2, MAX_FLATTENED_BLOCKS = 16, FLATTENING_BUDGET = 32 };
 
 typedef struct {
     Function *fn;
@@ -256,10 +256,15 @@ static bool vectorise_loop(const LoopShape *loop, void *context)
     return true;
 }
 
+static bool wants_vector_loops(const Function *fn)
+{
+    return vector_bits(fn) && !fn->module->options->optimises_for_size &&
+           !(symbol_at(fn->module, fn->symbol)->flags & SYMBOL_COLD);
+}
+
 bool vectorise_loops(Function *fn, Arena scratch)
 {
-    if (!vector_bits(fn) || fn->module->options->optimises_for_size ||
-        symbol_at(fn->module, fn->symbol)->flags & SYMBOL_COLD)
+    if (!wants_vector_loops(fn))
         return false;
     Vectoriser *vectoriser = arena_raw_array(&scratch, Vectoriser, 1);
     vectoriser->fn = fn;
@@ -267,4 +272,41 @@ bool vectorise_loops(Function *fn, Arena scratch)
     vectoriser->aliases = (Aliases){.fn = fn, .arena = &scratch};
     vectoriser->last_values = (NodeMap){0};
     return visit_loops(fn, vectorise_loop, vectoriser, &scratch);
+}
+
+/* ---- Loops with branches ---- */
+
+/* Whether the node would be no obstacle, were the loop one block. */
+static bool suits_vectors(const LoopShape *loop, NodeId id)
+{
+    Function *fn = loop->fn;
+    BlockId block = fn->nodes[id].block;
+    if (node_op(fn, id) == OP_PHI) {
+        bool may_be_reduction = is_integer(node_type(fn, id)) && fn->nodes[id].use_count <= 2;
+        return block == loop->header ? may_be_reduction || evolution_of(loop, id).step : can_be_lane(node_type(fn, id));
+    }
+    if (!is_plain(fn, id, OP_LOAD) && !is_plain(fn, id, OP_STORE))
+        return node_op(fn, id) == OP_JUMP || node_op(fn, id) == OP_BRANCH;
+    Evolution address = evolution_of(loop, operand(fn, id, 0));
+    return dominates(loop->origins->flow, block, loop->latch) && address.step && is_constant(fn, address.step) &&
+           (fn->nodes[address.step].immediate == type_bytes(accessed_type(fn, id)) ||
+            is_constant_equal_to(fn, address.step, 0));
+}
+
+static bool flatten_loop(const LoopShape *loop, void *context)
+{
+    (void)context;
+    if (loop->block_count == 1 || loop->block_count > MAX_FLATTENED_BLOCKS || !is_innermost(loop) ||
+        !leaves_only_at_latch(loop) || !build_repeat_count(loop))
+        return false;
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        FOR_EACH_NODE (loop->fn, loop->blocks[i], id)
+            if (!suits_vectors(loop, id))
+                return false;
+    return convert_branches_in(loop->fn, loop->blocks, loop->block_count - 1, FLATTENING_BUDGET, *loop->origins->arena);
+}
+
+bool flatten_loops(Function *fn, Arena scratch)
+{
+    return wants_vector_loops(fn) && visit_loops(fn, flatten_loop, NULL, &scratch);
 }
