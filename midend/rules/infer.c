@@ -223,6 +223,10 @@ static TypePattern parse_element(Parser *parser)
     }
     if (!width || islower((unsigned char)*width))
         fail_unknown(parser, word, "type", NULL);
+    /* Pointers that share a named width share their address space too. */
+    if (*word->text == 'p' && is_capital(width))
+        type.dimensions[DIMENSION_SPACE] =
+            named_type(parser, width, word->position, BINDING_SIZE).dimensions[DIMENSION_SPACE];
     if (*width)
         type.dimensions[DIMENSION_WIDTH] = size_from_text(parser, width, word->position);
     else if (is_at(parser, "("))

@@ -1,0 +1,28 @@
+add_executable(generate-lanes generate.c)
+set_target_properties(generate-lanes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(simulator ${PROJECT_SOURCE_DIR}/tests/simulator)
+file(GLOB lane_programs CONFIGURE_DEPENDS data/lanes/*.c ${simulator}/data/lanes/*.c)
+foreach(options "-O0;-mcpu=gfx950" "-O2;-mcpu=gfx950" "-O2;-mcpu=gfx942")
+    string(REPLACE ";-mcpu=" "-" variant "mcc${options}")
+    set(mcc sh ${here}/compile.sh ${options})
+    mcc_test(amdgpu/kernels/${variant} test-kernels ${mcc})
+    foreach(program ${lane_programs})
+        get_filename_component(name ${program} NAME_WE)
+        mcc_test(amdgpu/${name}/${variant} sh ${simulator}/compare_lanes.sh ${program} ${mcc})
+    endforeach()
+endforeach()
+
+# Both levels are compared with clang's unoptimised code, and so with each other.
+file(GLOB probe_files CONFIGURE_DEPENDS ${simulator}/data/probes/amdgpu/*.c)
+foreach(probes ${probe_files})
+    get_filename_component(name ${probes} NAME_WE)
+    foreach(level -O0 -O2)
+        mcc_test(amdgpu/probes/${name}${level} sh ${simulator}/compare_probes.sh ${probes} sh ${here}/compile.sh ${level})
+    endforeach()
+endforeach()
+
+mcc_test(amdgpu/random-lanes sh ${here}/random_lanes.sh 1 4)
+mcc_test(amdgpu/csmith sh ${simulator}/csmith.sh 1 3 sh ${here}/compile.sh -O2)
+mcc_expect_tests(data/*.c)
