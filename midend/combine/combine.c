@@ -2,7 +2,7 @@
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
 #include "combine/engine.h"
 
-enum { MAX_HOOK_DEPTH = 12, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
+enum { MAX_HOOK_DEPTH = 12, MAX_FORESEEN_STEPS = 3, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
 
 RuleBook *rule_book_of(Module *module)
 {
@@ -100,7 +100,7 @@ static NodeId run_algorithms(Function *fn, NodeId id)
     } algorithms[] = {{"known-value", fold_known_value},    {"trace-lanes", trace_lanes},
                       {"drop-undemanded", drop_undemanded}, {"gather-sum", gather_sum},
                       {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
-                      {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree}};
+                      {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree}, {"untangle-mixture", untangle_mixture}, {"simplify-arms", simplify_arms}};
     RuleBook *book = fn->combiner->book;
     Opcode op = node_op(fn, id);
     /* Most nodes are addresses, plain accesses, calls and branches, which none of them improves. */
@@ -198,4 +198,23 @@ bool combine_function(Function *fn, unsigned phases)
             queue_node(fn, id);
     }
     return run_combiner(fn);
+}
+
+NodeId foresee_rewrites(Function *fn, NodeId id)
+{
+    RuleBook copy, *book = begin_trial(fn, &copy);
+    fn->combiner->is_foreseeing = true;
+    for (unsigned step = 0; step < MAX_FORESEEN_STEPS && !fn->nodes[id].use_count && operand_count(fn, id); step++) {
+        NodeId next = simplify(fn, id, fn->combiner->phases);
+        next = next ? next : run_algorithms(fn, id);
+        if (!next)
+            break;
+        /* The result may be a part of the node, and has to outlive it. */
+        fn->nodes[next].use_count++;
+        delete_if_unused(fn, id);
+        fn->nodes[id = next].use_count--;
+    }
+    fn->combiner->is_foreseeing = false;
+    end_trial(fn, book);
+    return id;
 }

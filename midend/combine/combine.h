@@ -18,6 +18,7 @@ enum {
     RULES_LATE = 1 << PHASE_LATE,
     RULES_RANGES = 1 << PHASE_RANGES,
     RULES_FIELDS = 1 << PHASE_FIELDS,
+    RULES_GIVEN = 1 << PHASE_GIVEN,
 };
 
 typedef struct {
@@ -66,6 +67,7 @@ typedef struct Combiner {
     unsigned depth;
     NodeId visited;    /* by the worklist, at this moment */
     bool is_exhausted; /* a run used up its budget, so the function gets no more simplifying rules */
+    bool is_foreseeing; /* every node counts as having one use */
 } Combiner;
 
 /* From now on the builder folds constants, applies the simplest rules of `phases`, and queues what
@@ -82,6 +84,15 @@ bool combine_function(Function *fn, unsigned phases);
  * The result is built with the function's fold hook, so clear that to select. Its new nodes are those from the old
  * `node_count` on. Needs attach_combiner. */
 NodeId rewrite_node(Function *fn, NodeId id, unsigned phases);
+
+/* Whether the comparison relates two values, or says what facts about one value cannot hold. */
+bool is_relation(const Function *fn, NodeId test);
+/* What a value comes to where all the relations hold, or NO_NODE. The result may be used only there. */
+NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsigned count);
+
+/* What the worklist would make of a new node once the old users of its operands were gone. It is for pricing a change
+ * beforehand. The node must have no uses, and is deleted unless it is the result. */
+NodeId foresee_rewrites(Function *fn, NodeId id);
 
 /* The constant that a node computes from constant operands, or NO_NODE. */
 NodeId fold_constants(Function *fn, NodeId id);

@@ -63,6 +63,8 @@ NodeId build_rule_result(Match *match);
 NodeId gather_sum(Function *fn, NodeId id);
 NodeId shorten_formula(Function *fn, NodeId id);
 NodeId merge_tests(Function *fn, NodeId id);
+NodeId untangle_mixture(Function *fn, NodeId id);
+NodeId simplify_arms(Function *fn, NodeId id);
 NodeId trace_bits(Function *fn, NodeId id);
 NodeId narrow_tree(Function *fn, NodeId id);
 NodeId fold_known_value(Function *fn, NodeId id);
@@ -71,3 +73,14 @@ NodeId trace_lanes(Function *fn, NodeId id);
 
 void read_constant(const Function *fn, NodeId id, Value *value);
 NodeId build_value(Function *fn, const Value *value);
+
+/* Between these two, rules are only being tried out, so that nobody is told of them and they are not counted. */
+static inline RuleBook *begin_trial(Function *fn, RuleBook *copy)
+{
+    RuleBook *book = fn->combiner->book;
+    *copy = *book;
+    copy->fired = copy->missed = NULL;
+    fn->combiner->book = copy;
+    return book;
+}
+static inline void end_trial(Function *fn, RuleBook *book) { fn->combiner->book = book; }

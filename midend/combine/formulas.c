@@ -1,15 +1,8 @@
 /* Replaces a formula of and, or and xor over at most three values by the shortest one with the same truth table. A
  * truth table is the formula's value on the bytes 0xaa, 0xcc and 0xf0. Looks at a bounded number of nodes. */
-#include "combine/engine.h"
+#include "combine/formulas.h"
 
-enum { MAX_LEAVES = 3, MAX_GATES = 16, TABLE_COUNT = 256, ALL_TRUE = 0xff };
-
-static const uint8_t leaf_tables[MAX_LEAVES] = {0xaa, 0xcc, 0xf0};
-
-/* The shortest formula for a truth table: `op` on the formulas for two others. */
-typedef struct Recipe {
-    uint8_t op, left, right, cost;
-} Recipe;
+enum { MAX_GATES = 16 };
 
 typedef struct {
     const Function *fn;
@@ -19,23 +12,16 @@ typedef struct {
     bool opens_shared, met_shared, has_repeat, is_too_large;
 } Formula;
 
-static bool is_gate(const Function *fn, NodeId id) { return node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR; }
-
 static bool is_comparison(const Function *fn, NodeId id)
 {
     return node_op(fn, id) >= OP_EQ && node_op(fn, id) <= OP_SLE;
-}
-
-static uint8_t apply_gate(Opcode op, uint8_t left, uint8_t right)
-{
-    return op == OP_AND ? left & right : op == OP_OR ? left | right : left ^ right;
 }
 
 /* Finds the tables in order of cost, so the first recipe for each is the shortest. */
 static Recipe *find_recipes(Arena *arena)
 {
     Recipe *recipes = arena_array(arena, Recipe, TABLE_COUNT);
-    uint8_t found[TABLE_COUNT] = {leaf_tables[0], leaf_tables[1], leaf_tables[2], ALL_TRUE, 0};
+    uint8_t found[TABLE_COUNT] = {leaf_table(0), leaf_table(1), leaf_table(2), ALL_TRUE, 0};
     unsigned count = MAX_LEAVES + 2, first_of_cost[MAX_GATES] = {0};
     for (unsigned i = 0; i < count; i++)
         recipes[found[i]].op = i < MAX_LEAVES ? OP_PARAMETER : OP_CONSTANT;
@@ -86,7 +72,7 @@ static uint8_t table_of_leaf(Formula *formula, NodeId id)
     for (unsigned i = 0; i < formula->leaf_count; i++) {
         if (are_opposite(formula->fn, formula->leaves[i], id)) {
             formula->has_repeat = true;
-            return ~leaf_tables[i];
+            return ~leaf_table(i);
         }
     }
     unsigned index = 0;
@@ -98,7 +84,7 @@ static uint8_t table_of_leaf(Formula *formula, NodeId id)
         return 0;
     formula->leaf_count += index == formula->leaf_count;
     formula->leaves[index] = id;
-    return leaf_tables[index];
+    return leaf_table(index);
 }
 
 /* Gates are listed before those that they use, unless they share them. */
@@ -139,15 +125,23 @@ static unsigned count_freed_gates(const Formula *formula)
     return count;
 }
 
-static NodeId build_formula(Function *fn, const Formula *formula, const Recipe *recipes, uint8_t table)
+const Recipe *formula_recipes(Function *fn)
 {
-    Recipe recipe = recipes[table];
+    RuleBook *book = fn->module->rules;
+    if (!book->recipes)
+        book->recipes = find_recipes(&fn->module->arena);
+    return book->recipes;
+}
+
+NodeId build_formula(Function *fn, const NodeId *leaves, uint8_t table)
+{
+    Recipe recipe = formula_recipes(fn)[table];
     if (recipe.op == OP_CONSTANT)
-        return build_integer(fn, node_type(fn, formula->gates[0]), table ? -1 : 0);
+        return build_integer(fn, node_type(fn, leaves[0]), table ? -1 : 0);
     if (recipe.op == OP_PARAMETER)
-        return formula->leaves[(table >= leaf_tables[1]) + (table >= leaf_tables[2])];
-    NodeId left = build_formula(fn, formula, recipes, recipe.left);
-    return build_binary(fn, recipe.op, left, build_formula(fn, formula, recipes, recipe.right));
+        return leaves[(table >= leaf_table(1)) + (table >= leaf_table(2))];
+    NodeId left = build_formula(fn, leaves, recipe.left);
+    return build_binary(fn, recipe.op, left, build_formula(fn, leaves, recipe.right));
 }
 
 NodeId shorten_formula(Function *fn, NodeId id)
@@ -155,17 +149,11 @@ NodeId shorten_formula(Function *fn, NodeId id)
     if (!is_gate(fn, id) || lane_bits(node_type(fn, id)) > 64 ||
         (!is_gate(fn, operand(fn, id, 0)) && !is_gate(fn, operand(fn, id, 1))))
         return NO_NODE;
-    RuleBook *book = fn->combiner->book;
     for (bool opens_shared = false;; opens_shared = true) {
         Formula formula = {.fn = fn, .opens_shared = opens_shared};
         uint8_t table = table_of(&formula, id);
-        if (formula.is_too_large)
-            return NO_NODE;
-        if (formula.has_repeat) {
-            book->recipes = book->recipes ? book->recipes : find_recipes(&fn->module->arena);
-            if (book->recipes[table].cost < count_freed_gates(&formula))
-                return build_formula(fn, &formula, book->recipes, table);
-        }
+        if (!formula.is_too_large && formula.has_repeat && formula_recipes(fn)[table].cost < count_freed_gates(&formula))
+            return formula.leaf_count ? build_formula(fn, formula.leaves, table) : NO_NODE;
         if (opens_shared || !formula.met_shared)
             return NO_NODE;
     }

@@ -1,7 +1,7 @@
 /* Merges two tests of one value anywhere in a chain of ands, or of ors. The reasoning is all in ranges.rules and
  * fields.rules: each test is rewritten into the one form that those merge, so that they need no rule for each pair of
  * spellings. This file finds the pairs, and keeps poison where `&&` and `||` kept it. Looks at a bounded chain. */
-#include "analysis/facts.h"
+#include "analysis/transfer.h"
 #include "combine/engine.h"
 
 enum { MAX_TESTS = 16, MAX_PEELED = 6 };
@@ -75,7 +75,7 @@ static NodeId variable_operand(const Function *fn, NodeId id)
 /* The value that a comparison with a constant is about, or NO_NODE. Only tests of one value are worth trying. */
 static NodeId subject_of(const Function *fn, NodeId test)
 {
-    NodeId id = node_op(fn, test) >= OP_EQ && node_op(fn, test) <= OP_SLE ? variable_operand(fn, test) : NO_NODE;
+    NodeId id = is_integer_comparison(node_op(fn, test)) ? variable_operand(fn, test) : NO_NODE;
     for (unsigned i = 0; id && i < MAX_PEELED; i++) {
         Opcode op = node_op(fn, id);
         NodeId inner = op >= OP_TRUNC && op <= OP_SEXT                                   ? operand(fn, id, 0)
@@ -128,17 +128,14 @@ static NodeId merge_by_rules(Function *fn, Opcode op, NodeId first, NodeId secon
 
 static NodeId merge_pair(Function *fn, Opcode op, NodeId first, NodeId second)
 {
-    /* The steps are not rewrites of the function, so nobody is told of them. */
-    RuleBook *book = fn->combiner->book, quiet = *book;
-    quiet.fired = quiet.missed = NULL;
-    bool frees_a_test = has_one_use(fn, first) || has_one_use(fn, second);
-    fn->combiner->book = &quiet;
+    bool frees_a_test = has_one_use(fn, first) || has_one_use(fn, second) || fn->combiner->is_foreseeing;
+    RuleBook copy, *book = begin_trial(fn, &copy);
     NodeId merged = merge_by_rules(fn, op, first, second);
-    fn->combiner->book = book;
+    end_trial(fn, book);
     return frees_a_test || merged == first || merged == second || is_constant(fn, merged) ? merged : NO_NODE;
 }
 
-static bool is_any_comparison(Opcode op) { return (op >= OP_EQ && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO); }
+static bool is_any_comparison(Opcode op) { return is_integer_comparison(op) || (op >= OP_FOEQ && op <= OP_FUNO); }
 
 /* Whether the comparison `second` can be poison only when the comparison `first` is. */
 static bool shares_poison(Function *fn, NodeId first, NodeId second)

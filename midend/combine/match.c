@@ -96,7 +96,7 @@ static bool is_profitable(const Match *match, Profit profit)
     const RuleClient *client = &match->combiner->client;
     NodeId id = match->nodes[profit.slot];
     if (profit.kind == PROFIT_SINGLE)
-        return has_one_use(match->fn, id) != profit.is_negated;
+        return (has_one_use(match->fn, id) || match->combiner->is_foreseeing) != profit.is_negated;
     if (profit.kind == PROFIT_CONSTANT)
         return is_constant(match->fn, id) != profit.is_negated;
     bool holds = client->holds && client->holds(client->context, match->fn, profit.kind - PROFIT_FIRST_PREDICATE, id);
@@ -136,7 +136,7 @@ static const char *find_obstacle(Match *match)
         if (!is_profitable(match, profit))
             return profit.kind == PROFIT_SINGLE ? "a value has other uses" : "it would not pay";
     }
-    if (rule->result_size > 1 && !rule->may_grow && rule->result_size > count_freed(match))
+    if (rule->result_size > 1 && !rule->may_grow && !match->combiner->is_foreseeing && rule->result_size > count_freed(match))
         return "it would add operations";
     for (unsigned i = 0; i < rule->guards.count; i++) {
         if (guard_holds(&match->frame, rule, listed_term(match->set, rule->guards, i)))

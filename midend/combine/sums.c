@@ -1,25 +1,11 @@
 /* Gathers a tree of sums, differences and constant multiples into one multiple of each value plus a constant, and
  * rebuilds it if that is cheaper. No fixed pattern can do so, as the terms that meet may lie anywhere in the tree.
  * The new nodes have no flags, so they are poison only if a term is. Looks at a bounded number of nodes. */
-#include "combine/engine.h"
+#include "combine/sums.h"
 
-enum { MAX_TERMS = 12, MAX_VISITS = 24, MULTIPLY_COST = 2 };
+enum { MAX_VISITS = 24, MULTIPLY_COST = 2 };
 
-typedef struct {
-    NodeId value;
-    uint64_t factor;
-} Summand;
-
-typedef struct {
-    const Function *fn;
-    uint64_t mask, constant;
-    Summand terms[MAX_TERMS];
-    unsigned count, visits;
-    unsigned saving; /* the cost of the nodes that would be freed */
-    bool opens_shared, met_shared, is_too_large;
-} Sum;
-
-static bool is_linear(const Function *fn, NodeId id)
+bool is_linear(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
     if (op == OP_ADD || op == OP_SUB)
@@ -31,7 +17,7 @@ static bool is_linear(const Function *fn, NodeId id)
     return op == OP_MUL || (op == OP_SHL ? constant->immediate < width : constant->immediate == low_mask(width));
 }
 
-static void add_summand(Sum *sum, NodeId id, uint64_t factor)
+void add_summand(Sum *sum, NodeId id, uint64_t factor)
 {
     unsigned index = 0;
     while (index < sum->count && sum->terms[index].value != id)
@@ -44,7 +30,7 @@ static void add_summand(Sum *sum, NodeId id, uint64_t factor)
     sum->terms[index].factor = (sum->terms[index].factor + factor) & sum->mask;
 }
 
-static void gather(Sum *sum, NodeId id, uint64_t factor, bool is_freed)
+void gather_terms(Sum *sum, NodeId id, uint64_t factor, bool is_freed)
 {
     const Function *fn = sum->fn;
     if (is_simple_constant(fn, id)) {
@@ -64,11 +50,11 @@ static void gather(Sum *sum, NodeId id, uint64_t factor, bool is_freed)
     sum->saving += !is_freed ? 0 : op == OP_MUL ? MULTIPLY_COST : 1;
     if (op == OP_MUL || op == OP_SHL) {
         uint64_t constant = fn->nodes[right].immediate;
-        gather(sum, left, op == OP_MUL ? factor * constant : factor << constant, is_freed);
+        gather_terms(sum, left, op == OP_MUL ? factor * constant : factor << constant, is_freed);
         return;
     }
-    gather(sum, left, op == OP_XOR ? -factor : factor, is_freed); /* ~x is -x + -1 */
-    gather(sum, right, op == OP_SUB ? -factor : factor, is_freed);
+    gather_terms(sum, left, op == OP_XOR ? -factor : factor, is_freed); /* ~x is -x + -1 */
+    gather_terms(sum, right, op == OP_SUB ? -factor : factor, is_freed);
 }
 
 static bool is_subtracted(const Sum *sum, Summand term)
@@ -81,7 +67,7 @@ static uint64_t size_of_factor(const Sum *sum, Summand term)
     return is_subtracted(sum, term) ? -term.factor & sum->mask : term.factor;
 }
 
-static unsigned cost_of(const Sum *sum)
+unsigned cost_of_sum(const Sum *sum)
 {
     unsigned cost = 0, term_count = 0;
     bool has_positive = false;
@@ -95,7 +81,7 @@ static unsigned cost_of(const Sum *sum)
 }
 
 /* The terms that are added come first. The constant comes last, unless there is nothing else to subtract from. */
-static NodeId build_sum(Function *fn, const Sum *sum, Type type)
+NodeId build_sum(Function *fn, const Sum *sum, Type type)
 {
     NodeId total = NO_NODE, constant = build_constant(fn, type, sum->constant);
     for (unsigned subtracts = 0; subtracts < 2; subtracts++) {
@@ -125,8 +111,8 @@ NodeId gather_sum(Function *fn, NodeId id)
         return NO_NODE;
     for (bool opens_shared = false;; opens_shared = true) {
         Sum sum = {.fn = fn, .mask = low_mask(lane_bits(type)), .opens_shared = opens_shared};
-        gather(&sum, id, 1, true);
-        if (!sum.is_too_large && cost_of(&sum) < sum.saving)
+        gather_terms(&sum, id, 1, true);
+        if (!sum.is_too_large && cost_of_sum(&sum) < sum.saving)
             return build_sum(fn, &sum, type);
         if (opens_shared || !sum.met_shared)
             return NO_NODE;

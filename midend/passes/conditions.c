@@ -11,13 +11,15 @@
 #include "combine/combine.h"
 #include "passes/transforms.h"
 
-enum { MAX_REWRITES = 3, MAX_CASES = 32 };
+enum { MAX_REWRITES = 3, MAX_CASES = 32, MAX_RELATIONS = 4, MAX_SCANNED_LESSONS = 24 };
 
 typedef struct {
     Function *fn;
     Schedule schedule;
     Conditions conditions;
     NodeId *images; /* by old NodeId; NO_NODE if it stands */
+    NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
+    unsigned relation_count;
     bool has_changed;
 } Walk;
 
@@ -51,10 +53,26 @@ static NodeId operand_image(Walk *walk, NodeId user, uint32_t index)
     return wants_constant ? local_value(walk, image) : image;
 }
 
+static void collect_relations(Walk *walk)
+{
+    Function *fn = walk->fn;
+    const Conditions *conditions = &walk->conditions;
+    walk->relation_count = 0;
+    for (uint32_t i = 0; i < conditions->lessons.count && i < MAX_SCANNED_LESSONS; i++) {
+        NodeId test = conditions->lessons.items[conditions->lessons.count - 1 - i].id;
+        if (walk->relation_count < MAX_RELATIONS && is_relation(fn, test))
+            walk->relations[walk->relation_count++] = conditions->local[test]->unsigned_min ? test : build_not(fn, test);
+    }
+}
+
 /* A comparison that is not decided is left alone: in another form it would no longer match its like elsewhere. */
 static NodeId simplify_here(Walk *walk, NodeId id)
 {
     Function *fn = walk->fn;
+    bool has_relations = walk->relation_count && computes(node_op(fn, id));
+    NodeId implied = has_relations ? simplify_given(fn, id, walk->relations, walk->relation_count) : NO_NODE;
+    if (implied)
+        return implied;
     for (unsigned i = 0;
          i < MAX_REWRITES && computes(node_op(fn, id)) && is_touched_by_conditions(&walk->conditions, id); i++) {
         bool may_rewrite = !is_integer_comparison(node_op(fn, id)) &&
@@ -87,8 +105,10 @@ static void visit_node(Walk *walk, NodeId id)
     image = simplify_here(walk, image);
     walk->images[id] = image;
     walk->has_changed |= is_rebuilt || image != id;
-    if (node_op(fn, id) == OP_ASSUME)
+    if (node_op(fn, id) == OP_ASSUME) {
         assume_value(&walk->conditions, operand(fn, id, 0), true);
+        collect_relations(walk);
+    }
 }
 
 /* Learns what the only edge into a block says. */
@@ -118,6 +138,7 @@ static void visit_block(Walk *walk, BlockId block)
                    node_op(fn, terminator(fn, block)) == OP_JUMP && !fn->flow->blocks[block].first_child;
     if (predecessor_count(fn, block) == 1 && !is_idle)
         learn_from_edge(walk, fn->blocks[block].predecessors.items[0]);
+    collect_relations(walk);
     for (uint32_t i = walk->schedule.start[block]; i < walk->schedule.end[block]; i++) {
         NodeId id = walk->schedule.nodes[i];
         if (operand_count(fn, id) > 0 && node_op(fn, id) != OP_PHI)

@@ -4,6 +4,7 @@
  * collapse from the inside in one sweep. Constant work for each branch. */
 #include "analysis/alias.h"
 #include "analysis/flow.h"
+#include "combine/combine.h"
 #include "passes/cost.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
@@ -61,6 +62,19 @@ static void discard(Function *fn, const NodeId *values, uint32_t count)
         delete_if_unused(fn, values[i]);
 }
 
+static bool is_choice(Opcode op) { return op == OP_SELECT || op == OP_AND || op == OP_OR || op == OP_XOR; }
+
+/* Whether the rules would turn a new select of two `old` values into a cheap value that chooses nothing. The select is
+ * used up. */
+static bool folds_within(Function *fn, NodeId select, const NodeId *old, NodeId condition, unsigned budget)
+{
+    NodeId folded = foresee_rewrites(fn, select);
+    bool still_chooses = node_type(fn, folded) == TYPE_I1 ? is_choice(node_op(fn, folded)) : node_op(fn, folded) == OP_SELECT;
+    bool is_cheap = !still_chooses && exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget;
+    delete_if_unused(fn, folded);
+    return is_cheap;
+}
+
 static unsigned branch_budget(const Function *fn, NodeId branch)
 {
     /* A hinted branch is one that predicts well. */
@@ -88,8 +102,11 @@ static bool append_selects(Function *fn, NodeId branch, const Arm *arms, unsigne
         selects[i] = build_select(fn, condition, old[i][0], old[i][1]);
     unsigned loads = arms[0].cost + arms[1].cost;
     if (exclusive_cost(fn, selects, count, &old[0][0], 2 * count, condition, budget) + loads > budget) {
-        discard(fn, selects, count);
-        return false;
+        if (count != 1 || loads > 0 || !folds_within(fn, selects[0], old[0], condition, budget)) {
+            discard(fn, selects, count);
+            return false;
+        }
+        selects[0] = build_select(fn, condition, old[0][0], old[0][1]);
     }
     uint32_t next = 0;
     FOR_EACH_PHI (fn, arms[0].end.block, phi)
@@ -138,15 +155,13 @@ static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
     NodeId old[2] = {operand(fn, outer_branch, 0), operand(fn, inner_branch, 0)};
     build_before(fn, outer_branch);
     NodeId decided = build_constant(fn, TYPE_I1, shared_index == 0);
-    NodeId merged =
-        inner_index == 0 ? build_select(fn, old[0], old[1], decided) : build_select(fn, old[0], decided, old[1]);
+    NodeId arms[2] = {inner_index == 0 ? old[1] : decided, inner_index == 0 ? decided : old[1]};
+    NodeId merged = build_select(fn, old[0], arms[0], arms[1]);
     unsigned budget = fn->module->target->branch_cost;
-    Opcode op = node_op(fn, merged);
-    bool has_folded = op != OP_SELECT && op != OP_AND && op != OP_OR && op != OP_XOR;
-    if ((!has_folded && !fn->module->target->has_waves) ||
-        exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget) {
-        discard(fn, &merged, 1);
-        return false;
+    if (!fn->module->target->has_waves || exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget) {
+        if (!folds_within(fn, merged, old, old[0], budget))
+            return false;
+        merged = build_select(fn, old[0], arms[0], arms[1]);
     }
     BlockId skipped = successor(fn, block, !inner_index);
     set_operand(fn, inner_branch, 0, merged);

@@ -180,13 +180,14 @@ typedef enum {
     PHASE_LATE,
     PHASE_RANGES,
     PHASE_FIELDS,
+    PHASE_GIVEN,
     PHASE_COUNT
 } Phase;
 
 static inline const char *phase_name(Phase phase)
 {
     static const char names[PHASE_COUNT][8] = {"combine", "target", "lower", "promote", "split", "expand",
-                                               "form",    "select", "late",  "ranges",  "fields"};
+                                               "form",    "select", "late",  "ranges",  "fields", "given"};
     return names[phase];
 }
 
