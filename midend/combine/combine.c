@@ -97,10 +97,11 @@ static NodeId run_algorithms(Function *fn, NodeId id)
     static const struct {
         const char *name;
         NodeId (*run)(Function *fn, NodeId id);
-    } algorithms[] = {{"known-value", fold_known_value},    {"trace-lanes", trace_lanes},
-                      {"drop-undemanded", drop_undemanded}, {"gather-sum", gather_sum},
-                      {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
-                      {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree}, {"untangle-mixture", untangle_mixture}, {"simplify-arms", simplify_arms}};
+    } algorithms[] = {
+        {"known-value", fold_known_value}, {"trace-lanes", trace_lanes},         {"drop-undemanded", drop_undemanded},
+        {"gather-sum", gather_sum},        {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
+        {"trace-bits", trace_bits},        {"narrow-tree", narrow_tree},         {"untangle-mixture", untangle_mixture},
+        {"simplify-arms", simplify_arms}};
     RuleBook *book = fn->combiner->book;
     Opcode op = node_op(fn, id);
     /* Most nodes are addresses, plain accesses, calls and branches, which none of them improves. */
@@ -206,8 +207,9 @@ NodeId foresee_rewrites(Function *fn, NodeId id)
     fn->combiner->is_foreseeing = true;
     for (unsigned step = 0; step < MAX_FORESEEN_STEPS && !fn->nodes[id].use_count && operand_count(fn, id); step++) {
         NodeId next = simplify(fn, id, fn->combiner->phases);
-        next = next ? next : run_algorithms(fn, id);
-        if (!next)
+        next = next ? next : merge_tests(fn, id);
+        next = next ? next : simplify_arms(fn, id);
+        if (!next || next == id)
             break;
         /* The result may be a part of the node, and has to outlive it. */
         fn->nodes[next].use_count++;

@@ -69,7 +69,8 @@ static bool is_choice(Opcode op) { return op == OP_SELECT || op == OP_AND || op 
 static bool folds_within(Function *fn, NodeId select, const NodeId *old, NodeId condition, unsigned budget)
 {
     NodeId folded = foresee_rewrites(fn, select);
-    bool still_chooses = node_type(fn, folded) == TYPE_I1 ? is_choice(node_op(fn, folded)) : node_op(fn, folded) == OP_SELECT;
+    bool still_chooses =
+        node_type(fn, folded) == TYPE_I1 ? is_choice(node_op(fn, folded)) : node_op(fn, folded) == OP_SELECT;
     bool is_cheap = !still_chooses && exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget;
     delete_if_unused(fn, folded);
     return is_cheap;
@@ -140,6 +141,14 @@ static bool convert_branch(Function *fn, BlockId block, unsigned budget)
     return true;
 }
 
+/* The second condition where the first takes that successor, and otherwise `decided`. */
+static NodeId join_conditions(Function *fn, const NodeId *conditions, uint32_t index, bool decided)
+{
+    NodeId constant = build_constant(fn, TYPE_I1, decided);
+    return build_select(fn, conditions[0], index == 0 ? conditions[1] : constant,
+                        index == 0 ? constant : conditions[1]);
+}
+
 /* `if (a) { if (b) X; else Y; } else Y;` tests `a && b` once, where that folds to less or branches are dear. */
 static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
 {
@@ -154,14 +163,12 @@ static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
     NodeId outer_branch = terminator(fn, block), inner_branch = terminator(fn, inner);
     NodeId old[2] = {operand(fn, outer_branch, 0), operand(fn, inner_branch, 0)};
     build_before(fn, outer_branch);
-    NodeId decided = build_constant(fn, TYPE_I1, shared_index == 0);
-    NodeId arms[2] = {inner_index == 0 ? old[1] : decided, inner_index == 0 ? decided : old[1]};
-    NodeId merged = build_select(fn, old[0], arms[0], arms[1]);
+    NodeId merged = join_conditions(fn, old, inner_index, shared_index == 0);
     unsigned budget = fn->module->target->branch_cost;
     if (!fn->module->target->has_waves || exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget) {
         if (!folds_within(fn, merged, old, old[0], budget))
             return false;
-        merged = build_select(fn, old[0], arms[0], arms[1]);
+        merged = join_conditions(fn, old, inner_index, shared_index == 0);
     }
     BlockId skipped = successor(fn, block, !inner_index);
     set_operand(fn, inner_branch, 0, merged);
