@@ -15,8 +15,12 @@ static bool combine_for_target(Function *fn, Arena scratch)
 static bool lower_arithmetic(Function *fn, Arena scratch)
 {
     (void)scratch;
+    NodeId first_new = fn->node_count;
     bool has_changed = combine_function(fn, RULES_LOWER);
     attach_combiner(fn, RULES_COMBINE | RULES_TARGET);
+    for (NodeId id = first_new; id < fn->node_count; id++)
+        queue_node(fn, id);
+    run_combiner(fn);
     return has_changed;
 }
 

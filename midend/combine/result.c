@@ -163,7 +163,7 @@ NodeId build_rule_result(Match *match)
     Construction construction;
     construction.match = match;
     construction.anchor = construction.model = NO_NODE;
-    memset(construction.made, 0, match->rule->result_size * sizeof(NodeId));
+    memset(construction.made, 0, match->rule->made_count * sizeof(NodeId));
     if (match->pinned && (is_untouchable(match) || !find_place(&construction)))
         return NO_NODE;
     NodeId root = match->nodes[0];

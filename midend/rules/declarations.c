@@ -260,11 +260,16 @@ static void measure_result(Parser *parser, Rule *rule, TermId id, bool *is_seen)
     if (term->traits & (TERM_IS_MATCHED | TERM_IS_CONSTANT) || is_seen[id - parser->first_term])
         return;
     is_seen[id - parser->first_term] = true;
-    if (rule->result_size == MAX_RESULT_SIZE)
+    if (rule->made_count == MAX_RESULT_SIZE)
         fail_at(parser, notes_of(parser, id)->position, "a result may make at most %d nodes", MAX_RESULT_SIZE);
-    term->slot = rule->result_size++;
-    for (unsigned i = 0; i < term->operand_count; i++)
+    term->slot = rule->made_count++;
+    const Definition *operation = definition_at(parser->set, term->operation);
+    bool will_fold = term->operand_count && operation->value && operation->class == CLASS_PURE;
+    for (unsigned i = 0; i < term->operand_count; i++) {
+        will_fold &= (term_at(parser->set, term_operand(parser->set, term, i))->traits & TERM_IS_CONSTANT) != 0;
         measure_result(parser, rule, term_operand(parser->set, term, i), is_seen);
+    }
+    rule->result_size += !will_fold;
 }
 
 static void parse_guards(Parser *parser, Rule *rule)

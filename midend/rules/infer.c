@@ -231,6 +231,9 @@ static TypePattern parse_element(Parser *parser)
         type.dimensions[DIMENSION_WIDTH] = size_from_text(parser, width, word->position);
     else if (is_at(parser, "("))
         type.dimensions[DIMENSION_WIDTH] = parse_size(parser);
+    if (word->text[0] == 'p' && is_capital(width))
+        type.dimensions[DIMENSION_SPACE] =
+            named_type(parser, width, word->position, BINDING_SIZE).dimensions[DIMENSION_SPACE];
     if (parser->context == IN_DEFINITION)
         type.dimensions[DIMENSION_LANES] = fixed_size(1);
     return type;
@@ -274,7 +277,7 @@ static void settle_type(Parser *parser, TermId term, const uint8_t *numbers)
         Size *size = &notes->type.dimensions[dimension];
         bool is_whole = resolve(parser, size);
         if (size->variable && !numbers[size->variable]) {
-            if (is_node && dimension != DIMENSION_SPACE)
+            if (is_node)
                 fail_at(parser, notes->position, "the pattern does not determine the type %s; write it after a ':'",
                         spell_pattern(parser, notes->type, false));
             is_whole = unify(parser, *size, fixed_size(defaults[dimension])) && resolve(parser, size);

@@ -126,15 +126,15 @@ enum {
     X(SDIV, sdiv) \
     X(UREM, urem) \
     X(SREM, srem) \
-    X(UMULH, umulh) X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) \
-        X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) \
-            X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) \
-                X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) \
-                    X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) \
-                        X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
-                            X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
-                                X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) \
-                                    X(READ, read) X(THREAD, thread) X(EXEC, exec)
+    X(UMULH, umulh) \
+    X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) \
+        X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
+            X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) \
+                X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) \
+                    X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) \
+                        X(FLOAT_CONVERT, float_convert) X(FLOAT_FROM_SIGNED, float_from_signed) \
+                            X(FLOAT_FROM_UNSIGNED, float_from_unsigned) X(FLOAT_TO_SIGNED, float_to_signed) \
+                                X(FLOAT_TO_UNSIGNED, float_to_unsigned) X(READ, read) X(THREAD, thread) X(EXEC, exec)
 
 #define PRIMITIVE_ENUMERATOR(upper, lower) PRIMITIVE_##upper,
 typedef enum { NO_PRIMITIVE, PRIMITIVES(PRIMITIVE_ENUMERATOR) PRIMITIVE_COUNT } Primitive;
@@ -215,10 +215,11 @@ typedef struct {
     uint8_t profit_count;
     uint16_t phases;                 /* a bit for each Phase */
     uint8_t pattern_size;            /* calls that are matched */
-    uint8_t result_size;             /* nodes made, at most */
+    uint8_t made_count;              /* calls of the result that are not constant */
+    uint8_t result_size;             /* those of them that will not be folded */
     uint8_t result_constraint_count; /* they come first; a graph that matches meets the others */
     bool may_grow;
-    uint8_t padding[6];
+    uint8_t padding[5];
 } Rule;
 
 /* ---- The matcher's tables ---- */

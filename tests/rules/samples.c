@@ -49,6 +49,8 @@ static Wide random_lane(uint64_t *state, Type type)
     static const long double floats[] = {0.0L, -0.0L, 1, -1, 2, 0.5L, 0.25L, 3, 255, INFINITY, -INFINITY, NAN};
     unsigned width = lane_bits(type), choice = next_random(state) % 12;
     Wide bit = (Wide)1 << next_random(state) % width, any = (Wide)next_random(state) << 64 | next_random(state);
+    if (is_float(type) && choice == 0 && any % 4 == 0 && width < 80)
+        return float_to_bits(INFINITY, width) | 1; /* a signalling NaN */
     if (is_float(type))
         return float_to_bits(
             choice < 9 ? floats[any % COUNT_OF(floats)] : ldexpl((int64_t)any, (int)(any >> 64) % 40 - 60), width);
@@ -87,7 +89,7 @@ static bool choose_sizes(Sample *sample)
                                                           KIND_INTEGER, KIND_FLOAT, KIND_FLOAT, KIND_POINTER},
                                                          {1, 8, 8, 8, 16, 16, 32, 32, 64, 64, 80, 128},
                                                          {1, 1, 1, 1, 1, 2, 4, 4, 8, 16, 32, 64},
-                                                         {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
+                                                         {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1}};
     const RuleSet *set = sample->sandbox->set;
     const Scope *scope = &sample->rule->scope;
     for (unsigned i = 0; i < scope->type_count * DIMENSION_COUNT; i++) {

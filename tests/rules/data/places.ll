@@ -55,3 +55,14 @@ define i32 @unshared(i32 %a, i32 %b, i32 %c) {
   %sum = add i32 %first, %second
   ret i32 %sum
 }
+
+; A pointer that a rule makes is in the address space of the one it comes from.
+; CHECK: define .*@in_space
+; CHECK-NEXT: b0
+; CHECK-NEXT: getelementptr i8, ptr addrspace\(1\) %[a-z0-9]+, i64 %
+; CHECK-NEXT: getelementptr i8, ptr addrspace\(1\) %[a-z0-9]+, i64 8
+define ptr addrspace(1) @in_space(ptr addrspace(1) %p, i64 %i) {
+  %offset = add i64 %i, 8
+  %address = getelementptr i8, ptr addrspace(1) %p, i64 %offset
+  ret ptr addrspace(1) %address
+}
