@@ -1,6 +1,8 @@
-/* What the two halves of the printer share: print.c writes symbols and constants, print_body.c instructions. */
+/* What the parts of the printer share: print.c writes symbols and constants, print_body.c and print_calls.c
+ * instructions. */
 #pragma once
 
+#include "analysis/flow.h"
 #include "ir/spelling.h"
 #include "ir/text.h"
 
@@ -10,6 +12,14 @@ typedef struct {
     Names declared;      /* the lines in `declarations` */
     Output declarations; /* of the intrinsics that were called */
 } Printer;
+
+typedef struct {
+    Printer *printer;
+    Output *out;
+    const Function *fn;
+    const Flow *flow;
+    uint32_t *numbers; /* by NodeId */
+} BodyPrinter;
 
 void print_quoted(Output *out, const void *bytes, size_t length);
 void print_symbol_name(Output *out, const Module *module, SymbolId id);
@@ -22,3 +32,10 @@ void print_parameter(Output *out, const Parameter *parameter);
 void print_results(Output *out, const Parameter *results, uint32_t count, bool with_flags);
 
 void print_body(Printer *printer, Function *fn, Arena scratch);
+/* Writes `format`, in which these take an argument: $v a value, $V a value after its type, $t a type, $u an unsigned,
+ * $s a string. */
+void print_pattern(const BodyPrinter *body, const char *format, ...);
+void print_intrinsic(const BodyPrinter *body, NodeId id);
+void print_result_types(const BodyPrinter *body, NodeId id, bool with_flags);
+void print_call(const BodyPrinter *body, NodeId id);
+void print_inline_assembly(const BodyPrinter *body, NodeId id);

@@ -1,5 +1,5 @@
 /* What the parts of the IR reader share: read_values.c takes words, types and constants from the text, read.c
- * symbols, and read_body.c instructions. */
+ * symbols, and read_body.c and read_calls.c instructions. */
 #pragma once
 
 #include "ir/builder.h"
@@ -30,6 +30,7 @@ typedef struct {
     Table local_indices; /* by Name */
     List(Local) locals;
     List(Aggregate) aggregates;
+    Aggregate aggregate; /* what the current instruction gives, if that is a structure */
 } Reader;
 
 enum { MAX_TYPE_DEPTH = 64 };
@@ -76,5 +77,9 @@ void read_lanes(Reader *reader, Type type, Wide lanes[MAX_LANES]);
 /* Takes `@name` or a constant getelementptr of it. */
 bool take_address(Reader *reader, SymbolId *symbol, int64_t *addend);
 
+NodeId read_value(Reader *reader, Type type);
+NodeId read_typed_value(Reader *reader);
+NodeId read_next_value(Reader *reader);
+NodeId read_call(Reader *reader);
 /* Reads from after the `{` to past the `}`. */
 void read_body(Reader *reader, SymbolId symbol, const Name *parameter_names);

@@ -1,0 +1,182 @@
+/* Reads what LLVM writes as a call: calls, operations that it has as intrinsics or not at all, and inline assembly. */
+#include "ir/reader.h"
+
+static void read_immediate_metadata(Reader *reader, NodeShape *shape)
+{
+    if (!take_word(reader, ", !shape !{"))
+        return;
+    shape->immediate = reader->fn->nodes[read_typed_value(reader)].immediate;
+    shape->flags = (uint8_t)reader->fn->nodes[read_next_value(reader)].immediate & ~FLAG_POOLED;
+    require_word(reader, "}");
+}
+
+/* The longest name that the callee's starts with, since suffixes follow it after a dot. */
+static Opcode find_intrinsic(Reader *reader, const char *place, const char *name)
+{
+    bool is_own = name[0] == 'm';
+    name = strchr(name, '.') + 1;
+    for (const char *end = name + strlen(name); end; end = memrchr(name, '.', (size_t)(end - name))) {
+        size_t length = (size_t)(end - name);
+        Opcode own = is_own ? find_operation(reader->module, name, length) : OP_NONE;
+        if (own >= OP_GENERIC_COUNT ||
+            (own > OP_SLOT && operation_of(reader->module, own)->operation_class == CLASS_PURE))
+            return own;
+        for (Opcode op = 0; op < OP_GENERIC_COUNT; op++) {
+            const Spelling *spelling = spelling_of(op);
+            if (!is_own && spelling->form >= FORM_INTRINSIC && strlen(spelling->name) == length &&
+                memcmp(spelling->name, name, length) == 0)
+                return op;
+        }
+    }
+    FAIL_AT(reader, place, "unknown operation");
+}
+
+static NodeId read_intrinsic(Reader *reader, Results results)
+{
+    Function *fn = reader->fn;
+    const char *place = reader->next;
+    require_word(reader, "@");
+    NodeShape shape = {.op = find_intrinsic(reader, place, name_text(reader->module->names, read_name(reader)))};
+    shape.type = results.count ? results.items[results.count - 1].type : TYPE_VOID;
+    NodeId operands[MAX_ABI_PIECES] = {0};
+    uint32_t count = 0, alignment = UINT32_MAX;
+    for (require_word(reader, "("); !take_word(reader, ")"); count++) {
+        if (count > 0)
+            require_word(reader, ",");
+        if (count == COUNT_OF(operands))
+            FAIL(reader, "too many operands");
+        Parameter parameter = {.type = read_type(reader), .alignment = 1};
+        read_attributes(reader, &parameter);
+        if (is_pointer(parameter.type) && parameter.alignment < alignment)
+            alignment = parameter.alignment;
+        operands[count] = read_value(reader, parameter.type);
+    }
+    read_immediate_metadata(reader, &shape);
+    bool ends_with_true = count > 0 && is_constant_equal_to(fn, operands[count - 1], 1);
+    switch (shape.op) {
+    case OP_ABS:
+    case OP_CTLZ:
+    case OP_CTTZ:
+        if (count == 2 && ends_with_true)
+            shape.flags = shape.op == OP_ABS ? FLAG_NSW : FLAG_NONZERO;
+        count = count > 0;
+        break;
+    case OP_FRAME_ADDRESS:
+    case OP_RETURN_ADDRESS: count = 0; break;
+    case OP_PREFETCH:
+        shape.immediate = (fn->nodes[operands[1]].immediate & 1) << 2 | (fn->nodes[operands[2]].immediate & 3);
+        count = count > 0;
+        break;
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET:
+    case OP_MASKED_LOAD:
+    case OP_MASKED_STORE: {
+        Access access = aligned_access(alignment);
+        access.is_volatile = count == 4 && ends_with_true;
+        bool is_swapped = shape.op == OP_MASKED_STORE;
+        if (count < 3)
+            FAIL_AT(reader, place, "too few operands");
+        return build_access(fn, shape.op, shape.type, access,
+                            (NodeId[]){operands[is_swapped], operands[!is_swapped], operands[2]}, 3);
+    }
+    default: break;
+    }
+    if (count == 0 && operation_of(reader->module, shape.op)->operation_class == CLASS_TRAPPING)
+        FAIL_AT(reader, place, "too few operands");
+    NodeId node = build_node(fn, shape, operands, count);
+    if (results.count == 2 && count == 2) {
+        Opcode op = shape.op == OP_SSUBO ? OP_SUB : shape.op == OP_UMULO || shape.op == OP_SMULO ? OP_MUL : OP_ADD;
+        reader->aggregate = (Aggregate){{build_binary(fn, op, operands[0], operands[1]), node}, 2};
+    }
+    return node;
+}
+
+static InlineAssembly read_assembly(Reader *reader, const Results *results)
+{
+    Arena *arena = &reader->module->arena;
+    Output text = {0};
+    take_word(reader, "sideeffect");
+    const char *written = read_string(reader, NULL);
+    require_word(reader, ",");
+    const char *place = reader->next;
+    char *rest = read_string(reader, NULL);
+    translate_llvm_template(&text, written);
+    InlineAssembly assembly = {.text = arena_string(arena, output_text(&text), text.length)};
+    output_free(&text);
+
+    AsmOperand *operands = arena_array(arena, AsmOperand, strlen(rest) + 1);
+    const char **clobbers = arena_array(arena, const char *, strlen(rest) + 1);
+    uint32_t output_count = 0;
+    for (char *item; rest && *rest && (item = strsep(&rest, ","));) {
+        if (strncmp(item, "~{", 2) == 0) {
+            item += 2;
+            clobbers[assembly.clobber_count++] = strsep(&item, "}");
+            continue;
+        }
+        for (char *bar = item; (bar = strchr(bar, '|'));)
+            *bar = ',';
+        AsmOperand *operand = &operands[assembly.operand_count++];
+        operand->constraint = item + strspn(item, "=*");
+        operand->kind = strchr(item, '*') ? ASM_MEMORY : *item == '=' ? ASM_OUTPUT : ASM_INPUT;
+        if (operand->kind == ASM_OUTPUT && output_count++ < results->count)
+            operand->type = results->items[output_count - 1].type;
+    }
+    if (output_count != results->count)
+        FAIL_AT(reader, place, "the constraints name %u outputs, but the type has %u", output_count, results->count);
+    assembly.operands = operands;
+    assembly.clobbers = clobbers;
+    return assembly;
+}
+
+static NodeId build_assembly(Reader *reader, InlineAssembly assembly, Type type, NodeList inputs)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < assembly.operand_count; i++)
+        if (assembly.operands[i].kind != ASM_OUTPUT && count++ < inputs.count)
+            ((AsmOperand *)assembly.operands)[i].type = node_type(reader->fn, inputs.items[count - 1]);
+    if (count != inputs.count)
+        FAIL(reader, "the constraints name %u inputs, but there are %u", count, inputs.count);
+    NodeShape shape = {OP_ASM, 0, type, {reader->module->assemblies.count}};
+    list_push(&reader->module->arena, &reader->module->assemblies, assembly);
+    return build_node(reader->fn, shape, inputs.items, inputs.count);
+}
+
+NodeId read_call(Reader *reader)
+{
+    Function *fn = reader->fn;
+    Results results = read_results(reader);
+    if (strncmp(reader->next, "@llvm.", 6) == 0 || strncmp(reader->next, "@mcc.", 5) == 0)
+        return read_intrinsic(reader, results);
+    Signature signature = {.results = results.items, .result_count = results.count};
+    if (take_word(reader, "(")) {
+        for (; *reader->next != ')' && !(signature.is_variadic = take_word(reader, "..."));
+             take_word(reader, ","), signature.fixed_count++)
+            read_type(reader);
+        require_word(reader, ")");
+    }
+    bool is_assembly = take_word(reader, "asm");
+    InlineAssembly assembly = is_assembly ? read_assembly(reader, &results) : (InlineAssembly){0};
+    NodeId callee = is_assembly ? NO_NODE : read_value(reader, TYPE_POINTER);
+    List(Parameter) parameters = {0};
+    NodeList arguments = {0};
+    for (require_word(reader, "("); !take_word(reader, ")");) {
+        if (arguments.count > 0)
+            require_word(reader, ",");
+        list_push(reader->arena, &parameters, read_parameter(reader));
+        list_push(reader->arena, &arguments, read_value(reader, list_last(&parameters).type));
+    }
+    if (signature.fixed_count > parameters.count)
+        FAIL(reader, "the call has too few arguments");
+    signature.parameters = parameters.items;
+    signature.parameter_count = parameters.count;
+    Type type = results.count > 1 ? TYPE_TUPLE : results.items[0].type;
+    NodeId call = is_assembly ? build_assembly(reader, assembly, type, arguments)
+                              : build_call(fn, intern_signature(reader->module, &signature), callee, arguments.items,
+                                           arguments.count);
+    for (uint32_t i = 0; type == TYPE_TUPLE && i < results.count; i++)
+        reader->aggregate.fields[reader->aggregate.count++] = build_result(fn, call, i, results.items[i].type);
+    if (take_word(reader, "#"))
+        read_number(reader, UINT32_MAX);
+    return call;
+}
