@@ -9,10 +9,11 @@
 
 /* Sizes are in instructions. */
 enum {
-    PLAIN_GROWTH = 6,
-    LEAF_GROWTH = 14,
-    HINTED_GROWTH = 40,
-    LOOP_FACTOR = 3,
+    PLAIN_GROWTH = 12,
+    LEAF_GROWTH = 26,
+    HINTED_GROWTH = 60,
+    LOOP_FACTOR = 2,
+    WAVE_FACTOR = 6,
     MAX_LAST_CALL_SIZE = 600,
     MAX_CALLER_SIZE = 12000,
     MAX_ADDED_FRAME = 1024, /* bytes, which a recursive caller pays at every level */
@@ -125,7 +126,7 @@ static uint32_t allowed_growth(Inliner *inliner, NodeId call, const Symbol *symb
                                                          : LEAF_GROWTH;
     /* Where lanes run in waves a call costs hundreds of registers their freedom. */
     if (fn->module->target->has_waves)
-        return growth * LOOP_FACTOR * LOOP_FACTOR;
+        return growth * WAVE_FACTOR;
     return loop_depth(flow_of(fn, *inliner->arena), block) > 0 ? growth * LOOP_FACTOR : growth;
 }
 
