@@ -110,6 +110,8 @@ void lower_declaration(Lowering *lowering, Entity *variable)
         store_place(lowering, local_place(lowering, variable),
                     build_constant(fn, ir_type(lowering, variable->type), 0));
     fix_value(lowering, variable, fn->cursor.block == ENTRY_BLOCK);
+    Local *local = local_of(lowering, variable);
+    local->is_never_set = local->value && !variable->initialiser && !variable->attributes;
 }
 
 NodeId allocate_on_stack(Lowering *lowering, NodeId size, uint32_t alignment)

@@ -31,6 +31,7 @@ typedef struct {
     VariableId variable; /* holds the value or, for a variable-length array, the address */
     NodeId value;        /* of a variable that is never assigned to, which serves until the frame's `era` passes */
     uint32_t era;
+    bool is_never_set;
 } Local;
 
 /* The state of one body: the function's own, or that of an always_inline function being copied into it. */
@@ -63,7 +64,8 @@ typedef struct {
     List(Entity *) needed;
     Table strings; /* symbols, by the address of their bytes */
     List(Convention) conventions;
-    Table convention_index;
+    List(AbiType) descriptions;
+    Table convention_index, description_index;
 
     Function *fn;
     Variables *variables;
@@ -209,7 +211,7 @@ NodeId size_value(Lowering *lowering, const CType *type);
 /* `pointer` moved by `count` objects of the type that the OFFSET expression points to. */
 NodeId offset_pointer(Lowering *lowering, const Expression *offset, NodeId pointer, NodeId count);
 
-/* ---- calls.c ---- */
+/* ---- conventions.c ---- */
 
 /* `arguments` gives only types; when it is NULL they are those of the function's parameters. */
 Convention classify(Lowering *lowering, const CType *function_type, const Entity *function, const Place *arguments,
@@ -217,6 +219,9 @@ Convention classify(Lowering *lowering, const CType *function_type, const Entity
 AbiType describe_for_abi(Lowering *lowering, CType *type);
 /* The type in which a parameter of a definition arrives. */
 CType *arriving_type(Lowering *lowering, const Entity *function, uint32_t index);
+
+/* ---- calls.c ---- */
+
 void split_into_pieces(Lowering *lowering, Place place, const AbiPassing *passing, NodeId *pieces);
 /* Stores into `place` if it is memory; otherwise only its type counts. */
 Place join_pieces(Lowering *lowering, Place place, const AbiPassing *passing, const NodeId *pieces);

@@ -79,6 +79,10 @@ Place local_place(Lowering *lowering, Entity *variable)
 {
     Local *local = local_of(lowering, variable);
     CType *type = variable->type;
+    if (local->is_never_set && is_warning_wanted(lowering->sema, "uninitialized"))
+        report_named_warning(lowering->module->diagnostics, lowering->fn->position, "uninitialized",
+                             "'%s' is used, but never given a value", text_of(lowering->sema, variable->name));
+    local->is_never_set = false;
     if (local->value && local->era >= lowering->frame->era)
         return value_place(type->plain, resolve(lowering->fn, local->value));
     uint32_t alignment = alignment_of_entity(variable);

@@ -109,11 +109,13 @@ static Expression *parse_va_arg(Parser *parser)
     Expression *list = va_list_address(sema, parse_assignment(parser));
     expect(parser, ',');
     SourcePosition position = here(parser);
-    CType *type = parse_type_name(parser);
+    Expression *sizes;
+    CType *type = parse_sized_type_name(parser, &sizes);
     require_complete(sema, type, position, "this argument");
     if (type->kind == C_ARRAY)
         fail(sema, position, "an argument cannot be an array");
-    return new_list_expression(sema, EXPRESSION_BUILTIN, BUILTIN_VA_ARG, type, &list, 1, position);
+    return make_comma(sema, sizes,
+                      new_list_expression(sema, EXPRESSION_BUILTIN, BUILTIN_VA_ARG, type, &list, 1, position));
 }
 
 /* Those that hold more than their operands, or shape the graph, are lowering's alone to build. */

@@ -455,6 +455,7 @@ void parse_function_body(Parser *parser)
     uint32_t error_count = sema->diagnostics->error_count;
     parser->tail = &body->statements;
     parser->scope = NULL;
+    parser->sizes = NULL;
     if (body->prototype->sizes)
         add_statement(parser, STATEMENT_EVALUATE, body->prototype->sizes, here(parser));
     parse_braced_items(parser);

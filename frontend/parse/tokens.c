@@ -98,6 +98,8 @@ static void skip_item(Parser *parser, int32_t brace_depth, unsigned header_semic
             kind == '}' && (parser->token.flags & TOKEN_STARTS_LINE || parser->token.kind >= TOKEN_FIRST_KEYWORD);
         if (parser->brace_depth > brace_depth)
             continue;
+        if (kind == ')' && (is_word(parser->token) || is_at(parser, '{'))) /* the header has ended early */
+            header_semicolons = 0;
         if (kind == ';' && header_semicolons > 0)
             header_semicolons--;
         else if ((kind == ';' || ends_block) && !is_at(parser, TOKEN_ELSE))

@@ -244,6 +244,8 @@ Entity *declare(Sema *sema, const Declaration *declaration)
             fail(sema, declaration->position, "a typedef cannot have an initialiser");
         Entity *entity = new_entity(sema, ENTITY_TYPEDEF, declaration->name, declaration->type, declaration->position);
         declare_unique(sema, entity);
+        if (entity->type->tag && !entity->type->tag->typedef_name)
+            entity->type->tag->typedef_name = entity->name;
         return entity;
     }
     if (declaration->storage == STORAGE_REGISTER && sema->scopes.count == 0 && declaration->attributes.assembly_name)

@@ -34,6 +34,8 @@ static const char *spell_specifier(CTypes *types, const CType *type)
                                                        "float",
                                                        "double",
                                                        "long double"};
+    if (type->tag && !type->tag->name && type->tag->typedef_name)
+        return name_text(types->names, type->tag->typedef_name);
     if (type->tag) {
         const char *keyword = type->kind == C_STRUCT ? "struct" : type->kind == C_UNION ? "union" : "enum";
         return arena_format(types->arena, "%s %s", keyword,

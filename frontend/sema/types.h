@@ -63,6 +63,7 @@ typedef struct {
 /* What the variants of a structure, union or enumeration share. */
 typedef struct {
     Name name;
+    Name typedef_name; /* what messages call it if it has no name */
     SourcePosition position;
     Member *members;
     uint32_t member_count;

@@ -63,5 +63,6 @@ accepts 5000 "$function" 'if (x == %d) g(%d); else ' ';' '' 'return x; }'
 accepts 20000 "$function switch (x) {" 'case %d:' 'x++; }' '' 'return x; }'
 accepts 20000 "$function" 'l%d:' '' '' 'return x; }'
 accepts 100000 'int table[] = {' '%d,' '' '' '};'
+accepts 100 'typedef int t0;' 'typedef union { t%d a, b; } t%d;' 't100 f(t100 x) { return x; }' '' ''
 accepts 1 'char big[1u << 30], sparse[1u << 30] = {1, [1u << 29] = 2};' '' '' '' ''
 exit $status

@@ -3,6 +3,7 @@ struct Unknown *unknown;
 const int fixed = 1;
 int takes_two(int, char *), counter, cells[2];
 void nothing(void);
+typedef struct { int only; } Named;
 
 void faults(double real, const char *text, register int fast)
 {
@@ -41,6 +42,7 @@ void faults(double real, const char *text, register int fast)
     takes_two(1, text); // warning: discards qualifiers
     takes_two(1, cells); // error: incompatible pointer types: 'int *' to 'char *'
     counter = point; // error: cannot convert 'struct Point' to 'int'
+    counter = (Named){1}; // error: cannot convert 'Named' to 'int'
     counter = nothing(); // error: cannot convert 'void' to 'int'
     (char *)real; // error: cannot cast 'double' to 'char *'
     sizeof *unknown; // error: incomplete type

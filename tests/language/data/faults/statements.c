@@ -19,6 +19,7 @@ int structure(int x, double real)
     if (x +) x++; else x--; // error: expected an expression
     x++;
     else x++; // error: 'else' has no 'if'
+    for (int i = 0, i < 3; i++) x++; // error: redefinition of 'i'
     for (static int i;;) {} // error: only declare automatic variables
     if (sizeof(enum { INNER })) x = INNER;
     x = INNER; // error: undeclared identifier 'INNER'

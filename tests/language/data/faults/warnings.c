@@ -24,6 +24,7 @@ int *mistakes(int x, long big, unsigned char *bytes)
     return &x; // warning: address of local variable 'x'
 }
 
+int unset(void) { int x; return x + 1; } // warning: 'x' is used, but never given a value
 int falls_off(int x) { if (x) return 1; } // warning: can reach its end
 int loops(int x) { for (;;) if (x) return 1; }
 int stops(int x) { if (x) return 1; stop(); }
