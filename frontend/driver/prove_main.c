@@ -18,6 +18,7 @@ static const char usage[] =
     "  --target=NAME    read the files as rules for this target\n"
     "  --no-solver      only test, even if z3 is on the PATH\n"
     "  --cache=FOLDER   keep z3's answers here (default: $MCC_PROOF_CACHE, or proofs/ beside this program)\n"
+    "  --effort=N       let z3 work N times as long on each question\n"
     "  --queries=FOLDER leave the queries that z3 gives up on here\n"
     "  -j, --jobs=N     use N threads (default: one for each processor)\n"
     "  -v, --verbose    list every rule, with its verdict and time\n"
@@ -43,16 +44,30 @@ static _Noreturn void refuse(const char *subject, const char *complaint)
     exit(STATUS_BAD_INPUT);
 }
 
+static unsigned read_count(const char *text)
+{
+    enum { MAX_COUNT = 1000 };
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+    if (*end || count < 1 || count > MAX_COUNT)
+        refuse(text, "not a number from 1 to 1000");
+    return (unsigned)count;
+}
+
 static void read_options(Job *job, int count, char **arguments)
 {
-    static const struct option options[] = {
-        {"rule", required_argument, NULL, 'r'},    {"target", required_argument, NULL, 't'},
-        {"no-solver", no_argument, NULL, 'n'},     {"cache", required_argument, NULL, 'c'},
-        {"queries", required_argument, NULL, 'q'}, {"jobs", required_argument, NULL, 'j'},
-        {"verbose", no_argument, NULL, 'v'},       {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},       {0}};
+    static const struct option options[] = {{"rule", required_argument, NULL, 'r'},
+                                            {"target", required_argument, NULL, 't'},
+                                            {"no-solver", no_argument, NULL, 'n'},
+                                            {"cache", required_argument, NULL, 'c'},
+                                            {"queries", required_argument, NULL, 'q'},
+                                            {"jobs", required_argument, NULL, 'j'},
+                                            {"effort", required_argument, NULL, 'e'},
+                                            {"verbose", no_argument, NULL, 'v'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, 'V'},
+                                            {0}};
     for (int letter; (letter = getopt_long(count, arguments, "j:vh", options, NULL)) != -1;) {
-        char *end;
         switch (letter) {
         case 'r': job->name_filter = optarg; break;
         case 'n': job->options.uses_solver = false; break;
@@ -64,11 +79,8 @@ static void read_options(Job *job, int count, char **arguments)
             if (!job->target)
                 refuse(optarg, "no such target");
             break;
-        case 'j':
-            job->options.thread_count = (unsigned)strtoul(optarg, &end, 10);
-            if (*end || !job->options.thread_count)
-                refuse(optarg, "not a number of threads");
-            break;
+        case 'j': job->options.thread_count = read_count(optarg); break;
+        case 'e': job->options.effort = read_count(optarg); break;
         case 'h':
         case 'V': fputs(letter == 'h' ? usage : "mcc-prove " MCC_VERSION "\n", stdout); exit(0);
         default: refuse("bad option", "try --help");

@@ -116,6 +116,11 @@ static Expression simplify(Formula *formula, const Form *form)
     case PRIMITIVE_SHL:
     case PRIMITIVE_LSHR:
     case PRIMITIVE_ASHR: return equals(formula, b, 0) ? a : NO_EXPRESSION;
+    case PRIMITIVE_UREM: {
+        Wide divisor = is_known(formula, b) ? form_at(formula, b)->value : 0;
+        return divisor && !(divisor & (divisor - 1)) ? make_with(formula, PRIMITIVE_AND, a, divisor - 1)
+                                                     : NO_EXPRESSION;
+    }
     case PRIMITIVE_EQ: return a == b ? TRUE_EXPRESSION : NO_EXPRESSION;
     case PRIMITIVE_NE: return make_not(formula, make_binary(formula, PRIMITIVE_EQ, a, b));
     case PRIMITIVE_ULE:

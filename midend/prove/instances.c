@@ -20,12 +20,30 @@ typedef struct {
     Instances found;
 } Search;
 
+static const Size *lanes_of(const RuleSet *set, const Rule *rule, const Term *term)
+{
+    return &set->types.items[rule->scope.first_type + term->type].dimensions[DIMENSION_LANES];
+}
+
+/* A computed constant that has fewer lanes than the node it feeds gives lane 0 of its variables to every lane. */
+static bool spreads_one_lane(const RuleSet *set, const Rule *rule, const Term *node)
+{
+    for (unsigned i = 0; i < node->operand_count && !(node->traits & TERM_IS_CONSTANT); i++) {
+        const Term *source = term_at(set, term_operand(set, node, i));
+        if ((source->traits & (TERM_IS_CONSTANT | TERM_IS_FIXED | TERM_IS_MATCHED)) == TERM_IS_CONSTANT &&
+            memcmp(lanes_of(set, rule, source), lanes_of(set, rule, term_at(set, rule->pattern)), sizeof(Size)) != 0)
+            return true;
+    }
+    return false;
+}
+
 bool is_lane_wise_rule(const RuleSet *set, const Rule *rule)
 {
     for (unsigned i = 0; i < rule->scope.term_count; i++) {
         const Term *term = term_at(set, rule->scope.first_term + i);
         if (term->kind == TERM_LANE || term->kind == TERM_INDEX || term->kind == TERM_BITS ||
-            (term->kind == TERM_CALL && !definition_at(set, term->operation)->is_lane_wise))
+            (term->kind == TERM_CALL &&
+             (!definition_at(set, term->operation)->is_lane_wise || spreads_one_lane(set, rule, term))))
             return false;
     }
     return true;
@@ -86,13 +104,16 @@ static bool meets_constraints(Search *search, unsigned variable)
     return true;
 }
 
-/* At a width where a number that the rule spells out is cut short, the rule says something else. */
+/* At a width where a number that the rule spells out is cut short, the rule says something else. Nor
+ * has memory any units smaller than a byte. */
 static bool is_faithful_miniature(const Search *search, const Frame *frame)
 {
     bool is_miniature = false;
     for (unsigned i = 0; i < frame->scope->term_count; i++) {
         const Term *term = term_at(search->set, frame->scope->first_term + i);
         unsigned width = lane_bits(frame->types[term->type]);
+        if (term->kind == TERM_CALL && definition_at(search->set, term->operation)->class == CLASS_MEMORY)
+            return false;
         if (width <= 1 || width >= 8)
             continue;
         int64_t number = term->kind == TERM_SIZE      ? size_in(frame, term->size)

@@ -72,8 +72,7 @@ static Lane read_indexed(Call *call, TermId variable, Expression index, bool is_
     unsigned count = is_thread ? WAVE_THREADS : lane_count(type_in(&call->frame, variable));
     call->meaning->reads_threads |= is_thread;
     index = make_resize(formula, index, 8);
-    index = is_power_of_two(count) ? make_with(formula, PRIMITIVE_AND, index, count - 1)
-                                   : make_with(formula, PRIMITIVE_UREM, index, count);
+    index = make_with(formula, PRIMITIVE_UREM, index, count);
     Lane result = {0};
     for (unsigned i = 0; i < count; i++) {
         if (is_known(formula, index) && form_at(formula, index)->value != i)
@@ -115,7 +114,7 @@ static Lane read_bits(Call *call, TermId variable, Expression offset, unsigned w
 static Expression probe_offset(Formula *formula, Expression address)
 {
     Expression probe = make_resize(formula, choice(formula, CHOICE_PROBE, ADDRESS_BITS), width_of(formula, address));
-    return make_binary(formula, PRIMITIVE_SUB, probe, address);
+    return make_resize(formula, make_binary(formula, PRIMITIVE_SUB, probe, address), ADDRESS_BITS);
 }
 
 static Lane read_memory(Formula *formula, Expression address, unsigned width)

@@ -31,6 +31,7 @@ typedef struct {
     RuleCheck *check;
     Solver *solver; /* or NULL */
     Arena *arena;
+    Method *method; /* that last worked */
 } Checker;
 
 static Agenda draw_up_agenda(const Checker *checker, bool is_small)
@@ -67,15 +68,15 @@ static Answer look_for_fault(const Checker *checker, const Obligation *obligatio
 {
     Question question = obligation->question;
     Wide *values = room_for_values(question.formula);
-    Answer answer =
-        budget ? test_question(&question, values, budget) : solve_question(checker->solver, &question, values);
+    Answer answer = budget ? test_question(&question, values, budget)
+                           : solve_question(checker->solver, &question, checker->method, values);
     if (answer == ANSWER_YES &&
         question.conditions.count <= obligation->claim->guards.count + obligation->claim->givens.count) {
         /* An assumption that was left out may rule the example out. */
         question = ask_about_fault(obligation->claim, obligation->fault, true);
         values = room_for_values(question.formula);
         answer = budget ? test_question(&question, values, UNPROVED_BUDGET)
-                        : solve_question(checker->solver, &question, values);
+                        : solve_question(checker->solver, &question, checker->method, values);
     }
     if (answer == ANSWER_YES) {
         report_counterexample(checker->check, obligation->instance, &question, obligation->fault, values);
@@ -107,7 +108,7 @@ static Answer can_guards_hold(const Checker *checker, const Agenda *agenda, bool
     Answer verdict = ANSWER_NO;
     for (uint32_t i = 0; i < agenda->claims.count && verdict != ANSWER_YES; i++) {
         Question question = ask_about_guards(agenda->claims.items[i]);
-        Answer answer = asks_solver ? solve_question(checker->solver, &question, NULL)
+        Answer answer = asks_solver ? solve_question(checker->solver, &question, &(Method){METHOD_BITS}, NULL)
                                     : test_question(&question, room_for_values(question.formula), GUARD_BUDGET);
         verdict = answer == ANSWER_NO ? verdict : answer;
     }
@@ -140,8 +141,9 @@ static void check_rule(const Checker *checker)
     if (!passes_tests(checker, &small, SMALL_BUDGET) || !passes_tests(checker, &real, REAL_BUDGET) ||
         !can_fire(checker, &small, &real) || !checker->solver)
         return;
-    /* Wider instances only get harder, so the first that defeats the solver ends its work. */
-    for (uint32_t i = 0; i < real.obligations.count; i++) {
+    /* The widest instance is the hardest. If it defeats the solver, no more work is wasted on the rule; if not, the
+     * method that won is likely to win again. */
+    for (uint32_t i = real.obligations.count; i-- > 0;) {
         Obligation *obligation = &real.obligations.items[i];
         Answer answer = obligation->is_settled ? ANSWER_NO : look_for_fault(checker, obligation, 0);
         obligation->is_settled = answer == ANSWER_NO;
@@ -176,13 +178,16 @@ static double seconds_now(void)
 static void *do_work(void *argument)
 {
     Work *work = argument;
-    Solver solver = {.cache = &work->cache, .query_folder = work->options->query_folder};
+    Solver solver = {.cache = &work->cache,
+                     .query_folder = work->options->query_folder,
+                     .effort = work->options->effort ? work->options->effort : 1};
     Arena arena = arena_create();
     for (size_t i = atomic_fetch_add(&work->next, 1); i < work->count; i = atomic_fetch_add(&work->next, 1)) {
         Arena scratch = arena;
         double start = seconds_now();
         solver.has_broken = false;
-        check_rule(&(Checker){&work->checks[i], work->options->uses_solver ? &solver : NULL, &scratch});
+        check_rule(
+            &(Checker){&work->checks[i], work->options->uses_solver ? &solver : NULL, &scratch, &(Method){NO_METHOD}});
         work->checks[i].seconds = seconds_now() - start;
     }
     stop_solver(&solver);

@@ -20,6 +20,7 @@ typedef struct {
     bool uses_solver;         /* z3, which is_solver_installed() looks for */
     const char *cache_folder; /* may be NULL */
     const char *query_folder; /* if set, gets each query that the solver gives up on */
+    unsigned effort;          /* multiplies the solver's limits; 0 is 1 */
     unsigned thread_count;    /* 0 for one on each processor */
 } ProofOptions;
 

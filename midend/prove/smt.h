@@ -7,8 +7,9 @@
 /* In bit-vectors and floats. Exact. */
 void write_in_bit_vectors(Output *out, const Question *question);
 /* In unbounded integers, where products and quotients are easy. Bitwise operations and floats are described only
- * loosely, so only a "no" can be trusted. */
-void write_in_integers(Output *out, const Question *question);
+ * loosely, so only a "no" can be trusted. With `has_positions` it is the other way round: products are loose, and
+ * bits are described. */
+void write_in_integers(Output *out, const Question *question, bool has_positions);
 
 /* ---- For the two writers ---- */
 
@@ -18,6 +19,8 @@ typedef struct {
     Expression id; /* the one being written */
     const Form *form;
     void (*write_number)(Output *out, Wide value, unsigned width);
+    bool is_signed;       /* products are better spelt as signed */
+    const uint8_t *marks; /* from declare_positions, or NULL */
 } SmtWriter;
 
 /* Copies `text`, with these replaced:
@@ -31,6 +34,9 @@ bool write_logic(const SmtWriter *writer);
 /* Writes the assertion: for each expression `bind` opens some lets and returns how many, and `constrain` may add
  * conjuncts beside the conditions. */
 void write_assertion(SmtWriter *writer, unsigned (*bind)(const SmtWriter *), void (*constrain)(const SmtWriter *));
+const uint8_t *declare_positions(SmtWriter *writer);
+void constrain_positions(const SmtWriter *writer);
+
 static inline void point_at(SmtWriter *writer, Expression id)
 {
     writer->id = id;

@@ -1,6 +1,6 @@
-/* Questions in SMT-LIB's theory of integers. A value is the number that it is when read as unsigned, and `sv` with its
- * position is the number that it is when read as signed. What the theory cannot say becomes a new unknown `o…`, of
- * which only some true things are asserted. */
+/* Questions in SMT-LIB's theory of integers. A value `v…` is the number that it is when read as unsigned; `sv…` is
+ * the number that it is when read as signed, and `mv…` the magnitude of that. `qv…` is a quotient. What the theory
+ * cannot say becomes a new unknown `ov…`, of which only some true things are asserted. */
 #include "prove/smt.h"
 
 static void write_number(Output *out, Wide value, unsigned width)
@@ -19,9 +19,21 @@ static bool is_bitwise(const Form *form)
     return form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR && form->width > 1;
 }
 
+static bool is_scaling(const Form *form) { return form->op >= PRIMITIVE_MUL && form->op <= PRIMITIVE_SMULH; }
+static bool is_division(const Form *form) { return form->op >= PRIMITIVE_UDIV && form->op <= PRIMITIVE_SREM; }
+static bool is_signed_scaling(const Form *form)
+{
+    return form->op == PRIMITIVE_SDIV || form->op == PRIMITIVE_SREM || form->op == PRIMITIVE_SMULH;
+}
+
 static bool is_loose(const SmtWriter *writer)
 {
     unsigned op = writer->form->op;
+    bool is_shift = op >= PRIMITIVE_SHL && op <= PRIMITIVE_ASHR;
+    if (writer->marks && (is_shift || is_scaling(writer->form)))
+        return second_operand(writer)->op != FORM_CONSTANT || !is_shift;
+    if (writer->marks && (op == PRIMITIVE_CTLZ || op == PRIMITIVE_CTTZ))
+        return true;
     return is_bitwise(writer->form) ? second_operand(writer)->op != FORM_CONSTANT
                                     : op == PRIMITIVE_POPCOUNT || (op >= PRIMITIVE_FOEQ && op != FORM_CONSTANT);
 }
@@ -78,16 +90,13 @@ static void write_value(const SmtWriter *writer)
     static const char *const values[PRIMITIVE_COUNT] = {
         [PRIMITIVE_ADD] = "(let ((r (+ $a $b))) (ite (> r $m) (- r $m 1) r))",
         [PRIMITIVE_SUB] = "(let ((r (- $a $b))) (ite (< r 0) (+ r $m 1) r))",
-        [PRIMITIVE_MUL] = "(let ((r (* $a $b)) (s (* s$a s$b))) (ite (<= r $m) r (ite (and (< s $t) (>= s (- $t))) "
-                          "(ite (< s 0) (+ s $m 1) s) (mod r (+ $m 1)))))",
-        [PRIMITIVE_UDIV] = "(ite (= $b 0) $m (div $a $b))",
-        [PRIMITIVE_UREM] = "(ite (= $b 0) $a (mod $a $b))",
-        [PRIMITIVE_SDIV] = "(let ((q (ite (= $b 0) $m (div (abs s$a) (abs s$b))))) (ite (or (= q 0) (= (< s$a 0) (< "
-                           "s$b 0))) q (- (+ $m 1) q)))",
-        [PRIMITIVE_SREM] = "(let ((r (ite (= $b 0) (abs s$a) (mod (abs s$a) (abs s$b))))) (ite (or (= r 0) (>= s$a 0)) "
-                           "r (- (+ $m 1) r)))",
-        [PRIMITIVE_UMULH] = "(div (* $a $b) (+ $m 1))",
-        [PRIMITIVE_SMULH] = "(let ((q (div (* s$a s$b) (+ $m 1)))) (ite (< q 0) (+ q $m 1) q))",
+        [PRIMITIVE_MUL] = "(let ((r (* $a $b))) (ite (<= r $m) r (mod r (+ $m 1))))",
+        [PRIMITIVE_UDIV] = "(ite (= $b 0) $m q$v)",
+        [PRIMITIVE_UREM] = "(- $a (* q$v $b))",
+        [PRIMITIVE_SDIV] =
+            "(let ((q (ite (= $b 0) $m q$v))) (ite (or (= q 0) (= (< s$a 0) (< s$b 0))) q (- (+ $m 1) q)))",
+        [PRIMITIVE_SREM] = "(let ((r (- m$a (* q$v m$b)))) (ite (or (= r 0) (>= s$a 0)) r (- (+ $m 1) r)))",
+        [PRIMITIVE_UMULH] = "(let ((r (* $a $b))) (ite (<= r $m) 0 (div r (+ $m 1))))",
         [PRIMITIVE_ULT] = "(< $a $b)",
         [PRIMITIVE_SLT] = "(< s$a s$b)",
         [PRIMITIVE_ZEXT] = "$a",
@@ -103,6 +112,13 @@ static void write_value(const SmtWriter *writer)
         write_smt(writer, "))");
     } else if (is_loose(writer)) {
         write_smt(writer, "o$v");
+    } else if (form->op == PRIMITIVE_SMULH || (form->op == PRIMITIVE_MUL && writer->is_signed)) {
+        write_smt(writer,
+                  "(let ((r (ite (= (< s$a 0) (< s$b 0)) (* m$a m$b) (- (* m$a m$b))))) (ite (and (<= (- $t) r) (< r "
+                  "$t)) %s))",
+                  form->op == PRIMITIVE_MUL
+                      ? "(ite (< r 0) (+ r $m 1) r) (mod r (+ $m 1))"
+                      : "(ite (< r 0) $m 0) (let ((q (div r (+ $m 1)))) (ite (< q 0) (+ q $m 1) q))");
     } else if (form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR) {
         write_shift(writer);
     } else if (form->op == PRIMITIVE_CTLZ || form->op == PRIMITIVE_CTTZ) {
@@ -115,6 +131,9 @@ static void write_value(const SmtWriter *writer)
 static unsigned bind(const SmtWriter *writer)
 {
     const Form *form = writer->form;
+    bool divides = is_division(form);
+    if (divides)
+        write_smt(writer, "(let ((q$v (quotient %s)))\n", is_signed_scaling(form) ? "m$a m$b" : "$a $b");
     write_smt(writer, "(let (($v ");
     if (!write_logic(writer))
         write_value(writer);
@@ -122,18 +141,72 @@ static unsigned bind(const SmtWriter *writer)
     if (form->width == 1)
         return 1;
     if (form->op == PRIMITIVE_SEXT)
-        write_smt(writer, "(let ((s$v s$a))\n");
+        write_smt(writer, "(let ((s$v s$a) (m$v m$a))\n");
     else
-        write_smt(writer, "(let ((s$v (ite (> $v $k) (- $v $m 1) $v)))\n", wide_mask(form->width - 1));
-    return 2;
+        write_smt(writer, "(let ((s$v (ite (> $v $k) (- $v $m 1) $v)) (m$v (ite (> $v $k) (- (+ $m 1) $v) $v)))\n",
+                  wide_mask(form->width - 1), wide_mask(form->width - 1));
+    return 2 + divides;
+}
+
+static bool is_signed_product(const SmtWriter *writer, const Form *form)
+{
+    return is_signed_scaling(form) || (form->op == PRIMITIVE_MUL && writer->is_signed);
+}
+
+/* The factor that operand `side` is multiplied by: the other operand, or a quotient. */
+static void write_cofactor(const SmtWriter *writer, Expression id, unsigned side)
+{
+    const Form *form = form_at(writer->question->formula, id);
+    write_smt(writer, " %sv%u",
+              is_division(form)                 ? "q"
+              : is_signed_product(writer, form) ? "m"
+                                                : "",
+              writer->question->positions[is_division(form) ? id : form->operands[!side]]);
+}
+
+/* The greater of two multiples of one number is greater by at least that number. z3 is slow to see this for itself. */
+static void compare_multiples(const SmtWriter *writer, Expression other_id)
+{
+    const Form *form = writer->form, *other = form_at(writer->question->formula, other_id);
+    if (!is_scaling(other) || other_id == writer->id ||
+        is_signed_product(writer, form) != is_signed_product(writer, other))
+        return;
+    for (unsigned side = is_division(form); side < 2; side++)
+        for (unsigned other_side = is_division(other); other_side < 2; other_side++) {
+            if (form->operands[side] != other->operands[other_side] ||
+                (is_division(form) == is_division(other) && form->operands[!side] == other->operands[!other_side]))
+                continue;
+            write_smt(writer, "\n(let ((unit %s%s) (less", is_signed_product(writer, form) ? "m" : "",
+                      side ? "$b" : "$a");
+            write_cofactor(writer, writer->id, side);
+            write_smt(writer, ") (more");
+            write_cofactor(writer, other_id, other_side);
+            write_smt(writer, ")) (=> (< less more) (<= (+ (* less unit) unit) (* more unit))))");
+        }
+}
+
+static void constrain_scaling(const SmtWriter *writer)
+{
+    if (is_division(writer->form))
+        write_smt(writer,
+                  "\n(let (%s) (and (<= 0 q$v a) (<= (* q$v b) a) (ite (= b 0) (= q$v 0) (< a (+ (* q$v b) b)))))",
+                  is_signed_scaling(writer->form) ? "(a m$a) (b m$b)" : "(a $a) (b $b)");
+    for (uint32_t i = 0; i < writer->question->forms.count; i++)
+        compare_multiples(writer, writer->question->forms.items[i]);
 }
 
 static void constrain(const SmtWriter *writer)
 {
     const Form *form = writer->form;
+    if (writer->marks)
+        constrain_positions(writer);
+    else if (is_scaling(form))
+        constrain_scaling(writer);
     if (form->width == 1 || !is_loose(writer))
         return;
     write_smt(writer, "\n(<= 0 o$v $m)");
+    if (writer->marks)
+        return;
     if (is_bitwise(form))
         write_smt(writer,
                   " (<= o$v $a) (<= o$v $b) (<= (- (+ $a $b) o$v) $m) (= (>= o$v $t) (and (>= $a $t) (>= $b $t)))"
@@ -147,11 +220,15 @@ static void constrain(const SmtWriter *writer)
     write_smt(writer, "))");
 }
 
-void write_in_integers(Output *out, const Question *question)
+void write_in_integers(Output *out, const Question *question, bool has_positions)
 {
     SmtWriter writer = {.out = out, .question = question, .write_number = write_number};
+    write_text(out, "(declare-fun quotient (Int Int) Int)\n");
+    writer.marks = has_positions ? declare_positions(&writer) : NULL;
     for (uint32_t i = 0; i < question->forms.count; i++) {
         point_at(&writer, question->forms.items[i]);
+        writer.is_signed |= is_signed_scaling(writer.form);
+
         if (is_loose(&writer))
             write_smt(&writer, "(declare-const o$v %s)\n", writer.form->width == 1 ? "Bool" : "Int");
     }

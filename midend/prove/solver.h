@@ -18,10 +18,11 @@ typedef struct {
 ProofCache open_proof_cache(const char *folder);
 void close_proof_cache(ProofCache *cache);
 
-/* One for each thread. Set `cache` and zero the rest; the process starts when it is first needed. */
+/* One for each thread. Set `cache` and `effort`, and zero the rest; the process starts when it is first needed. */
 typedef struct {
     const ProofCache *cache;
     const char *query_folder; /* if set, a query that is given up on is left there */
+    unsigned effort;          /* multiplies the limits */
     pid_t process;
     FILE *replies;
     bool has_broken; /* it died, or did not understand a query */

@@ -1,12 +1,13 @@
-/* Limits are in z3's own units of work, not in seconds, so that a run repeats on any machine. */
+/* Limits are in z3's own units of work, not in seconds, so that a run repeats on any machine. They are low: what z3
+ * can do at all in a given encoding, it mostly does at once. */
 #include "prove/strategy.h"
 
 #include "prove/smt.h"
 
-enum { QUICK_LIMIT = 300000, INTEGER_LIMIT = 300000, FULL_LIMIT = 3000000 };
-
 typedef struct {
-    bool multiplies, shifts, carries, is_bitwise, has_floats, has_functions;
+    bool shifts, carries, has_floats, has_functions, has_logic;
+    unsigned product_size; /* the single-bit products that multiplying and dividing take */
+    bool is_nonlinear;
 } Traits;
 
 static Traits traits_of(const Question *question)
@@ -14,45 +15,75 @@ static Traits traits_of(const Question *question)
     Traits traits = {0};
     for (uint32_t i = 0; i < question->forms.count; i++) {
         const Form *form = form_at(question->formula, question->forms.items[i]);
-        traits.multiplies |= form->op >= PRIMITIVE_MUL && form->op <= PRIMITIVE_SMULH;
-        traits.shifts |=
-            form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR && !is_known(question->formula, form->operands[1]);
-        traits.has_floats |= form->op >= PRIMITIVE_FOEQ && form->op <= PRIMITIVE_FLOAT_TO_UNSIGNED;
+        bool has_unknown_second = form->count > 1 && !is_known(question->formula, form->operands[1]);
+        if (form->op >= PRIMITIVE_MUL && form->op <= PRIMITIVE_SMULH) {
+            traits.product_size += form->width * (has_unknown_second ? form->width : 4);
+            traits.is_nonlinear |= has_unknown_second;
+        }
+        traits.shifts |= form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR && has_unknown_second;
+        traits.shifts |= form->op >= PRIMITIVE_POPCOUNT && form->op <= PRIMITIVE_CTTZ;
         traits.carries |= form->op == PRIMITIVE_ADD || form->op == PRIMITIVE_SUB || form->op == PRIMITIVE_ULT ||
                           form->op == PRIMITIVE_SLT;
-        traits.is_bitwise |= form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR && form->width > 1 &&
-                             !is_known(question->formula, form->operands[1]);
+        traits.has_logic |=
+            form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR && form->width > 1 && has_unknown_second;
+        traits.has_floats |= form->op >= PRIMITIVE_FOEQ && form->op <= PRIMITIVE_FLOAT_TO_UNSIGNED;
         traits.has_functions |= form->op == FORM_APPLY;
     }
     return traits;
 }
 
-static Answer attempt(Solver *solver, const Question *question, bool is_in_integers, unsigned limit, Wide *values)
+/* 0 if the method is not worth trying. */
+static unsigned limit_for(Method method, Traits traits)
 {
-    Output query = {0};
-    Traits traits = traits_of(question);
-    write_format(&query, "(reset)\n(set-option :rlimit %u)\n", limit);
-    if (!is_in_integers && !traits.has_floats)
-        write_text(&query, traits.has_functions ? "(set-logic QF_UFBV)\n" : "(set-logic QF_BV)\n");
-    (is_in_integers ? write_in_integers : write_in_bit_vectors)(&query, question);
-    write_text(&query, "(check-sat)\n");
-    Answer answer = ask_solver(solver, &query, question, values);
-    output_free(&query);
-    return answer;
+    enum { MAX_PRODUCT_SIZE = 3 * 32 * 32 };
+    switch (method) {
+    case METHOD_REWRITING: return traits.is_nonlinear ? 100000 : 0;
+    case METHOD_POSITIONS: return traits.shifts && !traits.has_floats ? 100000 : 0;
+    case METHOD_INTEGERS:
+        if (traits.has_floats || (traits.shifts && !traits.is_nonlinear))
+            return 0;
+        return traits.product_size ? 100000 : traits.carries ? 50000 : 0;
+    default:
+        return traits.product_size > MAX_PRODUCT_SIZE ? 0
+               : traits.is_nonlinear                  ? 200000
+               : traits.has_floats                    ? 1500000
+                                                      : 2000000;
+    }
 }
 
-Answer solve_question(Solver *solver, const Question *question, Wide *values)
+static Answer attempt(Solver *solver, const Question *question, Method method, Wide *values)
 {
     Traits traits = traits_of(question);
-    if (traits.carries && !traits.multiplies && !traits.shifts && !traits.has_floats &&
-        attempt(solver, question, true, 50000, NULL) == ANSWER_NO)
-        return ANSWER_NO;
-    if (traits.multiplies) {
-        Answer answer = attempt(solver, question, false, QUICK_LIMIT, values);
-        if (answer != ANSWER_UNKNOWN)
-            return answer;
-        if (attempt(solver, question, true, INTEGER_LIMIT, NULL) == ANSWER_NO)
-            return ANSWER_NO;
-    }
-    return attempt(solver, question, false, FULL_LIMIT, values);
+    unsigned limit = limit_for(method, traits);
+    if (!limit)
+        return ANSWER_UNKNOWN;
+    bool is_exact = method == METHOD_BITS || method == METHOD_REWRITING;
+    Output query = {0};
+    write_format(&query, "(reset)\n(set-option :rlimit %u)\n", limit * solver->effort);
+    if (is_exact && !traits.has_floats)
+        write_text(&query, traits.has_functions ? "(set-logic QF_UFBV)\n" : "(set-logic QF_BV)\n");
+    if (is_exact)
+        write_in_bit_vectors(&query, question);
+    else
+        write_in_integers(&query, question, method == METHOD_POSITIONS);
+    write_text(&query, method == METHOD_REWRITING ? "(check-sat-using (then simplify propagate-values solve-eqs (with "
+                                                    "simplify :som true :flat true :hoist_mul false)))\n"
+                       : method == METHOD_INTEGERS
+                           ? "(check-sat-using (then simplify propagate-values solve-eqs smt))\n"
+                           : "(check-sat)\n");
+    Answer answer = ask_solver(solver, &query, question, is_exact ? values : NULL);
+    output_free(&query);
+    return is_exact || answer == ANSWER_NO ? answer : ANSWER_UNKNOWN;
+}
+
+Answer solve_question(Solver *solver, const Question *question, Method *method, Wide *values)
+{
+    Method first = *method;
+    Answer answer = first ? attempt(solver, question, first, values) : ANSWER_UNKNOWN;
+    for (Method next = METHOD_REWRITING; next < METHOD_COUNT && answer == ANSWER_UNKNOWN; next++)
+        if (next != first) {
+            answer = attempt(solver, question, next, values);
+            *method = next;
+        }
+    return answer;
 }

@@ -3,5 +3,8 @@
 
 #include "prove/solver.h"
 
-/* After a "yes", `values` holds the unknowns, unless it is NULL. */
-Answer solve_question(Solver *solver, const Question *question, Wide *values);
+typedef enum { NO_METHOD, METHOD_REWRITING, METHOD_POSITIONS, METHOD_INTEGERS, METHOD_BITS, METHOD_COUNT } Method;
+
+/* `*method` is tried first, and is set to the one that answered. After a "yes", `values` holds the unknowns, unless it
+ * is NULL. */
+Answer solve_question(Solver *solver, const Question *question, Method *method, Wide *values);

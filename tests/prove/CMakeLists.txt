@@ -1,0 +1,6 @@
+mcc_unit_test(encodings mcc_prove mcc_targets)
+mcc_unit_test(expansion mcc_prove analysis_graphs)
+mcc_unit_test(mutants mcc_prove mcc_targets)
+mcc_expect_tests(data/*.rules)
+
+mcc_test(prove/every-rule-tested mcc-prove --no-solver)
