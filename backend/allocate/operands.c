@@ -372,6 +372,13 @@ static void rehouse(Walk *walk, Value value)
         return;
     if (!is_allowed(walk, value, reg, &avoided) || !is_vacant(walk, value, reg))
         reg = life->recipe ? NOWHERE : find_spare(walk, value, avoided);
+    if (reg == NOWHERE && !life->recipe) {
+        const Allocator *allocator = walk->allocator;
+        Mask taken =
+            mask_or(mask_or(avoided, walk->occupied), mask_of_bank(&allocator->mf->preserved, allocator->bank));
+        reg = first_choice(allocator,
+                           mask_starts(mask_without(allocator->allocatable, taken), class_of(allocator->mf, value)));
+    }
     if (reg != NOWHERE)
         settle(walk, value, reg);
     if (reg != NOWHERE || !life->is_in_memory)

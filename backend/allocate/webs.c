@@ -132,7 +132,8 @@ static void join_webs(Allocator *allocator, Web *host, Web *guest, int offset)
     host->is_local &= guest->is_local;
     if (guest->register_class.bytes > host->register_class.bytes)
         host->register_class.bytes = guest->register_class.bytes;
-    if (guest->hint_weight > host->hint_weight && guest->hint >= offset) {
+    if (guest->hint_weight > host->hint_weight && guest->hint >= offset &&
+        (guest->hint - offset) % host->register_class.alignment == 0) {
         host->hint = guest->hint - offset;
         host->hint_weight = guest->hint_weight;
     }
