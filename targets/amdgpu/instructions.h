@@ -118,6 +118,7 @@ typedef enum {
     ENDS_WITH_TABLE = 1 << 10, /* the last operand is printed as a modifier */
     IS_TRANSCENDENTAL = 1 << 11,
     DIFFERS_BY_LANE = 1 << 12,
+    IS_LOW_HALF = 1 << 13, /* of an instruction whose result and last source are pairs */
     UNARY_FLOAT = IS_SHORT | TAKES_SIGNS | TAKES_CLAMP,
 } InstructionTrait;
 

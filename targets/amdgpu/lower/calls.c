@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-static NodeId build_integer_address(Function *fn, NodeId pointer)
+static NodeId build_integer_bits(Function *fn, NodeId value)
 {
-    return build_reinterpret(fn, integer_type(lane_bits(node_type(fn, pointer))), pointer);
+    return build_reinterpret(fn, integer_type(type_bits(node_type(fn, value))), value);
 }
 
 /* ---- Variadic functions take a pointer to a buffer of their extra arguments ---- */
@@ -67,7 +67,7 @@ static void pass_on_result(Function *fn, NodeId old, NodeId result, BlockId join
 static void call_lane_by_lane(Function *fn, NodeId call)
 {
     InsertedLoop loop = begin_loop(fn, call);
-    NodeId wanted = build_integer_address(fn, operand(fn, call, 0));
+    NodeId wanted = build_integer_bits(fn, operand(fn, call, 0));
     NodeId low = BUILD(fn, AMDGPU_READFIRSTLANE, TYPE_I32, BUILD(fn, AMDGPU_LOW, TYPE_I32, wanted));
     NodeId high = BUILD(fn, AMDGPU_READFIRSTLANE, TYPE_I32, BUILD(fn, AMDGPU_HIGH, TYPE_I32, wanted));
     NodeId target = BUILD(fn, AMDGPU_PAIR, TYPE_I64, low, high), differs = build_compare(fn, OP_NE, wanted, target);
@@ -142,11 +142,18 @@ static void realign_slot(Function *fn, NodeId id)
     if (wanted.alignment <= STACK_ALIGNMENT)
         return;
     *slot = (Slot){0, 1};
-    NodeId room = build_integer_address(fn, build_slot(fn, wanted.size + wanted.alignment, STACK_ALIGNMENT));
+    NodeId room = build_integer_bits(fn, build_slot(fn, wanted.size + wanted.alignment, STACK_ALIGNMENT));
     replace_node(fn, id, build_reinterpret(fn, TYPE_PRIVATE_POINTER, build_aligned_up(fn, room, wanted.alignment)));
 }
 
 /* ---- Inline assembly ---- */
+
+static NodeId resized_bits(Function *fn, Type type, NodeId value)
+{
+    if (type_bits(type) != type_bits(node_type(fn, value)))
+        value = build_resize(fn, integer_type(type_bits(type)), build_integer_bits(fn, value), false);
+    return build_reinterpret(fn, type, value);
+}
 
 /* One with no text only hides values from the optimiser, which has run by now. */
 static void remove_assembly(Function *fn, NodeId id)
@@ -162,8 +169,10 @@ static void remove_assembly(Function *fn, NodeId id)
         if (described->kind == ASM_OUTPUT) {
             output_numbers[i] = results;
             outputs[results++] = build_constant(fn, described->type, 0);
-        } else if (inputs++, tie < i && assembly->operands[tie].type == described->type) {
-            outputs[output_numbers[tie]] = operand(fn, id, inputs - 1);
+        } else if (inputs++, tie < i) {
+            NodeId *output = &outputs[output_numbers[tie]];
+            Type type = node_type(fn, *output);
+            *output = resized_bits(fn, type, operand(fn, id, inputs - 1));
         }
     }
     while (node_op(fn, fn->nodes[id].next) == OP_RESULT)

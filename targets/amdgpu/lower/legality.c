@@ -14,8 +14,10 @@ Type amdgpu_register_type(const Function *fn, Type type)
     return type_bits(type) > MAX_TUPLE_BITS ? vector_type(type, lane_count(type) / 2) : type;
 }
 
-static bool has_packed_instruction(Opcode op)
+static bool has_packed_instruction(Opcode op, Type type)
 {
+    if (lane_bits(type) != HALF_BITS)
+        return lane_type(type) == TYPE_F32 && ((op >= OP_FADD && op <= OP_FMUL) || op == OP_FMA || op == OP_FNEG);
     static const Opcode packed[] = {OP_ADD,  OP_SUB,     OP_MUL,     OP_AND,     OP_OR,      OP_XOR,     OP_SHL,
                                     OP_LSHR, OP_ASHR,    OP_SMIN,    OP_SMAX,    OP_UMIN,    OP_UMAX,    OP_ABS,
                                     OP_FADD, OP_UADDSAT, OP_SADDSAT, OP_USUBSAT, OP_SSUBSAT, OP_FSUB,    OP_FMUL,
@@ -41,7 +43,7 @@ static LegaliseAction vector_action(const Function *fn, NodeId id, Type type)
     default:
         if (op < OP_ADD || op > OP_SITOFP)
             return ACTION_KEEP;
-        if (lane_bits(type) != 16 || !has_packed_instruction(op) || !is_power_of_two(lane_count(type)))
+        if (!has_packed_instruction(op, type) || !is_power_of_two(lane_count(type)))
             return ACTION_SCALARISE;
         return lane_count(type) == 2 ? ACTION_KEEP : ACTION_SPLIT;
     }

@@ -153,13 +153,14 @@ static bool read_field(MachineFunction *mf, NodeId id, Source *source)
     return true;
 }
 
-/* Each lane of a packed source may be either half of its register. */
+/* Each lane of a packed source may be either half of its register, or of its pair. */
 static bool read_packed(MachineFunction *mf, NodeId id, Source *source)
 {
-    Part low = trace_part(mf, (Part){id, 0}, HALF_BITS), high = trace_part(mf, (Part){id, HALF_BITS}, HALF_BITS);
+    unsigned width = lane_bits(source->type), words = word_count(source->type), both = 2 * width;
+    Part low = trace_part(mf, (Part){id, 0}, width), high = trace_part(mf, (Part){id, width}, width);
     int64_t first, second;
-    if (is_constant_part(mf, low, HALF_BITS, &first)) {
-        if (!is_constant_part(mf, high, HALF_BITS, &second) || first != second ||
+    if (is_constant_part(mf, low, width, &first)) {
+        if (!is_constant_part(mf, high, width, &second) || first != second ||
             !is_inline_constant(first, lane_type(source->type)))
             return false;
         source->operand = immediate(first);
@@ -167,10 +168,11 @@ static bool read_packed(MachineFunction *mf, NodeId id, Source *source)
         source->type = lane_type(source->type);
         return true;
     }
-    if (low.node != high.node || low.bit / WORD_BITS != high.bit / WORD_BITS)
+    if (low.node != high.node || low.bit / both != high.bit / both ||
+        (low.bit / both + 1) * words > word_count(node_type(mf->fn, low.node)))
         return false;
-    source->operand = read_words(mf, low.node, low.bit / WORD_BITS, 1);
-    source->operand.modifiers = (low.bit % WORD_BITS ? LOW_FROM_HIGH : 0) | (high.bit % WORD_BITS ? 0 : HIGH_FROM_LOW);
+    source->operand = read_words(mf, low.node, low.bit / both * words, words);
+    source->operand.modifiers = (low.bit % both ? LOW_FROM_HIGH : 0) | (high.bit % both ? 0 : HIGH_FROM_LOW);
     return true;
 }
 
@@ -190,7 +192,8 @@ static bool can_select_parts(const Function *fn, NodeId id)
         NodeId source = operand(fn, id, i);
         Type type = node_type(fn, source);
         if (type_bits(type) > WORD_BITS ||
-            (is_constant(fn, source) && (is_vector(type) || !is_inline_constant(signed_constant(fn, source), type))))
+            (is_constant(fn, source) && has_one_use(fn, source) &&
+             (is_vector(type) || !is_inline_constant(signed_constant(fn, source), type))))
             return false;
     }
     return has_short_encoding(fn, id) && type_bits(node_type(fn, id)) <= WORD_BITS;
@@ -214,18 +217,17 @@ static Source fetch_source(MachineFunction *mf, NodeId user, unsigned index, Vec
         unsigned words = traits & BY_WORDS ? 1 : word_count(source.type);
         source.node = words == word_count(source.type) ? id : NO_NODE;
         source.operand = read_words(mf, id, operation->word, words);
-        /* Only an integer serves as an inline constant for a pair, and only 0 for both its lanes. */
-        if (traits & BY_WORDS || is_vector(source.type))
-            source.type = traits & BY_WORDS ? TYPE_I32 : TYPE_VOID;
+        source.type = traits & BY_WORDS ? TYPE_I32 : source.type;
     }
     source.operand.modifiers |= signs;
     return source;
 }
 
+/* An inline constant would fill only one lane of a pair. */
 static bool is_costly_constant(const Source *source)
 {
-    return source->type == TYPE_VOID ? source->operand.kind == OPERAND_IMMEDIATE
-                                     : is_literal(&source->operand, source->type);
+    return is_vector(source->type) ? source->operand.kind == OPERAND_IMMEDIATE
+                                   : is_literal(&source->operand, source->type);
 }
 
 static void move_source(MachineFunction *mf, Source *source, unsigned bank)
@@ -248,6 +250,10 @@ static bool share_constant_bus(MachineFunction *mf, VectorOperation *operation, 
         return true;
     for (unsigned i = 0; i < operation->count; i++) {
         Source *source = &operation->sources[i];
+        for (unsigned k = 0; k < i && is_costly_constant(source); k++)
+            if (source->node && source->node == operation->sources[k].node &&
+                source->operand.modifiers == operation->sources[k].operand.modifiers)
+                source->operand = operation->sources[k].operand;
         if (is_costly_constant(source))
             move_source(mf, source, on_bus.kind ? VECTOR_BANK : SCALAR_BANK);
         if (source->operand.kind != OPERAND_REGISTER || is_vector_operand(mf, &source->operand))
@@ -283,6 +289,16 @@ static bool arrange_for_short_encoding(MachineFunction *mf, VectorOperation *ope
            (operation->count == 1 || is_vector_operand(mf, &last->operand));
 }
 
+/* A constant's bits would mean something else at 64 bits, unless it is a small integer. */
+static void widen_addend(MachineFunction *mf, MachineOperand *addend)
+{
+    if (addend->kind == OPERAND_IMMEDIATE && is_inline_constant(addend->immediate, TYPE_I64))
+        return;
+    MachineOperand halves[] = {*addend, {0}};
+    *addend = reading(new_value(mf, VECTOR_BANK, 2));
+    collect(mf, addend->value, halves, 2);
+}
+
 static void translate_vector_word(MachineFunction *mf, NodeId id, Value result, unsigned word, bool is_clamped)
 {
     const Function *fn = mf->fn;
@@ -299,7 +315,10 @@ static void translate_vector_word(MachineFunction *mf, NodeId id, Value result, 
     bool holds_literal =
         share_constant_bus(mf, &operation, has_short_encoding(fn, id) && arrange_for_short_encoding(mf, &operation));
 
-    MachineOperand operands[3 + MAX_SOURCES] = {writing(result)};
+    Value written = traits & IS_LOW_HALF ? new_value(mf, VECTOR_BANK, 2) : result;
+    if (traits & IS_LOW_HALF)
+        widen_addend(mf, &operation.sources[2].operand);
+    MachineOperand operands[3 + MAX_SOURCES] = {writing(written)};
     unsigned count = 1;
     if (holds_literal && node_type(fn, id) == TYPE_I1)
         operands[0] = fixed_in(operands[0], VCC);
@@ -320,6 +339,8 @@ static void translate_vector_word(MachineFunction *mf, NodeId id, Value result, 
         operands[count++] = read_node(mf, last);
     }
     emit_gpu(mf, operation.op, traits & BY_WORDS ? TYPE_I32 : lane_type(type), operation.detail, operands, count);
+    if (written != result)
+        copy_into(mf, result, part_of(reading(written), 0, 1));
 }
 
 void gpu_translate_arithmetic(MachineFunction *mf, NodeId id, Value result)

@@ -159,6 +159,7 @@ void amdgpu_translate_entry(MachineFunction *mf)
         list_arrivals(mf, NO_NODE, signature->parameters, gpu->is_kernel ? 0 : signature->parameter_count);
     Instruction *entry;
     unsigned words = receive(mf, GPU_ENTRY, &passed, arrivals, ARGUMENT_REGISTERS, &entry);
+    define_selectors(mf);
     gpu->incoming_bytes = words > ARGUMENT_REGISTERS ? (words - ARGUMENT_REGISTERS) * WORD_BYTES : 0;
 }
 

@@ -112,6 +112,13 @@ static bool is_extended_within(const MachineFunction *mf, NodeId id, bool is_sig
             count += is_extended_within(mf, operand(fn, id, i), is_signed, depth + 1);
         return count >= (op == AMDGPU_AND && !is_signed ? 1U : 2U);
     }
+    if (op == AMDGPU_BITOP3) {
+        bool is_extension =
+            depth < MAX_EXTENSION_DEPTH && (is_signed || !(fn->nodes[operand(fn, id, 3)].immediate & 1));
+        for (unsigned i = 0; i < 3 && is_extension; i++)
+            is_extension = is_extended_within(mf, operand(fn, id, i), is_signed, depth + 1);
+        return is_extension;
+    }
     /* The 16-bit instructions that have a short encoding clear the upper half. */
     unsigned traits = info_of(op)->traits;
     return !is_signed && lane_bits(type) == HALF_BITS && traits & (IS_SHORT | IS_SHORT_AT_16) && !(traits & BY_WORDS) &&
@@ -251,6 +258,11 @@ void collect(MachineFunction *mf, Value result, const MachineOperand *parts, uns
         return;
     }
     for (unsigned i = 0; i < count; i++) {
+        if (parts[i].kind == OPERAND_NONE) {
+            operands[i + 1] = reading(new_value(mf, class_of(mf, result).bank, 1));
+            EMIT(mf, MACHINE_UNDEFINED, TYPE_VOID, writing(operands[i + 1].value));
+            continue;
+        }
         bool is_constant_word = parts[i].kind == OPERAND_IMMEDIATE;
         operands[i + 1] =
             in_bank(mf, parts[i], is_constant_word ? 1 : operand_width(mf, &parts[i]), class_of(mf, result).bank);
@@ -312,6 +324,23 @@ static MachineOperand isolated(MachineFunction *mf, unsigned bank, Half half, bo
     return reading(word);
 }
 
+static Value selector_value(MachineFunction *mf, unsigned high_halves)
+{
+    Value *value = &gpu_of(mf)->operands->selectors[high_halves];
+    if (!*value)
+        *value = new_value(mf, SCALAR_BANK, 1);
+    return *value;
+}
+
+/* The allocator makes these where they are first needed. */
+void define_selectors(MachineFunction *mf)
+{
+    static const int32_t selectors[] = {0x05040100, 0x07060100, 0x07060302};
+    for (size_t i = 0; i < COUNT_OF(selectors); i++)
+        if (gpu_of(mf)->operands->selectors[i])
+            emit_move(mf, writing(gpu_of(mf)->operands->selectors[i]), immediate(selectors[i]));
+}
+
 static MachineOperand join_halves(MachineFunction *mf, unsigned bank, Half low, Half high)
 {
     bool has_constant = low.word.kind == OPERAND_IMMEDIATE || high.word.kind == OPERAND_IMMEDIATE;
@@ -339,8 +368,8 @@ static MachineOperand join_halves(MachineFunction *mf, unsigned bank, Half low, 
         } else if (low.is_alone && !high.is_high) {
             EMIT_VECTOR(mf, AMDGPU_LSHL_OR, writing(word), top, sixteen, bottom);
         } else {
-            int64_t selectors = 0x05040100 + low.is_high * 0x0202 + high.is_high * 0x02020000;
-            MachineOperand selector = in_bank(mf, immediate(selectors), 1, SCALAR_BANK);
+
+            MachineOperand selector = reading(selector_value(mf, low.is_high + high.is_high));
             EMIT_VECTOR(mf, AMDGPU_PERM, writing(word), top, bottom, selector);
         }
     }
@@ -357,7 +386,7 @@ static MachineOperand own_word(MachineFunction *mf, NodeId id, unsigned bank, un
     if (trace_own_part(mf, id, bit, count, &low)) {
         if (is_constant_part(mf, low, count, &constant))
             return immediate(constant);
-        if (low.bit % WORD_BITS == 0)
+        if (low.bit % WORD_BITS == 0 && is_whole_or_made(mf->fn, low, count))
             return registers_of(mf, low, 1);
         if (count < WORD_BITS)
             return isolated(mf, bank, read_half(mf, low), false);

@@ -134,14 +134,17 @@ static void translate_sign(MachineFunction *mf, NodeId id, Value result)
                                                        : AMDGPU_XOR;
     if (op == AMDGPU_OR)
         source = operand(fn, source, 0);
-    uint32_t signs = type == TYPE_F16 ? 0x8000 : is_vector(type) ? 0x80008000 : 0x80000000;
-    unsigned last = word_count(type) - 1;
-    MachineOperand words[2] = {read_words(mf, source, 0, 1)};
-    Value top = new_value(mf, class_of(mf, result).bank, 1);
-    emit_word_operation(mf, op, top, read_words(mf, source, last, 1),
-                        immediate((int32_t)(op == AMDGPU_AND ? ~signs : signs)));
-    words[last] = reading(top);
-    collect(mf, result, words, last + 1);
+    uint32_t signs = type == TYPE_F16 ? 0x8000 : lane_type(type) == TYPE_F16 ? 0x80008000 : 0x80000000;
+    MachineOperand words[2];
+    for (unsigned i = 0; i < word_count(type); i++) {
+        words[i] = read_words(mf, source, i, 1);
+        if (type == TYPE_F64 && i == 0)
+            continue;
+        Value changed = new_value(mf, class_of(mf, result).bank, 1);
+        emit_word_operation(mf, op, changed, words[i], immediate((int32_t)(op == AMDGPU_AND ? ~signs : signs)));
+        words[i] = reading(changed);
+    }
+    collect(mf, result, words, word_count(type));
 }
 
 static void translate_count(MachineFunction *mf, NodeId id, Value result)

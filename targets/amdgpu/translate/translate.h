@@ -9,6 +9,7 @@ typedef struct Translator {
     Value inputs[INPUT_COUNT];
     /* By NodeId: the flag that a node writes beside its result, or the copy of a constant in vector registers. */
     Table companions;
+    Value selectors[3];       /* of v_perm_b32 for joining two halves, by how many are high ones */
     uint8_t *parameter_flags; /* ParameterFlag, by part */
     RegisterSet clobbered;    /* by a call */
 } Translator;
@@ -53,6 +54,7 @@ MachineOperand in_bank(MachineFunction *mf, MachineOperand source, unsigned coun
 void copy_into(MachineFunction *mf, Value result, MachineOperand source);
 /* Puts words together in `result`, each from wherever it is. */
 void gather_words(MachineFunction *mf, NodeId id, unsigned first, Value result);
+/* A part is registers, a constant word, or OPERAND_NONE for a word that does not matter. */
 void collect(MachineFunction *mf, Value result, const MachineOperand *parts, unsigned count);
 
 static inline Value new_value(MachineFunction *mf, unsigned bank, unsigned words)
@@ -60,6 +62,7 @@ static inline Value new_value(MachineFunction *mf, unsigned bank, unsigned words
     return create_value(mf, bank == VECTOR_BANK ? vector_class(words) : scalar_class(words));
 }
 Value companion_of(MachineFunction *mf, NodeId id, RegisterClass register_class);
+void define_selectors(MachineFunction *mf);
 Value input_value(MachineFunction *mf, Input input);
 
 /* ---- Nodes. Each function writes `result`, which is in the bank of the unit that computes it. ---- */
