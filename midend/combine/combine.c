@@ -97,11 +97,12 @@ static NodeId run_algorithms(Function *fn, NodeId id)
     static const struct {
         const char *name;
         NodeId (*run)(Function *fn, NodeId id);
-    } algorithms[] = {
-        {"known-value", fold_known_value}, {"trace-lanes", trace_lanes},         {"drop-undemanded", drop_undemanded},
-        {"gather-sum", gather_sum},        {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
-        {"trace-bits", trace_bits},        {"narrow-tree", narrow_tree},         {"untangle-mixture", untangle_mixture},
-        {"simplify-arms", simplify_arms}};
+    } algorithms[] = {{"known-value", fold_known_value},    {"trace-lanes", trace_lanes},
+                      {"drop-undemanded", drop_undemanded}, {"gather-sum", gather_sum},
+                      {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
+                      {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree},
+                      {"fold-into-phi", fold_into_phi},     {"untangle-mixture", untangle_mixture},
+                      {"simplify-arms", simplify_arms}};
     RuleBook *book = fn->combiner->book;
     Opcode op = node_op(fn, id);
     /* Most nodes are addresses, plain accesses, calls and branches, which none of them improves. */

@@ -67,6 +67,7 @@ NodeId untangle_mixture(Function *fn, NodeId id);
 NodeId simplify_arms(Function *fn, NodeId id);
 NodeId trace_bits(Function *fn, NodeId id);
 NodeId narrow_tree(Function *fn, NodeId id);
+NodeId fold_into_phi(Function *fn, NodeId id);
 NodeId fold_known_value(Function *fn, NodeId id);
 NodeId drop_undemanded(Function *fn, NodeId id);
 NodeId trace_lanes(Function *fn, NodeId id);
