@@ -135,6 +135,7 @@ void finish_function(Function *fn, Arena scratch)
     if (has_loops(fn, scratch))
         finish_loops(fn, scratch);
     run_and_tidy(fn, "vector-stores", vectorise_stores, scratch);
+    run_and_tidy(fn, "store-merging", merge_stores, scratch);
     run_and_tidy(fn, "twins", merge_flag_twins, scratch);
     run_pass(fn, "tail-calls", mark_tail_calls, scratch);
 }

@@ -25,6 +25,8 @@ bool promote_slots(Function *fn, Arena scratch);
 bool fold_known_memory(Function *fn, Arena scratch);
 bool remove_redundant_loads(Function *fn, Arena scratch);
 bool remove_dead_stores(Function *fn, Arena scratch);
+/* store_merging.c */
+bool merge_stores(Function *fn, Arena scratch);
 /* numbering.c */
 bool number_values(Function *fn, Arena scratch);
 bool merge_flag_twins(Function *fn, Arena scratch);

@@ -54,27 +54,60 @@ static NodeId vector_of(Vectoriser *vectoriser, NodeId id)
     return vectoriser->vectors[index];
 }
 
-static void build_vector_access(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
+/* The address of the element that many on from the first of the access's group, in iteration `index`. */
+static NodeId build_element_address(Function *fn, const VectorAccess *access, NodeId index, unsigned element)
+{
+    fn->position = fn->nodes[access->node].position;
+    return build_offset(fn, build_value_at(fn, access->address, index),
+                        ((int64_t)element - access->position) * access->size);
+}
+
+static unsigned first_element(const VectorPlan *plan, const VectorAccess *access, unsigned copy)
+{
+    return plan->lanes * (plan->has_uniform_groups ? access->position : copy * access->stride);
+}
+
+static Access vector_access(const Function *fn, const VectorAccess *access)
+{
+    Access how = access_at_offset(fn->nodes[access->node].access, access->size);
+    how.alias_class = access->stride > 1 ? 0 : how.alias_class; /* the members may be fields of different types */
+    return how;
+}
+
+static void build_vector_load(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
 {
     Function *fn = vectoriser->fn;
-    unsigned lanes = vectoriser->plan.lanes;
-    NodeId id = access->node;
-    Type type = accessed_type(fn, id);
-    Access how = access_at_offset(fn->nodes[id].access, access->size);
-    int64_t elements = (int64_t)copy * lanes * access->stride - access->position;
-    NodeId address = build_offset(fn, build_value_at(fn, access->address, index), elements * access->size);
-    NodeId value = node_op(fn, id) == OP_STORE ? vector_of(vectoriser, operand(fn, id, 1)) : NO_NODE;
-    fn->position = fn->nodes[id].position;
-    if (value) {
-        build_store(fn, address, value, how);
-        return;
+    const VectorPlan *plan = &vectoriser->plan;
+    Type type = node_type(fn, access->node);
+    /* For the code after the loop, should that want it. */
+    unsigned last = (plan->lanes * (copy + 1) - 1) * access->stride + access->position;
+    NodeId value = build_load(fn, type, build_element_address(fn, access, index, last), vector_access(fn, access));
+    map_set(vectoriser->cloner.arena, &vectoriser->last_values, access->node, value);
+
+    unsigned stride = plan->has_uniform_groups ? 1 : access->stride;
+    NodeId address = build_element_address(fn, access, index, first_element(plan, access, copy));
+    value = access->stride ? build_load(fn, vector_type(type, plan->lanes * stride), address, vector_access(fn, access))
+                           : build_splat(fn, value, plan->lanes);
+    vectoriser->vectors[find_vector_node(plan, access->node)] =
+        stride > 1 ? build_picked_lanes(fn, value, access->position, stride, plan->lanes) : value;
+}
+
+static void build_vector_store(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
+{
+    Function *fn = vectoriser->fn;
+    const VectorPlan *plan = &vectoriser->plan;
+    NodeId value = vector_of(vectoriser, operand(fn, access->node, 1));
+    if (access->stride > 1 && !plan->has_uniform_groups) {
+        if (access->position > 0)
+            return;
+        uint8_t lanes[MAX_LANES];
+        for (unsigned i = 0; i < 2 * plan->lanes; i++)
+            lanes[i] = (uint8_t)(i / 2 + i % 2 * plan->lanes);
+        NodeId second = vector_of(vectoriser, operand(fn, find_group_member(plan, access, 1)->node, 1));
+        value = build_shuffle(fn, value, second, lanes, 2 * plan->lanes);
     }
-    how.alias_class = access->stride > 1 ? 0 : how.alias_class;
-    value = build_load(fn, access->stride ? vector_type(type, lanes * access->stride) : type, address, how);
-    if (access->stride != 1)
-        value = access->stride ? build_picked_lanes(fn, value, access->position, access->stride, lanes)
-                               : build_splat(fn, value, lanes);
-    vectoriser->vectors[find_vector_node(&vectoriser->plan, id)] = value;
+    build_store(fn, build_element_address(fn, access, index, first_element(plan, access, copy)), value,
+                vector_access(fn, access));
 }
 
 static NodeId build_sum(Vectoriser *vectoriser, const Reduction *reduction, NodeId sum)
@@ -144,8 +177,15 @@ static void build_copy_of_body(Vectoriser *vectoriser, NodeId index, unsigned co
             *vector = build_binary(fn, OP_ADD, *vector, build_splat(fn, distance, plan->lanes));
         }
     }
-    for (uint32_t i = 0; i < plan->access_count; i++)
-        build_vector_access(vectoriser, &plan->accesses[i], index, copy);
+    for (uint32_t i = 0; i < plan->access_count; i++) {
+        if (node_op(fn, plan->accesses[i].node) == OP_LOAD)
+            build_vector_load(vectoriser, &plan->accesses[i], index, copy);
+        else if (!plan->has_store_groups)
+            build_vector_store(vectoriser, &plan->accesses[i], index, copy);
+    }
+    for (uint32_t i = 0; i < plan->access_count && plan->has_store_groups; i++)
+        if (node_op(fn, plan->accesses[i].node) == OP_STORE)
+            build_vector_store(vectoriser, &plan->accesses[i], index, copy);
     for (uint32_t i = 0; i < plan->reduction_count; i++) {
         const Reduction *reduction = &plan->reductions[i];
         Type type = vector_type(node_type(fn, reduction->phi), plan->lanes >> reduction->pairings);
@@ -211,10 +251,6 @@ static void hand_over(Vectoriser *vectoriser, NodeId done, BlockId middle, Block
             map_set(arena, &vectoriser->last_values, phi, build_value_at(fn, evolution, build_offset(fn, done, -1)));
         }
     }
-    for (uint32_t i = 0; i < plan->node_count; i++)
-        if (node_op(fn, plan->nodes[i]) == OP_LOAD)
-            map_set(arena, &vectoriser->last_values, plan->nodes[i],
-                    build_extract(fn, vectoriser->vectors[i], plan->lanes - 1));
     for (uint32_t i = 0; i < phis.count; i++) {
         resume_with(loop, preheader, phis.items[i], values.items[i]);
         if (!map_get(&vectoriser->last_values, phis.items[i]))

@@ -1,20 +1,15 @@
 /* Decides whether and how to vectorise an innermost loop of one block that has a known count. Its phis must be counters
- * or integer reductions, and its accesses must step through memory; where they may overlap, a test is made for run
- * time. The size of the loop is capped, so the work for each is constant. */
+ * or integer reductions, and its accesses must step through memory. The size of the loop is capped, so the work for
+ * each is constant. */
 #include "passes/vector_plan.h"
 
 #include "analysis/facts.h"
 #include "ir/builder.h"
 #include "passes/cost.h"
+#include "passes/edges.h"
 #include "passes/lanes.h"
 
-enum {
-    MAX_OVERLAP_TESTS = 6,
-    MAX_STRIDE = 4,
-    MAX_REGISTERS_PER_VALUE = 4,
-    MIN_VECTOR_BITS = 64,
-    MAX_DOUBLED_COST = 12
-};
+enum { MAX_STRIDE = 4, MAX_REGISTERS_PER_VALUE = 4, MIN_VECTOR_BITS = 64, MAX_DOUBLED_COST = 12 };
 
 /* ---- The parts of the loop ---- */
 
@@ -57,34 +52,88 @@ static bool add_access(VectorPlan *plan, NodeId id)
         node_type(fn, operand(fn, id, 0)) != TYPE_POINTER)
         return false;
     uint64_t step = fn->nodes[access.address.step].immediate;
-    if (step % access.size != 0 || step / access.size > MAX_STRIDE || step & (step - 1) ||
-        (is_store && step != access.size))
+    if (step % access.size != 0 || step / access.size > MAX_STRIDE || (is_store && step == 0))
         return false;
     access.stride = (uint32_t)(step / access.size);
     plan->accesses[plan->access_count++] = access;
+    plan->has_store_groups |= is_store && access.stride > 1;
     return add_value(plan, is_store ? operand(fn, id, 1) : id, 0);
 }
 
-static bool has_neighbour(const VectorPlan *plan, const VectorAccess *access, int64_t elements)
+const VectorAccess *find_group_member(const VectorPlan *plan, const VectorAccess *access, int64_t elements)
 {
-    for (uint32_t i = 0; i < plan->access_count; i++) {
-        const VectorAccess *other = &plan->accesses[i];
+    const Function *fn = plan->loop->fn;
+    for (const VectorAccess *other = plan->accesses; other < plan->accesses + plan->access_count; other++)
         if (other->address.start == access->address.start && other->address.step == access->address.step &&
-            other->size == access->size &&
-            other->address.offset == access->address.offset + (uint64_t)elements * access->size)
+            other->address.offset == access->address.offset + (uint64_t)elements * access->size &&
+            node_op(fn, other->node) == node_op(fn, access->node) &&
+            accessed_type(fn, other->node) == accessed_type(fn, access->node))
+            return other;
+    return NULL;
+}
+
+/* A strided access becomes part of a wide one, all of whose bytes the loop must touch anyway. */
+static bool place_in_group(const VectorPlan *plan, VectorAccess *access)
+{
+    if (access->stride < 2)
+        return true;
+    while (find_group_member(plan, access, -(int64_t)access->position - 1))
+        access->position++;
+    access->position %= access->stride;
+    for (uint32_t i = 0; i < access->stride; i++)
+        if (!find_group_member(plan, access, (int64_t)i - access->position))
+            return false;
+    return node_op(plan->loop->fn, access->node) == OP_LOAD || find_group_member(plan, access, 0) == access;
+}
+
+static const VectorAccess *find_access(const VectorPlan *plan, NodeId id)
+{
+    const VectorAccess *access = plan->accesses;
+    while (access->node != id)
+        access++;
+    return access;
+}
+
+/* Whether `other` does with the members at `position` what `first` does with those at 0. */
+static bool are_twins(const VectorPlan *plan, NodeId first, NodeId other, uint32_t position, int *budget)
+{
+    const Function *fn = plan->loop->fn;
+    if (is_loop_invariant(plan->loop, first) || is_loop_invariant(plan->loop, other))
+        return first == other;
+    if (node_op(fn, first) == OP_LOAD && node_op(fn, other) == OP_LOAD) {
+        const VectorAccess *one = find_access(plan, first), *another = find_access(plan, other);
+        return one->position == 0 && another->position == (one->stride ? position : 0) &&
+               find_group_member(plan, one, another->position) == find_group_member(plan, another, 0) &&
+               (one->stride || first == other);
+    }
+    if (is_pinned(fn, first) || !have_same_shape(fn, first, other) || --*budget < 0)
+        return false;
+    for (uint32_t swap = 0; swap <= operation_of(fn->module, node_op(fn, first))->is_commutative; swap++) {
+        uint32_t i = 0;
+        while (i < operand_count(fn, first) &&
+               are_twins(plan, operand(fn, first, i), operand(fn, other, i < 2 ? i ^ swap : i), position, budget))
+            i++;
+        if (i == operand_count(fn, first))
             return true;
     }
     return false;
 }
 
-/* A strided load takes its lanes from one wide load, whose first and last bytes the loop must read anyway. */
-static bool place_in_group(const VectorPlan *plan, VectorAccess *access)
+static bool are_groups_uniform(const VectorPlan *plan)
 {
-    for (; access->position < access->stride; access->position++)
-        if (has_neighbour(plan, access, -(int64_t)access->position) &&
-            has_neighbour(plan, access, (int64_t)access->stride - 1 - access->position))
-            return true;
-    return access->stride == 0;
+    const Function *fn = plan->loop->fn;
+    int budget = 4 * MAX_VECTOR_NODES;
+    uint32_t stride = 0;
+    for (const VectorAccess *access = plan->accesses; access < plan->accesses + plan->access_count; access++) {
+        stride = stride ? stride : access->stride;
+        if (access->stride && access->stride != stride)
+            return false;
+        const VectorAccess *first = find_group_member(plan, access, -(int64_t)access->position);
+        if (node_op(fn, access->node) == OP_STORE && first != access &&
+            !are_twins(plan, operand(fn, first->node, 1), operand(fn, access->node, 1), access->position, &budget))
+            return false;
+    }
+    return plan->reduction_count == 0;
 }
 
 static bool is_associative(Opcode op)
@@ -123,6 +172,7 @@ static bool find_parts(VectorPlan *plan)
     const LoopShape *loop = plan->loop;
     const Function *fn = loop->fn;
     plan->access_count = plan->reduction_count = plan->node_count = 0;
+    plan->has_store_groups = false;
     bool has_result = false;
     for (NodeId id = fn->blocks[loop->header].first; id != terminator(fn, loop->header); id = fn->nodes[id].next) {
         bool is_phi = node_op(fn, id) == OP_PHI;
@@ -132,6 +182,11 @@ static bool find_parts(VectorPlan *plan)
     }
     for (uint32_t i = 0; i < plan->access_count; i++)
         if (!place_in_group(plan, &plan->accesses[i]))
+            return false;
+    plan->has_uniform_groups = plan->has_store_groups && are_groups_uniform(plan);
+    for (uint32_t i = 0; i < plan->access_count && !plan->has_uniform_groups; i++)
+        if (plan->accesses[i].stride == 3 ||
+            (plan->accesses[i].stride > 2 && node_op(fn, plan->accesses[i].node) == OP_STORE))
             return false;
     return has_result || plan->reduction_count > 0;
 }
@@ -202,7 +257,7 @@ static unsigned iteration_cost(const VectorPlan *plan, unsigned lanes)
     for (uint32_t i = 0; i < plan->access_count; i++) {
         const VectorAccess *access = &plan->accesses[i];
         Type type = accessed_type(fn, access->node);
-        if (lanes > 1 && access->stride > 1)
+        if (lanes > 1 && access->stride > 1 && !plan->has_uniform_groups)
             cost += operation_cost(fn, OP_SHUFFLE, vector_type(type, lanes * access->stride));
         cost += operation_cost(fn, node_op(fn, access->node), lanes > 1 ? vector_type(type, lanes) : type);
     }
@@ -210,58 +265,6 @@ static unsigned iteration_cost(const VectorPlan *plan, unsigned lanes)
         cost += plan->reductions[i].term_count *
                 lanes_cost(fn, operand(fn, plan->reductions[i].phi, plan->loop->back_index), lanes);
     return cost;
-}
-
-/* ---- Overlaps ---- */
-
-static NodeId build_first_byte(Function *fn, const VectorAccess *access)
-{
-    return build_cast(fn, OP_PTRTOINT, TYPE_I64, build_first_value(fn, access->address));
-}
-
-static NodeId build_end(const VectorPlan *plan, const VectorAccess *access)
-{
-    Function *fn = plan->loop->fn;
-    NodeId length = build_binary(fn, OP_MUL, plan->count, access->address.step);
-    return build_offset(fn, build_binary(fn, OP_ADD, build_first_byte(fn, access), length),
-                        access->size - (int64_t)access->size * access->stride);
-}
-
-/* Vectors run `early` for some later iterations before they run `late`, which matters if those touch the same bytes. */
-static NodeId build_overlap_test(const VectorPlan *plan, const VectorAccess *early, const VectorAccess *late)
-{
-    Function *fn = plan->loop->fn;
-    if (early->address.step != late->address.step)
-        return build_binary(fn, OP_AND, build_compare(fn, OP_ULT, build_first_byte(fn, early), build_end(plan, late)),
-                            build_compare(fn, OP_ULT, build_first_byte(fn, late), build_end(plan, early)));
-    Address from = decompose_address(fn, build_first_value(fn, early->address));
-    Address to = decompose_address(fn, build_first_value(fn, late->address));
-    NodeId distance = have_same_variable_part(&from, &to)
-                          ? build_constant(fn, TYPE_I64, (uint64_t)to.offset - (uint64_t)from.offset)
-                          : build_binary(fn, OP_SUB, build_first_byte(fn, late), build_first_byte(fn, early));
-    int64_t step = constant_step(fn, early->address), least = step - late->size + 1,
-            end = (plan->lanes - 1) * step + early->size;
-    return build_compare(fn, OP_ULT, build_offset(fn, distance, -least), build_integer(fn, TYPE_I64, end - least));
-}
-
-static bool find_overlaps(VectorPlan *plan)
-{
-    Function *fn = plan->loop->fn;
-    unsigned test_count = 0;
-    plan->overlaps = build_constant(fn, TYPE_I1, false);
-    for (const VectorAccess *late = plan->accesses; late < plan->accesses + plan->access_count; late++) {
-        for (const VectorAccess *early = plan->accesses; early < late; early++) {
-            if ((node_op(fn, early->node) == OP_LOAD && node_op(fn, late->node) == OP_LOAD) ||
-                are_always_apart(plan->aliases, extent_of(plan->aliases, early->node, 0),
-                                 extent_of(plan->aliases, late->node, 0)))
-                continue;
-            NodeId test = build_overlap_test(plan, early, late);
-            if (is_constant(fn, test) ? fn->nodes[test].immediate : ++test_count > MAX_OVERLAP_TESTS)
-                return false;
-            plan->overlaps = build_binary(fn, OP_OR, plan->overlaps, test);
-        }
-    }
-    return true;
 }
 
 bool plan_vector_loop(VectorPlan *plan)
@@ -275,7 +278,7 @@ bool plan_vector_loop(VectorPlan *plan)
     if (plan->lanes < 2)
         return false;
     unsigned cost = iteration_cost(plan, plan->lanes);
-    plan->copies = cost <= MAX_DOUBLED_COST && most >= 8 * plan->lanes &&
+    plan->copies = !plan->has_store_groups && cost <= MAX_DOUBLED_COST && most >= 8 * plan->lanes &&
                            (!is_constant(fn, plan->count) || most % (2 * plan->lanes) == 0)
                        ? 2
                        : 1;

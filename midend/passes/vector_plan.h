@@ -10,7 +10,7 @@ typedef struct {
     NodeId node;
     Evolution address;
     uint32_t size;
-    /* The address steps by `stride` elements: 0, 1, or more for one of a group of loads, the one at `position`. */
+    /* The address steps by `stride` elements: 0, 1, or more for one of a group of neighbours, the one at `position`. */
     uint32_t stride, position;
 } VectorAccess;
 
@@ -34,6 +34,9 @@ typedef struct {
     NodeId nodes[MAX_VECTOR_NODES]; /* the values needed as vectors that vary in the loop, operands first */
     uint32_t access_count, reduction_count, node_count;
 
+    /* Stores come in groups. Then all loads run before all stores, and either pairs of vectors are interleaved, or the
+     * members of each group do the same thing, and so need not be told apart: each takes its turn at whole vectors. */
+    bool has_store_groups, has_uniform_groups;
     unsigned lanes, copies; /* an iteration of the new loop does `copies` vectors of `lanes` iterations of the old */
     NodeId count;           /* of iterations, as an i64 */
     NodeId overlaps;        /* an i1: the vectors would give another result */
@@ -41,5 +44,9 @@ typedef struct {
 
 /* Fills in a plan whose first two fields are set. Returns whether it is possible and pays. */
 bool plan_vector_loop(VectorPlan *plan);
+/* vector_overlaps.c: sets `overlaps`, once the rest is planned. Fails if they surely do, or it takes too many tests. */
+bool find_overlaps(VectorPlan *plan);
+/* The access of the same kind that many elements further on in the same iteration, or NULL. */
+const VectorAccess *find_group_member(const VectorPlan *plan, const VectorAccess *access, int64_t elements);
 /* Its index in `nodes`, or `node_count`. */
 uint32_t find_vector_node(const VectorPlan *plan, NodeId id);

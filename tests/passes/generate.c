@@ -109,6 +109,21 @@ static const char *value_for(Generator *generator, unsigned array)
                : text;
 }
 
+/* A store to each channel of a pixel, nearly always by the same formula. */
+static void write_store_group(Generator *generator)
+{
+    const char *index = generator->index, *value = NULL;
+    unsigned count = 2 + below(generator, 3), order = below(generator, 4) == 0;
+    generator->index = TEXT(generator, "(%s * %u + CHANNEL)", index, count);
+    printf("{\n");
+    for (unsigned i = 0; i < count; i++) {
+        value = value && below(generator, 8) ? value : value_for(generator, 0);
+        printf("#define CHANNEL %u\na[%s] = %s;\n#undef CHANNEL\n", order ? count - 1 - i : i, generator->index, value);
+    }
+    printf("}\n");
+    generator->index = index;
+}
+
 static void write_statement(Generator *generator)
 {
     unsigned array = below(generator, 2);
@@ -120,7 +135,7 @@ static void write_statement(Generator *generator)
     case 3: printf("last = %s(last, %s);\n", PICK(generator, "least", "most"), value); break;
     case 4: printf("last = %s;\n", value); break;
     case 5:
-        printf("%c[%s] = %s;\n", 'a' + array, generator->index, PICK(generator, "0", "-1", "k", "(int8_t)c[i]"));
+        printf("%c[%s] = %s;\n", 'a' + array, generator->index, PICK(generator, "0", "-1", "k", "(int8_t)(int)c[i]"));
         break;
     case 6: printf("shared[%s] += %s;\n", PICK(generator, "0", "1", "k"), value); break;
     case 7:
@@ -130,6 +145,8 @@ static void write_statement(Generator *generator)
         else
             write_statement(generator);
         break;
+    case 8:
+    case 9: write_store_group(generator); break;
     default: printf("%s = %s;\n", element(generator, array), value_for(generator, array));
     }
 }
@@ -169,7 +186,10 @@ static void write_store_run(Generator *generator)
     unsigned count = 2 + below(generator, 16), order = below(generator, 3) ? 0 : below(generator, 4);
     generator->index = "LANE";
     generator->variable = "LANE";
-    printf("#define STEP { a[LANE] = %s; }\n", value_for(generator, 0));
+    printf("#define STEP { a[LANE] = %s; }\n",
+           below(generator, 3) ? value_for(generator, 0)
+                               : PICK(generator, "sum >> LANE % 4 * 8", "(n * 999331) >> (3 - LANE % 4) * 8",
+                                      "sum >> LANE % 2 * 16", "LANE * 5"));
     for (unsigned i = 0; i < count; i++)
         printf("#define LANE %u\nSTEP\n#undef LANE\n%s", i ^ order, below(generator, 20) ? "" : "sum += (int)b[1];\n");
     printf("#undef STEP\n");

@@ -16,7 +16,7 @@ typedef union {
     } pair;
 } Mixed;
 
-enum { LENGTH = 1200 };
+enum { LENGTH = 2400 };
 static Mixed kept;
 static uint32_t shared[8];
 static uint64_t checksum;

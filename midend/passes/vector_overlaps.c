@@ -1,0 +1,88 @@
+/* Finds when a vector loop would run two accesses to the same bytes in another order than the loop it replaces. Where
+ * neither alias analysis nor constant distances settle that, it builds a test for run time. */
+#include "ir/builder.h"
+#include "passes/vector_plan.h"
+
+enum { MAX_OVERLAP_TESTS = 6 };
+
+/* Of the access's whole group, in the first iteration. */
+static NodeId build_first_byte(Function *fn, const VectorAccess *access)
+{
+    NodeId address =
+        build_offset(fn, build_first_value(fn, access->address), -(int64_t)access->position * access->size);
+    return build_cast(fn, OP_PTRTOINT, TYPE_I64, address);
+}
+
+static NodeId build_end(const VectorPlan *plan, const VectorAccess *access)
+{
+    Function *fn = plan->loop->fn;
+    NodeId length = build_binary(fn, OP_MUL, plan->count, access->address.step);
+    return build_offset(fn, build_binary(fn, OP_ADD, build_first_byte(fn, access), length),
+                        access->stride ? 0 : access->size);
+}
+
+/* Whether `distance` lies strictly between the bounds. */
+static NodeId build_range_test(Function *fn, NodeId distance, int64_t below, int64_t above)
+{
+    return build_compare(fn, OP_ULT, build_offset(fn, distance, -below - 1),
+                         build_integer(fn, TYPE_I64, above - below - 1));
+}
+
+/* Vectors run `early`, for all their iterations, before `late`. That is wrong if it touches what `late` does in an
+ * iteration that is at least `least_lead` earlier, which is negative if the two may also run the other way round. */
+static NodeId build_overlap_test(const VectorPlan *plan, const VectorAccess *early, const VectorAccess *late,
+                                 int64_t least_lead)
+{
+    Function *fn = plan->loop->fn;
+    if (early->address.step != late->address.step)
+        return build_binary(fn, OP_AND, build_compare(fn, OP_ULT, build_first_byte(fn, early), build_end(plan, late)),
+                            build_compare(fn, OP_ULT, build_first_byte(fn, late), build_end(plan, early)));
+    Address from = decompose_address(fn, build_first_value(fn, early->address));
+    Address to = decompose_address(fn, build_first_value(fn, late->address));
+    int64_t step = constant_step(fn, early->address);
+    if (!have_same_variable_part(&from, &to)) {
+        NodeId distance = build_binary(fn, OP_SUB, build_first_byte(fn, late), build_first_byte(fn, early));
+        return build_range_test(fn, distance, plan->has_store_groups ? -step * plan->lanes : 0, step * plan->lanes);
+    }
+    for (int64_t lead = least_lead; lead < plan->lanes; lead++) {
+        uint64_t distance = (uint64_t)to.offset - (uint64_t)from.offset - (uint64_t)(lead * step);
+        if (distance < early->size || -distance < late->size)
+            return build_constant(fn, TYPE_I1, true);
+    }
+    return build_constant(fn, TYPE_I1, false);
+}
+
+/* `first` comes before `second` in the loop. */
+static NodeId build_pair_test(const VectorPlan *plan, const VectorAccess *first, const VectorAccess *second)
+{
+    Function *fn = plan->loop->fn;
+    bool first_stores = node_op(fn, first->node) == OP_STORE, second_stores = node_op(fn, second->node) == OP_STORE;
+    if ((!first_stores && !second_stores) || are_always_apart(plan->aliases, extent_of(plan->aliases, first->node, 0),
+                                                              extent_of(plan->aliases, second->node, 0)))
+        return build_constant(fn, TYPE_I1, false);
+    if (!plan->has_store_groups || !first_stores)
+        return build_overlap_test(plan, first, second, 1);
+    return build_overlap_test(plan, second, first, second_stores ? 1 - (int64_t)plan->lanes : 0);
+}
+
+bool find_overlaps(VectorPlan *plan)
+{
+    Function *fn = plan->loop->fn;
+    NodeId tests[MAX_OVERLAP_TESTS + 1] = {plan->overlaps = build_constant(fn, TYPE_I1, false)};
+    uint32_t count = 1;
+    for (const VectorAccess *second = plan->accesses; second < plan->accesses + plan->access_count; second++) {
+        for (const VectorAccess *first = plan->accesses; first < second; first++) {
+            NodeId test = build_pair_test(plan, first, second);
+            uint32_t known = 0;
+            while (known < count && tests[known] != test)
+                known++;
+            if (known < count)
+                continue;
+            if (is_constant(fn, test) || count == COUNT_OF(tests))
+                return false;
+            tests[count++] = test;
+            plan->overlaps = build_binary(fn, OP_OR, plan->overlaps, test);
+        }
+    }
+    return true;
+}
