@@ -1,5 +1,5 @@
 /* How C types are passed, and read back by va_arg: section 3.2.3 of the System V psABI for x86-64. */
-#include "x86_64/x86.h"
+#include "x86_64/vector/vector.h"
 
 typedef enum { AS_NOTHING, AS_INTEGER, AS_SSE, AS_SSE_UP, AS_X87, AS_X87_UP, AS_MEMORY } EightbyteClass;
 
@@ -24,11 +24,6 @@ static EightbyteClass merge_classes(EightbyteClass first, EightbyteClass second)
     return first >= AS_X87 || second >= AS_X87 ? AS_MEMORY : AS_SSE;
 }
 
-static unsigned widest_vector_bytes(FeatureSet features)
-{
-    return features & FEATURE(AVX512F) ? 64 : features & FEATURE(AVX) ? 32 : 16;
-}
-
 static EightbyteClass class_of_eightbyte(Type type, unsigned index)
 {
     if (type == TYPE_F80)
@@ -43,7 +38,7 @@ static EightbyteClass class_of_eightbyte(Type type, unsigned index)
 /* Returns false if the object goes in memory. */
 static bool classify_eightbytes(const AbiType *type, FeatureSet features, EightbyteClass *classes)
 {
-    if (type->size > widest_vector_bytes(features))
+    if (type->size > widest_register_bytes(features))
         return false;
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         const AbiLeaf *leaf = &type->leaves[i];

@@ -4,7 +4,8 @@
 
 bool is_comparison(Opcode op)
 {
-    return (op >= OP_UADDO && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO) || op == X86_TEST || op == X86_BT;
+    return (op >= OP_UADDO && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO) || op == X86_TEST || op == X86_BT ||
+           is_vector_test(op);
 }
 
 bool is_negated_comparison(const Function *fn, NodeId id)
@@ -122,6 +123,10 @@ static Condition emit_comparison(MachineFunction *mf, NodeId id)
     if (op == X86_TEST) {
         emit_pair(mf, X86_TEST, left, right);
         return IF_NE;
+    }
+    if (is_vector_test(op)) {
+        emit_vector_test(mf, id);
+        return (Condition[]){IF_E, IF_B, IF_A}[(op - X86_PTESTZ) % 3];
     }
     if (op == X86_BT) {
         Type type = node_type(fn, left);

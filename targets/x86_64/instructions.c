@@ -76,6 +76,8 @@ static Form *const generic_forms[OP_GENERIC_COUNT] = {
 static Form *form_of(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
+    if (op >= OP_GENERIC_COUNT ? !info_of(op)->form && info_of(op)->vector.text : is_vector_work(fn, id))
+        return translate_vector;
     if (is_negated_comparison(fn, id))
         return translate_condition;
     if (op >= OP_GENERIC_COUNT)
@@ -103,6 +105,7 @@ static void prepare(MachineFunction *mf, Arena scratch)
 {
     mf->target_data = arena_new(mf->arena, X86Function);
     expand_atomics(mf, scratch);
+    widen_mask_phis(mf, scratch);
 }
 
 static void before_translation(MachineFunction *mf, Arena scratch)
@@ -134,6 +137,7 @@ static void before_allocation(MachineFunction *mf, Arena scratch)
 static void after_allocation(MachineFunction *mf, Arena scratch)
 {
     improve_instructions(mf, scratch);
+    clear_upper_halves(mf, scratch);
     build_frame(mf, scratch);
 }
 
@@ -168,6 +172,9 @@ const Backend x86_backend = {
     .prepare = prepare,
     .has_jump_tables = true,
     .legality = {x86_register_type, x86_action, 128, x86_widest_move},
+    .holds = x86_holds,
+    .after_legalising = settle_mask_operands,
+    .before_selection = lower_lane_moves,
     .stays_late = stays_late,
     .before_translation = before_translation,
     .register_class = class_of_node,

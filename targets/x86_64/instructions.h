@@ -2,8 +2,7 @@
  * them round, and leaves out those that are tied or hidden. */
 #pragma once
 
-#include "codegen/backend.h"
-#include "x86_64/x86.h"
+#include "x86_64/vector/vector.h"
 
 /* ---- Registers ---- */
 
@@ -110,6 +109,7 @@ typedef struct {
     bool is_sse;               /* takes a `v` under AVX */
     bool reads_whole_register; /* 16 bytes, even of a scalar */
     Writer *write;             /* if it is not just a mnemonic and operands */
+    VectorInstruction vector;
 } InstructionInfo;
 
 extern const InstructionInfo x86_instructions[X86_OPERATION_COUNT];
@@ -129,7 +129,7 @@ typedef struct {
     bool has_calls, has_alloca, uses_frame_pointer, starts_va_list;
 
     /* Slots. The first starts at the stack arguments, and the second just above the outgoing ones. */
-    uint32_t incoming, dynamic_base, conversion, save_area, guard, x87_registers[X87_REGISTERS];
+    uint32_t incoming, dynamic_base, conversion, lanes, save_area, guard, x87_registers[X87_REGISTERS];
 
     bool *reads_flags; /* by block, until layout: it relies on those that its predecessor left */
 

@@ -3,17 +3,12 @@
 
 Type x86_register_type(const Function *fn, Type type)
 {
-    (void)fn;
     if (is_vector(type))
-        return lane_type(type);
+        return x86_vector_register_type(fn, type);
     return type == TYPE_I128 ? TYPE_I64 : type;
 }
 
-Type x86_widest_move(const Function *fn)
-{
-    (void)fn;
-    return TYPE_I64;
-}
+Type x86_widest_move(const Function *fn) { return vector_type(TYPE_I64, x86_vector_bits(features_of(fn)) / 64); }
 
 static LegaliseAction half_action(const Function *fn, NodeId id, Type other)
 {
@@ -22,7 +17,10 @@ static LegaliseAction half_action(const Function *fn, NodeId id, Type other)
     case OP_FABS:
     case OP_COPYSIGN: return ACTION_KEEP;
     case OP_FCLASS: return ACTION_EXPAND;
-    case OP_FPEXT: return !has_features(fn, FEATURE(F16C)) && other == TYPE_F32 ? ACTION_CALL : other == TYPE_F32 ? ACTION_KEEP : ACTION_PROMOTE;
+    case OP_FPEXT:
+        return !has_features(fn, FEATURE(F16C)) && other == TYPE_F32 ? ACTION_CALL
+               : other == TYPE_F32                                   ? ACTION_KEEP
+                                                                     : ACTION_PROMOTE;
     case OP_FPTRUNC: return has_features(fn, FEATURE(F16C)) && other == TYPE_F32 ? ACTION_KEEP : ACTION_CALL;
     default: return ACTION_PROMOTE;
     }
@@ -52,6 +50,8 @@ static LegaliseAction float_action(const Function *fn, NodeId id, Type type, Typ
 LegaliseAction x86_action(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
+    if (is_vector_work(fn, id))
+        return x86_vector_action(fn, id);
     if (op < OP_UMULH || op > OP_SITOFP)
         return ACTION_KEEP;
     Type type = node_type(fn, id), source = node_type(fn, operand(fn, id, 0));
@@ -69,7 +69,8 @@ LegaliseAction x86_action(const Function *fn, NodeId id)
     case OP_CTTZ:
     case OP_UMULO:
     case OP_SMULO: return is_narrow ? ACTION_PROMOTE : ACTION_KEEP;
-    case OP_POPCOUNT: return is_narrow ? ACTION_PROMOTE : has_features(fn, FEATURE(POPCNT)) ? ACTION_KEEP : ACTION_EXPAND;
+    case OP_POPCOUNT:
+        return is_narrow ? ACTION_PROMOTE : has_features(fn, FEATURE(POPCNT)) ? ACTION_KEEP : ACTION_EXPAND;
     case OP_FSHL:
     case OP_FSHR: return is_narrow && operand(fn, id, 0) != operand(fn, id, 1) ? ACTION_EXPAND : ACTION_KEEP;
     case OP_UADDO:

@@ -1,5 +1,5 @@
 /* x86-64 with the System V ABI, as the front end and the midend see it. */
-#include "x86_64/x86.h"
+#include "x86_64/vector/vector.h"
 
 static const char prelude[] = "#define __x86_64__ 1\n"
                               "#define __x86_64 1\n"
@@ -12,15 +12,11 @@ static const char prelude[] = "#define __x86_64__ 1\n"
                               "    void *overflow_arg_area, *reg_save_area;\n"
                               "} __builtin_va_list[1];\n";
 
-static unsigned vector_bits(FeatureSet features)
-{
-    (void)features;
-    return 0;
-}
-
 static unsigned operation_cost(FeatureSet features, Opcode op, Type type)
 {
-    unsigned parts = is_vector(type) ? lane_count(type) : lane_bits(type) > 64 ? 3 : 1;
+    if (is_vector(type))
+        return x86_vector_cost(features, op, type);
+    unsigned parts = lane_bits(type) > 64 ? 3 : 1;
     switch (op) {
     case OP_TRUNC:
     case OP_FREEZE:
@@ -62,7 +58,7 @@ const Target x86_64_target = {
     .has_threads = true,
     .classify_call = x86_classify_call,
     .lower_va_arg = x86_lower_va_arg,
-    .vector_bits = vector_bits,
+    .vector_bits = x86_vector_bits,
     .operation_cost = operation_cost,
     .branch_cost = 4,
     .operations = x86_operations,

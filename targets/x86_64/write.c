@@ -222,6 +222,8 @@ void write_x86_instruction(MachineFunction *mf, const Instruction *instruction)
         write_swap(mf, instruction->operands);
     else if (instruction->op >= MACHINE_COPY)
         write_move(mf, instruction->operands[0], instruction->operands[1]);
+    else if (info_of(instruction->op)->vector.text)
+        write_vector_instruction(mf, instruction);
     else
         (info_of(instruction->op)->write ? info_of(instruction->op)->write : write_plain)(mf, instruction);
 }

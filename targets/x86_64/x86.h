@@ -7,10 +7,9 @@
 #define FEATURE(name) ((FeatureSet)1 << X86_FEATURE_##name)
 
 /* Whether the function may use all of them. */
-static inline bool has_features(const Function *fn, FeatureSet features)
-{
-    return !(features & ~symbol_at(fn->module, fn->symbol)->features);
-}
+static inline FeatureSet features_of(const Function *fn) { return symbol_at(fn->module, fn->symbol)->features; }
+
+static inline bool has_features(const Function *fn, FeatureSet features) { return !(features & ~features_of(fn)); }
 
 enum { FEATURE_COUNT = X86_FEATURE_XSAVE + 1 };
 extern const Feature x86_features[FEATURE_COUNT];

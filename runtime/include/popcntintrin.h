@@ -1,0 +1,2 @@
+/* POPCNT, among the other instructions on general registers. */
+#include <intrinsics/general.h>

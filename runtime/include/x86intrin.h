@@ -1,0 +1,2 @@
+/* Another name for the whole set. */
+#include <immintrin.h>

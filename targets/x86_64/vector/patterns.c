@@ -1,0 +1,470 @@
+/* The rearrangements of bytes that one instruction makes. Each function proposes an instruction, with the immediate
+ * that the map suggests, and `bind` checks the proposal against every byte and finds the operands. */
+#include "x86_64/vector/shuffle.h"
+
+static const Source no_source = {NO_NODE, TYPE_VOID};
+
+/* ---- Steps ---- */
+
+Source view_as(Shuffler *shuffler, Source source, Type type)
+{
+    Function *fn = shuffler->fn;
+    if (shuffler->is_trial || source.type == type)
+        return (Source){source.type == type ? source.node : NO_NODE, type};
+    NodeId node = node_op(fn, source.node) == X86_VIEW ? operand(fn, source.node, 0) : source.node;
+    if (is_constant(fn, node)) {
+        uint8_t bytes[MAX_BYTES] = {0};
+        constant_to_bytes(fn, node, bytes);
+        return (Source){build_constant_from_bytes(fn, type, bytes), type};
+    }
+    return (Source){node_type(fn, node) == type ? node : BUILD(fn, X86_VIEW, type, node), type};
+}
+
+Source zero_source(const Shuffler *shuffler, Type type)
+{
+    return (Source){shuffler->is_trial ? NO_NODE : build_constant(shuffler->fn, type, 0), type};
+}
+
+Source constant_source(Shuffler *shuffler, Type type, const uint8_t *bytes)
+{
+    shuffler->cost += CONSTANT_COST;
+    return (Source){shuffler->is_trial ? NO_NODE : build_constant_from_bytes(shuffler->fn, type, bytes), type};
+}
+
+Source add_step(Shuffler *shuffler, Opcode op, Type type, const Source *operands, unsigned count, int control)
+{
+    shuffler->cost += INSTRUCTION_COST;
+    if (shuffler->is_trial)
+        return (Source){NO_NODE, type};
+    NodeId nodes[4];
+    for (unsigned i = 0; i < count; i++)
+        nodes[i] = operands[i].node;
+    if (control >= 0)
+        nodes[count++] = build_constant(shuffler->fn, TYPE_I32, (unsigned)control);
+    return (Source){build_node(shuffler->fn, (NodeShape){.op = op, .type = type}, nodes, count), type};
+}
+
+Source add_uniform_step(Shuffler *shuffler, Opcode op, Type type, const Source *sources, unsigned count, int control)
+{
+    Source viewed[3];
+    for (unsigned i = 0; i < count; i++)
+        viewed[i] = view_as(shuffler, sources[i], type);
+    return add_step(shuffler, op, type, viewed, count, control);
+}
+
+/* ---- Reading a map ---- */
+
+bool uses_source(const ByteMap *map, unsigned index)
+{
+    for (unsigned i = 0; i < map->size; i++)
+        if (map->from[i] >= 0 && (unsigned)map->from[i] / SECOND == index)
+            return true;
+    return false;
+}
+
+bool has_zero_bytes(const ByteMap *map) { return memchr(map->from, ZERO_BYTE, map->size) != NULL; }
+
+bool stays_in_blocks(const ByteMap *map)
+{
+    for (unsigned i = 0; i < map->size; i++)
+        if (map->from[i] >= 0 && (unsigned)map->from[i] % SECOND / BLOCK != i / BLOCK)
+            return false;
+    return true;
+}
+
+int lane_origin(const ByteMap *map, unsigned lane, unsigned lane_bytes)
+{
+    for (unsigned i = 0; i < lane_bytes; i++) {
+        int from = map->from[lane * lane_bytes + i];
+        if (from != ANY_BYTE)
+            return from < 0 ? from : from - from % (int)lane_bytes;
+    }
+    return ANY_BYTE;
+}
+
+bool moves_lanes(const ByteMap *map, unsigned lane_bytes)
+{
+    for (unsigned lane = 0; lane < map->size / lane_bytes; lane++) {
+        int origin = lane_origin(map, lane, lane_bytes);
+        for (int i = 0; i < (int)lane_bytes; i++) {
+            int from = map->from[lane * lane_bytes + i];
+            if (from != ANY_BYTE && from != (origin < 0 ? origin : origin + i))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Proposals ---- */
+
+typedef struct {
+    Shuffler *shuffler;
+    const ByteMap *map;
+    unsigned size;
+    int first; /* the first byte that has a source */
+    bool has_integers;
+    int8_t gives[MAX_BYTES]; /* like `from`, but of the instruction's operands */
+    Source operands[2];
+} Proposal;
+
+static bool has(const Proposal *proposal, FeatureSet needed) { return !(needed & ~proposal->shuffler->features); }
+
+/* An operand may be either source, or zero. */
+static bool bind(Proposal *proposal)
+{
+    enum { ZERO_SOURCE = 2, UNBOUND };
+    const ByteMap *map = proposal->map;
+    int bound[2] = {UNBOUND, UNBOUND};
+    for (unsigned i = 0; i < map->size; i++) {
+        int from = map->from[i], given = proposal->gives[i], source = from == ZERO_BYTE ? ZERO_SOURCE : from / SECOND;
+        if (from == ANY_BYTE || (from == ZERO_BYTE && given == ZERO_BYTE))
+            continue;
+        if (given < 0 || (from >= 0 && from % SECOND != given % SECOND) ||
+            (bound[given / SECOND] != UNBOUND && bound[given / SECOND] != source))
+            return false;
+        bound[given / SECOND] = source;
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        int source = bound[i] == UNBOUND ? bound[!i] : bound[i];
+        proposal->operands[i] =
+            source < 2 ? map->sources[source] : zero_source(proposal->shuffler, lanes_of(4, map->size));
+    }
+    proposal->shuffler->cost += bound[0] == ZERO_SOURCE || bound[1] == ZERO_SOURCE ? INSTRUCTION_COST - 1 : 0;
+    return true;
+}
+
+static Source accept(Proposal *proposal, Opcode op, Type lane, unsigned count, int control)
+{
+    return add_uniform_step(proposal->shuffler, op, register_of(lane, proposal->size), proposal->operands, count,
+                            control);
+}
+
+static bool wants_floats(const Proposal *proposal, unsigned lane_bytes)
+{
+    return lane_bytes >= 4 && (proposal->shuffler->prefers_floats || !proposal->has_integers);
+}
+
+static bool has_lanes(const Proposal *proposal, unsigned lane_bytes)
+{
+    return has_integer_forms(proposal->shuffler->features, lanes_of(lane_bytes, proposal->size));
+}
+
+/* An instruction whose immediate has a field for each of some lanes, which picks among a group of lanes. */
+typedef struct {
+    Opcode op;
+    Type lane;
+    uint8_t lane_bytes, group, period;
+    uint8_t free_lanes, second_lanes; /* within the period */
+    uint8_t sizes;                    /* of registers, or'ed together */
+    FeatureSet needs;
+} Picker;
+
+static Source pick(Proposal *proposal, const Picker *picker)
+{
+    unsigned bytes = picker->lane_bytes, field_bits = floor_log2(picker->group), control = 0;
+    if (!(picker->sizes & proposal->size) || !has(proposal, picker->needs) || !moves_lanes(proposal->map, bytes) ||
+        (is_integer(picker->lane) && !has_lanes(proposal, bytes < 8 ? bytes : 8)))
+        return no_source;
+    for (unsigned lane = 0; lane < proposal->size / bytes; lane++) {
+        int origin = lane_origin(proposal->map, lane, bytes);
+        if (origin >= 0 && picker->free_lanes >> lane % picker->period & 1)
+            control |= origin / bytes % picker->group << lane * field_bits % 8;
+    }
+    for (unsigned i = 0; i < proposal->size; i++) {
+        unsigned lane = i / bytes, place = lane % picker->period,
+                 field = control >> lane * field_bits % 8 & (picker->group - 1);
+        lane = picker->free_lanes >> place & 1 ? lane - lane % picker->group + field : lane;
+        proposal->gives[i] = (int8_t)((picker->second_lanes >> place & 1) * SECOND + lane * bytes + i % bytes);
+    }
+    return bind(proposal) ? accept(proposal, picker->op, picker->lane, picker->second_lanes ? 2 : 1, (int)control)
+                          : no_source;
+}
+
+static Source try_pickers(Proposal *proposal, const Picker *pickers, unsigned count)
+{
+    Source result = no_source;
+    for (unsigned i = 0; i < count && !is_gathered(result); i++)
+        result = pick(proposal, &pickers[i]);
+    return result;
+}
+
+enum { ANY_SIZE = 16 | 32 | 64 };
+
+static Source try_permutation(Proposal *proposal)
+{
+    static const Picker pickers[] = {
+        {X86_PSHUFD, TYPE_I32, 4, 4, 4, 0xf, 0, ANY_SIZE, 0},
+        {X86_PERMILPS, TYPE_F32, 4, 4, 4, 0xf, 0, ANY_SIZE, FEATURE(AVX)},
+        {X86_PERMILPD, TYPE_F64, 8, 2, 8, 0xff, 0, ANY_SIZE, FEATURE(AVX)},
+        {X86_PSHUFLW, TYPE_I16, 2, 4, 8, 0x0f, 0, ANY_SIZE, 0},
+        {X86_PSHUFHW, TYPE_I16, 2, 4, 8, 0xf0, 0, ANY_SIZE, 0},
+        {X86_PERMQ, TYPE_I64, 8, 4, 4, 0xf, 0, 32 | 64, FEATURE(AVX2)},
+    };
+    bool skips_first = proposal->shuffler->prefers_floats && has(proposal, FEATURE(AVX));
+    return try_pickers(proposal, pickers + skips_first, COUNT_OF(pickers) - skips_first);
+}
+
+static Source try_selection(Proposal *proposal)
+{
+    static const Picker pickers[] = {
+        {X86_SHUFPD, TYPE_F64, 8, 2, 8, 0xff, 0xaa, ANY_SIZE, 0},
+        {X86_SHUFPS, TYPE_F32, 4, 4, 4, 0xf, 0xc, ANY_SIZE, 0},
+        {X86_SHUF128, TYPE_I64, 16, 4, 4, 0xf, 0xc, 64, 0},
+    };
+    return try_pickers(proposal, pickers, COUNT_OF(pickers));
+}
+
+static Source try_unpack(Proposal *proposal)
+{
+    for (unsigned bytes = 8; bytes && (bytes >= 4 || has_lanes(proposal, bytes)); bytes /= 2) {
+        for (unsigned half = 0; half < 2; half++) {
+            for (unsigned i = 0; i < proposal->size; i++) {
+                unsigned lane = i % BLOCK / bytes;
+                proposal->gives[i] =
+                    (int8_t)(lane % 2 * SECOND + i / BLOCK * BLOCK + half * 8 + lane / 2 * bytes + i % bytes);
+            }
+            if (!bind(proposal))
+                continue;
+            return wants_floats(proposal, bytes) ? accept(proposal, X86_UNPCKLP + half, float_type(8 * bytes), 2, -1)
+                                                 : accept(proposal, X86_PUNPCKL + half, integer_type(8 * bytes), 2, -1);
+        }
+    }
+    return no_source;
+}
+
+static Source try_shift(Proposal *proposal)
+{
+    int distance = proposal->map->from[proposal->first] % SECOND - proposal->first,
+        amount = distance < 0 ? -distance : distance;
+    for (int bytes = 2; distance && bytes <= BLOCK; bytes *= 2) {
+        for (int i = 0; i < (int)proposal->size; i++)
+            proposal->gives[i] =
+                (int8_t)((unsigned)(i % bytes + distance) < (unsigned)bytes ? i + distance : ZERO_BYTE);
+        if (!has_lanes(proposal, bytes == BLOCK ? 1 : bytes) || amount >= bytes || !bind(proposal))
+            continue;
+        if (bytes == BLOCK)
+            return accept(proposal, distance > 0 ? X86_PSRLDQ : X86_PSLLDQ, TYPE_I8, 1, amount);
+        return accept(proposal, distance > 0 ? X86_PSRLI : X86_PSLLI, integer_type(8 * bytes), 1, 8 * amount);
+    }
+    return no_source;
+}
+
+static Source try_alignment(Proposal *proposal)
+{
+    unsigned distance = (unsigned)(proposal->map->from[proposal->first] - proposal->first) % BLOCK;
+    for (unsigned i = 0; i < proposal->size; i++)
+        proposal->gives[i] = (int8_t)(i % BLOCK + distance < BLOCK ? SECOND + i + distance : i + distance - BLOCK);
+    bool is_possible = has(proposal, FEATURE(SSSE3)) && has_lanes(proposal, 1);
+    return is_possible && bind(proposal) ? accept(proposal, X86_PALIGNR, TYPE_I8, 2, (int)distance) : no_source;
+}
+
+static Source try_blend(Proposal *proposal)
+{
+    bool has_blends = has(proposal, FEATURE(SSE4_1));
+    for (unsigned bytes = has_blends ? 4 : 8;
+         proposal->size <= 32 && bytes >= (has_blends && proposal->has_integers ? 2U : 4U); bytes /= 2) {
+        unsigned control = !has_blends;
+        for (unsigned i = 0; has_blends && i < proposal->size; i++)
+            control |= (unsigned)(proposal->map->from[i] >= SECOND) << i / bytes % 8;
+        for (unsigned i = 0; i < proposal->size; i++)
+            proposal->gives[i] = (int8_t)((control >> i / bytes % 8 & 1) * SECOND + i);
+        if (!bind(proposal))
+            continue;
+        if (!has_blends)
+            return accept(proposal, X86_MOVS, float_type(8 * bytes), 2, -1);
+        if (bytes == 4 && (wants_floats(proposal, 4) || !has(proposal, FEATURE(AVX2))))
+            return accept(proposal, X86_BLENDPS, TYPE_F32, 2, (int)control);
+        return accept(proposal, bytes == 4 ? X86_PBLENDD : X86_PBLENDW, integer_type(8 * bytes), 2, (int)control);
+    }
+    return no_source;
+}
+
+static Source try_insertps(Proposal *proposal)
+{
+    if (proposal->size != BLOCK || !has(proposal, FEATURE(SSE4_1)) || !moves_lanes(proposal->map, 4))
+        return no_source;
+    for (unsigned target = 0; target < 4; target++) {
+        int origin = lane_origin(proposal->map, target, 4);
+        unsigned chosen = origin < 0 ? 0 : (unsigned)origin / 4 % 4, zeros = 0;
+        for (unsigned i = 0; i < BLOCK; i++) {
+            zeros |= (unsigned)(proposal->map->from[i] == ZERO_BYTE) << i / 4;
+            proposal->gives[i] = (int8_t)(proposal->map->from[i] == ZERO_BYTE ? ZERO_BYTE
+                                          : i / 4 == target                   ? SECOND + 4 * (int)chosen + (int)i % 4
+                                                                              : (int)i);
+        }
+        if (origin >= 0 && bind(proposal))
+            return accept(proposal, X86_INSERTPS, TYPE_F32, 2, (int)(chosen << 6 | target << 4 | zeros));
+    }
+    return no_source;
+}
+
+/* The low part of a register, with zeros above it. */
+static Source try_clearing_top(Proposal *proposal)
+{
+    for (unsigned kept = 8; kept < proposal->size; kept *= 2) {
+        for (unsigned i = 0; i < proposal->size; i++)
+            proposal->gives[i] = (int8_t)(i < kept ? (int)i : ZERO_BYTE);
+        if ((kept == 8) != (proposal->size == BLOCK) || !bind(proposal))
+            continue;
+        Source low = view_as(proposal->shuffler, proposal->operands[0], lanes_of(8, kept == 8 ? BLOCK : kept));
+        return add_step(proposal->shuffler, kept == 8 ? X86_MOVQ : X86_ZERO_UPPER, lanes_of(8, proposal->size), &low, 1,
+                        -1);
+    }
+    return no_source;
+}
+
+static Source try_broadcast(Proposal *proposal)
+{
+    Shuffler *shuffler = proposal->shuffler;
+    for (unsigned bytes = 8; bytes && has(proposal, FEATURE(AVX2)) && has_lanes(proposal, bytes); bytes /= 2) {
+        for (unsigned i = 0; i < proposal->size; i++)
+            proposal->gives[i] = (int8_t)(i % bytes);
+        if (!bind(proposal))
+            continue;
+        bool is_float_form = wants_floats(proposal, bytes) && (bytes == 4 || proposal->size > BLOCK);
+        Type lane = is_float_form ? float_type(8 * bytes) : integer_type(8 * bytes);
+        Source first = view_as(shuffler, proposal->operands[0], is_float_form ? lane : vector_type(lane, 1));
+        return add_step(shuffler, is_float_form ? X86_BROADCASTS : X86_PBROADCAST, register_of(lane, proposal->size),
+                        &first, 1, -1);
+    }
+    return no_source;
+}
+
+static Source try_resize(Proposal *proposal)
+{
+    Shuffler *shuffler = proposal->shuffler;
+    for (unsigned wide = 2; wide <= 8 && has(proposal, FEATURE(SSE4_1)); wide *= 2) {
+        Type wide_type = lanes_of(wide, proposal->size);
+        for (unsigned narrow = 1; narrow < wide && has_lanes(proposal, wide); narrow *= 2) {
+            Type narrow_type = with_lane_type(wide_type, integer_type(8 * narrow));
+            for (unsigned i = 0; i < proposal->size; i++)
+                proposal->gives[i] = (int8_t)(i % wide < narrow ? (int)(i / wide * narrow + i % wide) : ZERO_BYTE);
+            if (bind(proposal))
+                return add_step(shuffler, X86_PMOVZX, wide_type,
+                                (Source[]){view_as(shuffler, proposal->operands[0], narrow_type)}, 1, -1);
+            if (proposal->size == BLOCK || !has_evex_forms(shuffler->features, wide_type))
+                continue;
+            for (unsigned i = 0; i < proposal->size; i++)
+                proposal->gives[i] =
+                    (int8_t)(i < type_bytes(narrow_type) ? (int)(i / narrow * wide + i % narrow) : ANY_BYTE);
+            if (bind(proposal))
+                return add_step(shuffler, X86_PMOV, narrow_type,
+                                (Source[]){view_as(shuffler, proposal->operands[0], wide_type)}, 1, -1);
+        }
+    }
+    return no_source;
+}
+
+/* A part of a register is read, or replaced by the low part of another. */
+static Source try_part(Proposal *proposal)
+{
+    Shuffler *shuffler = proposal->shuffler;
+    unsigned size = proposal->size;
+    for (unsigned part = BLOCK; part < size; part *= 2) {
+        unsigned kind = 2 * (size == 32 ? 0 : part / BLOCK);
+        for (unsigned start = 0; start < size; start += part) {
+            for (unsigned i = 0; i < size; i++)
+                proposal->gives[i] = (int8_t)(i < part ? (int)(start + i) : ANY_BYTE);
+            if (bind(proposal))
+                return add_step(shuffler, X86_EXTRACT128 + kind, lanes_of(8, part),
+                                (Source[]){view_as(shuffler, proposal->operands[0], lanes_of(8, size))}, 1,
+                                (int)(start / part));
+            for (unsigned i = 0; i < size; i++)
+                proposal->gives[i] = (int8_t)(i - start < part ? SECOND + i - start : i);
+            if (bind(proposal))
+                return add_step(shuffler, X86_INSERT128 + kind, lanes_of(8, size),
+                                (Source[]){view_as(shuffler, proposal->operands[0], lanes_of(8, size)),
+                                           view_as(shuffler, proposal->operands[1], lanes_of(8, part))},
+                                2, (int)(start / part));
+        }
+    }
+    return no_source;
+}
+
+static Source try_block_pair(Proposal *proposal)
+{
+    enum { ZERO_BLOCK = 8 };
+    const ByteMap *map = proposal->map;
+    if (map->size != 32 || !moves_lanes(map, BLOCK))
+        return no_source;
+    int control = 0;
+    for (unsigned block = 0; block < 2; block++) {
+        int origin = lane_origin(map, block, BLOCK);
+        control |= (origin < 0 ? ZERO_BLOCK : origin / SECOND * 2 + origin % SECOND / BLOCK) << 4 * block;
+    }
+    proposal->operands[0] = map->sources[0];
+    proposal->operands[1] = map->sources[uses_source(map, 1)];
+    return accept(proposal, X86_PERM2X128, TYPE_I64, 2, control);
+}
+
+/* ---- With a constant ---- */
+
+static Source try_mask(Proposal *proposal)
+{
+    uint8_t mask[MAX_BYTES];
+    for (unsigned i = 0; i < proposal->size; i++) {
+        mask[i] = proposal->map->from[i] == ZERO_BYTE ? 0 : 0xff;
+        proposal->gives[i] = (int8_t)(mask[i] ? (int)i : ZERO_BYTE);
+    }
+    if (!bind(proposal))
+        return no_source;
+    proposal->operands[1] = constant_source(proposal->shuffler, lanes_of(4, proposal->size), mask);
+    return accept(proposal, X86_PAND, TYPE_I32, 2, -1);
+}
+
+static Source try_lookup(Proposal *proposal)
+{
+    const ByteMap *map = proposal->map;
+    if (!has(proposal, FEATURE(SSSE3)) || !has_lanes(proposal, 1) || uses_source(map, 1) || !stays_in_blocks(map))
+        return no_source;
+    uint8_t control[MAX_BYTES];
+    for (unsigned i = 0; i < map->size; i++)
+        control[i] = map->from[i] < 0 ? 0x80 : map->from[i] % BLOCK;
+    proposal->operands[0] = map->sources[0];
+    proposal->operands[1] = constant_source(proposal->shuffler, lanes_of(1, map->size), control);
+    return accept(proposal, X86_PSHUFB, TYPE_I8, 2, -1);
+}
+
+static Source try_indices(Proposal *proposal)
+{
+    Shuffler *shuffler = proposal->shuffler;
+    const ByteMap *map = proposal->map;
+    unsigned bytes = moves_lanes(map, 4) ? 4 : 2;
+    Type type = lanes_of(bytes, map->size);
+    bool is_pair = uses_source(map, 1), is_local = !is_pair && bytes == 4 && stays_in_blocks(map);
+    if (has_zero_bytes(map) || !moves_lanes(map, bytes) ||
+        !(is_pair || bytes == 2 ? has_evex_forms(shuffler->features, type)
+                                : has(proposal, is_local ? FEATURE(AVX) : FEATURE(AVX2))))
+        return no_source;
+    uint8_t indices[MAX_BYTES] = {0};
+    for (unsigned lane = 0; lane < lane_count(type); lane++) {
+        int origin = lane_origin(map, lane, bytes);
+        indices[lane * bytes] = origin < 0 ? 0 : (origin / SECOND * map->size + origin % SECOND) / bytes;
+    }
+    Source control = constant_source(shuffler, type, indices);
+    type = is_local ? register_of(TYPE_F32, map->size) : type;
+    Source first = view_as(shuffler, map->sources[0], type);
+    if (is_local)
+        return add_step(shuffler, X86_PERMILVAR, type, (Source[]){first, control}, 2, -1);
+    shuffler->cost += INSTRUCTION_COST - CONSTANT_COST; /* the indices must be loaded first */
+    if (is_pair)
+        return add_step(shuffler, X86_PERMVAR2, type,
+                        (Source[]){first, control, view_as(shuffler, map->sources[1], type)}, 3, -1);
+    return add_step(shuffler, X86_PERMVAR, type, (Source[]){control, first}, 2, -1);
+}
+
+Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
+{
+    static Source (*const attempts[])(Proposal *) = {try_clearing_top, try_mask,      try_blend,       try_part,
+                                                     try_resize,       try_broadcast, try_permutation, try_shift,
+                                                     try_insertps,     try_unpack,    try_selection,   try_alignment,
+                                                     try_block_pair,   try_lookup,    try_indices};
+    Proposal proposal = {shuffler, map, map->size,
+                         .has_integers = has_integer_forms(shuffler->features, lanes_of(4, map->size))};
+    while (map->from[proposal.first] < 0)
+        proposal.first++;
+    Source result = no_source;
+    for (unsigned i = 0; i < COUNT_OF(attempts) && !is_gathered(result); i++)
+        result = attempts[i](&proposal);
+    return result;
+}

@@ -1,0 +1,513 @@
+/* The rearrangements of bytes that take several instructions. Each plan reduces a map to simpler ones: with fewer
+ * sources, no zeros, wider lanes, or no crossing of blocks. The last that fits always succeeds. */
+#include "analysis/facts.h"
+#include "x86_64/vector/shuffle.h"
+
+typedef Source Plan(Shuffler *shuffler, const ByteMap *map);
+
+static const Source no_plan = {NO_NODE, TYPE_VOID};
+
+static ByteMap empty_map(unsigned size, Source first, Source second)
+{
+    ByteMap map = {{first, second}, size, {0}};
+    memset(map.from, ANY_BYTE, MAX_BYTES);
+    return map;
+}
+
+static bool has(const Shuffler *shuffler, FeatureSet needed) { return !(needed & ~shuffler->features); }
+
+/* ---- General registers ---- */
+
+static bool is_general(Source source) { return is_integer(source.type) && !is_vector(source.type); }
+
+static bool is_single_load(const Shuffler *shuffler, Source source)
+{
+    return source.node && node_op(shuffler->fn, source.node) == OP_LOAD && has_one_use(shuffler->fn, source.node);
+}
+
+/* In the low lane of a register that is otherwise zero. */
+static Source move_in(Shuffler *shuffler, Source scalar)
+{
+    Type type = lane_bits(scalar.type) == 64 ? TYPE_I64 : TYPE_I32;
+    if (!shuffler->is_trial)
+        scalar.node = build_cast(shuffler->fn, type_bits(scalar.type) == type_bits(type) ? OP_BITCAST : OP_ZEXT, type,
+                                 scalar.node);
+    return add_step(shuffler, X86_MOVD_IN, register_of(type, BLOCK), &scalar, 1, -1);
+}
+
+/* Whether the map is one scalar at the bottom and then zeros, or else that scalar repeated. */
+static bool is_only_scalar(const ByteMap *map, bool is_repeated)
+{
+    int bytes = (int)type_bytes(map->sources[0].type);
+    for (int i = 0; i < (int)map->size; i++)
+        if (map->from[i] != ANY_BYTE && map->from[i] != (is_repeated ? i % bytes : i < bytes ? i : ZERO_BYTE))
+            return false;
+    return true;
+}
+
+static Source insert_scalar(Shuffler *shuffler, ByteMap map, unsigned index)
+{
+    Source scalar = map.sources[index];
+    int bytes = (int)type_bytes(scalar.type), lane = -1;
+    if (map.size != BLOCK || (bytes != 2 && !has(shuffler, FEATURE(SSE4_1))))
+        return no_plan;
+    for (int i = 0; i < BLOCK && lane < 0; i++)
+        lane = map.from[i] >= 0 && map.from[i] / SECOND == (int)index ? i / bytes : lane;
+    for (int i = 0; i < BLOCK; i++) {
+        bool is_its = map.from[i] >= 0 && map.from[i] / SECOND == (int)index;
+        if (i / bytes == lane ? map.from[i] != ANY_BYTE && !(is_its && map.from[i] % SECOND == i % bytes) : is_its)
+            return no_plan;
+    }
+    memset(map.from + lane * bytes, ANY_BYTE, bytes);
+    Type type = lanes_of(bytes, BLOCK);
+    return add_step(shuffler, X86_PINSR, type,
+                    (Source[]){view_as(shuffler, shuffle_bytes(shuffler, map), type), scalar}, 2, lane);
+}
+
+static Source place_scalar(Shuffler *shuffler, ByteMap map, unsigned index)
+{
+    Source scalar = map.sources[index];
+    Type repeated = register_of(scalar.type, map.size);
+    if (!index && is_only_scalar(&map, false) && map.size == BLOCK)
+        return move_in(shuffler, scalar);
+    if (!index && is_only_scalar(&map, true) && has(shuffler, FEATURE(AVX2)) &&
+        has_integer_forms(shuffler->features, repeated)) {
+        shuffler->cost += is_single_load(shuffler, scalar) ? 0 : INSTRUCTION_COST;
+        return add_step(shuffler, X86_PBROADCAST, repeated, &scalar, 1, -1);
+    }
+    Source inserted = insert_scalar(shuffler, map, index);
+    if (is_gathered(inserted))
+        return inserted;
+    map.sources[index] = move_in(shuffler, scalar);
+    return shuffle_bytes(shuffler, map);
+}
+
+/* ---- Joining two results ---- */
+
+/* Takes the bytes in `second` from one value, and the others from another. Neither is moved. */
+static Source blend(Shuffler *shuffler, const ByteMap *wanted, Source first, Source second, uint64_t from_second)
+{
+    ByteMap map = empty_map(wanted->size, first, second);
+    for (unsigned i = 0; i < map.size; i++)
+        map.from[i] = (int8_t)(wanted->from[i] < 0 ? wanted->from[i] : (int)((from_second >> i & 1) * SECOND + i));
+    return shuffle_bytes(shuffler, map);
+}
+
+static ByteMap part_of_map(const ByteMap *map, uint64_t kept, int otherwise)
+{
+    ByteMap part = *map;
+    for (unsigned i = 0; i < map->size; i++)
+        if (!(kept >> i & 1) && part.from[i] != ANY_BYTE)
+            part.from[i] = (int8_t)otherwise;
+    return part;
+}
+
+static uint64_t bytes_of_source(const ByteMap *map, unsigned index)
+{
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < map->size; i++)
+        bytes |= (uint64_t)(map->from[i] >= 0 && (unsigned)map->from[i] / SECOND == index) << i;
+    return bytes;
+}
+
+static Source join_by_or(Shuffler *shuffler, const ByteMap *map, uint64_t second)
+{
+    Source first = shuffle_bytes(shuffler, part_of_map(map, ~second, ZERO_BYTE));
+    Source parts[] = {first, shuffle_bytes(shuffler, part_of_map(map, second, ZERO_BYTE))};
+    return add_uniform_step(shuffler, X86_POR, lanes_of(4, map->size), parts, 2, -1);
+}
+
+static Source join_by_blend(Shuffler *shuffler, const ByteMap *map, uint64_t second)
+{
+    uint64_t taken = bytes_of_source(map, 0) | bytes_of_source(map, 1);
+    Source first = shuffle_bytes(shuffler, part_of_map(map, taken & ~second, ANY_BYTE));
+    return blend(shuffler, map, first, shuffle_bytes(shuffler, part_of_map(map, second, ANY_BYTE)), second);
+}
+
+static bool is_in_place(const ByteMap *map)
+{
+    for (unsigned i = 0; i < map->size; i++)
+        if (map->from[i] >= 0 && (unsigned)map->from[i] % SECOND != i)
+            return false;
+    return true;
+}
+
+/* ---- Plans for two sources ---- */
+
+static Source plan_or(Shuffler *shuffler, const ByteMap *map)
+{
+    return join_by_or(shuffler, map, bytes_of_source(map, 1));
+}
+
+static Source plan_blend_last(Shuffler *shuffler, const ByteMap *map)
+{
+    return is_in_place(map) ? no_plan : join_by_blend(shuffler, map, bytes_of_source(map, 1));
+}
+
+/* One instruction brings the dwords that are needed into one register, as `gathering` says. */
+static Source gather_then_permute(Shuffler *shuffler, const ByteMap *map, const ByteMap *gathering)
+{
+    ByteMap rest = *map;
+    for (unsigned i = 0; i < map->size; i++) {
+        const int8_t *found = map->from[i] < 0 ? NULL : memchr(gathering->from, map->from[i], map->size);
+        if (map->from[i] >= 0 && !found)
+            return no_plan;
+        rest.from[i] = (int8_t)(found ? found - gathering->from : map->from[i]);
+    }
+    rest.sources[0] = shuffle_at_once(shuffler, gathering);
+    return is_gathered(rest.sources[0]) ? shuffle_bytes(shuffler, rest) : no_plan;
+}
+
+static Source plan_blend_first(Shuffler *shuffler, const ByteMap *map)
+{
+    ByteMap gathering = empty_map(map->size, map->sources[0], map->sources[1]);
+    for (unsigned i = 0; i < map->size; i++)
+        if (map->from[i] >= 0)
+            gathering.from[map->from[i] % SECOND] = map->from[i];
+    return uses_source(&gathering, 0) && uses_source(&gathering, 1) ? gather_then_permute(shuffler, map, &gathering)
+                                                                    : no_plan;
+}
+
+static Source plan_shufps_first(Shuffler *shuffler, const ByteMap *map)
+{
+    ByteMap gathering = empty_map(map->size, map->sources[0], map->sources[1]);
+    for (unsigned i = 0; i < map->size; i++) {
+        int dword = map->from[i] & ~3, place = dword % SECOND / BLOCK * BLOCK + dword / SECOND * 8;
+        if (dword < 0)
+            continue;
+        place += gathering.from[place] == ANY_BYTE || gathering.from[place] == dword ? 0 : 4;
+        for (int k = 0; k < 4; k++)
+            gathering.from[place + k] = (int8_t)(dword + k);
+    }
+    return gather_then_permute(shuffler, map, &gathering);
+}
+
+/* The low halves of the lanes of two sources, made to fit and then packed. */
+static Source narrow_for_pack(Shuffler *shuffler, Source source, Type type, unsigned offset, bool is_signed)
+{
+    unsigned half = lane_bits(type) / 2;
+    if (offset)
+        return add_uniform_step(shuffler, is_signed ? X86_PSRAI : X86_PSRLI, type, &source, 1, (int)half);
+    if (is_signed)
+        return narrow_for_pack(shuffler, add_uniform_step(shuffler, X86_PSLLI, type, &source, 1, (int)half), type, 1,
+                               true);
+    uint8_t mask[MAX_BYTES];
+    for (unsigned i = 0; i < MAX_BYTES; i++)
+        mask[i] = i * 8 % lane_bits(type) < half ? 0xff : 0;
+    return add_uniform_step(shuffler, X86_PAND, type, (Source[]){source, constant_source(shuffler, type, mask)}, 2, -1);
+}
+
+static bool fits_half_lanes(const Shuffler *shuffler, Source source, unsigned half_bits, bool is_signed)
+{
+    Function *fn = shuffler->fn;
+    NodeId node = source.node;
+    while (node && (node_op(fn, node) == X86_VIEW || node_op(fn, node) == X86_EXTRACT128 ||
+                    node_op(fn, node) == X86_EXTRACT64X4))
+        node = operand(fn, node, 0);
+    if (!node || lane_bits(node_type(fn, node)) != 2 * half_bits)
+        return false;
+    ValueFacts facts = facts_of(fn, node);
+    return is_signed ? known_sign_bits(&facts) > half_bits : facts.unsigned_max >> half_bits == 0;
+}
+
+static Source pack_lanes(Shuffler *shuffler, const ByteMap *map, unsigned bytes, unsigned offset)
+{
+    int halves[2] = {-1, -1};
+    for (unsigned i = 0; i < map->size; i++) {
+        int from = map->from[i], *half = &halves[i % BLOCK / 8];
+        if (from == ANY_BYTE)
+            continue;
+        if (from < 0 || (unsigned)from % SECOND != i / BLOCK * BLOCK + i % 8 / bytes * 2 * bytes + offset + i % bytes ||
+            (*half >= 0 && *half != from / SECOND))
+            return no_plan;
+        *half = from / SECOND;
+    }
+    Source sources[] = {map->sources[halves[halves[0] < 0]], map->sources[halves[halves[1] >= 0]]};
+    Type wide = lanes_of(2 * bytes, map->size);
+    bool is_signed =
+        (bytes == 2 && !has(shuffler, FEATURE(SSE4_1))) || (fits_half_lanes(shuffler, sources[0], 8 * bytes, true) &&
+                                                            fits_half_lanes(shuffler, sources[1], 8 * bytes, true));
+    for (unsigned i = 0; i < 2; i++) {
+        if (i && (halves[0] == halves[1] || halves[0] < 0 || halves[1] < 0))
+            sources[1] = sources[0];
+        else if (offset || !fits_half_lanes(shuffler, sources[i], 8 * bytes, is_signed))
+            sources[i] = narrow_for_pack(shuffler, sources[i], wide, offset, is_signed);
+        sources[i] = view_as(shuffler, sources[i], wide);
+    }
+    return add_step(shuffler, is_signed ? X86_PACKSS : X86_PACKUS, lanes_of(bytes, map->size), sources, 2, -1);
+}
+
+static Source plan_pack(Shuffler *shuffler, const ByteMap *map)
+{
+    Source result = no_plan;
+    for (unsigned form = 0; form < 4 && !is_gathered(result); form++)
+        result = pack_lanes(shuffler, map, 1 + form / 2, form % 2 * (1 + form / 2));
+    return result;
+}
+
+/* ---- Plans for one source without pshufb ---- */
+
+static Source plan_mask_last(Shuffler *shuffler, const ByteMap *map)
+{
+    if (!has_zero_bytes(map))
+        return no_plan;
+    Source moved =
+        shuffle_bytes(shuffler, part_of_map(map, bytes_of_source(map, 0) | bytes_of_source(map, 1), ANY_BYTE));
+    return blend(shuffler, map, moved, moved, 0);
+}
+
+/* Half of the source is spread out first: against itself, or against zeros. */
+static Source plan_unpack_first(Shuffler *shuffler, const ByteMap *map)
+{
+    ByteMap spreading = empty_map(map->size, map->sources[0], no_plan), rest = *map;
+    bool has_zeros = has_zero_bytes(map);
+    unsigned bytes = moves_lanes(map, 2) ? 2 : 1;
+    if (!has_zeros && bytes == 2)
+        return no_plan;
+    int half = -1;
+    for (unsigned i = 0; i < BLOCK; i++) {
+        int from = map->from[i];
+        if (from >= 0 && ((half >= 0 && half != from / 8) || (has_zeros && i / bytes % 2)))
+            return no_plan;
+        half = from >= 0 ? from / 8 : half;
+        if (from >= 0)
+            rest.from[i] = (int8_t)(from % 8 / bytes * 2 * bytes + i % (2 * bytes));
+        else if (from == ZERO_BYTE && i / bytes % 2 && map->from[i - bytes] >= 0)
+            rest.from[i] = (int8_t)(rest.from[i - bytes] + bytes);
+    }
+    for (unsigned i = 0; i < BLOCK; i++)
+        spreading.from[i] =
+            (int8_t)(has_zeros && i / bytes % 2 ? ZERO_BYTE : half * 8 + (int)(i / (2 * bytes) * bytes + i % bytes));
+    ByteMap moved = part_of_map(&rest, bytes_of_source(&rest, 0), ANY_BYTE);
+    if (!moves_lanes(&moved, 2 * bytes) || (has_zeros && !moves_lanes(&rest, 2 * bytes)))
+        return no_plan;
+    rest.sources[0] = shuffle_at_once(shuffler, &spreading);
+    return shuffle_bytes(shuffler, rest);
+}
+
+/* The low halves of wider lanes are packed, as a first step to keeping less of them. */
+static Source plan_pack_first(Shuffler *shuffler, const ByteMap *map)
+{
+    ByteMap packing = empty_map(BLOCK, map->sources[0], map->sources[1]), rest = *map;
+    if (moves_lanes(map, 2) || map->size != BLOCK)
+        return no_plan;
+    for (int i = 0; i < BLOCK; i++) {
+        int from = map->from[i], packed = from / SECOND * 8 + from % SECOND / 2;
+        if (from >= 0 && (from % 4 || i > packed))
+            return no_plan;
+        if (from >= 0) {
+            packing.from[packed] = (int8_t)from;
+            rest.from[i] = (int8_t)packed;
+        }
+    }
+    rest.sources[0] = pack_lanes(shuffler, &packing, 1, 0);
+    return is_in_place(map) ? no_plan : shuffle_bytes(shuffler, rest);
+}
+
+/* Words within their halves take pshuflw and pshufhw. Before that, pshufd can bring two dwords to each half. */
+static Source plan_words(Shuffler *shuffler, const ByteMap *map)
+{
+    if (!moves_lanes(map, 2) || has_zero_bytes(map))
+        return no_plan;
+    ByteMap dwords = empty_map(BLOCK, map->sources[0], no_plan), low = dwords, high = dwords;
+    uint64_t left_out = 0;
+    bool is_local = true;
+    for (int i = 0; i < BLOCK; i++)
+        is_local &= map->from[i] < 0 || map->from[i] / 8 == i / 8;
+    for (int i = 0; i < BLOCK; i++) {
+        int dword = map->from[i] & ~3, place = is_local ? dword : i / 8 * 8;
+        if (dword < 0)
+            continue;
+        place += dwords.from[place] == ANY_BYTE || dwords.from[place] == dword ? 0 : 4;
+        if (dwords.from[place] != ANY_BYTE && dwords.from[place] != dword) {
+            left_out |= 1U << i;
+            continue;
+        }
+        for (int k = 0; k < 4; k++)
+            dwords.from[place + k] = (int8_t)(dword + k);
+        int moved = place + map->from[i] % 4;
+        low.from[i < 8 ? i : moved] = (int8_t)moved;
+        high.from[i] = (int8_t)(i < 8 ? i : moved);
+    }
+    if (left_out)
+        return join_by_blend(shuffler, map, left_out);
+    low.sources[0] = shuffle_bytes(shuffler, dwords);
+    high.sources[0] = shuffle_bytes(shuffler, low);
+    return shuffle_bytes(shuffler, high);
+}
+
+/* Bytes go in up to four classes, by the half of a word that they leave and the half that they reach. One class moves
+ * as words, and is then shifted. */
+static Source plan_bytes(Shuffler *shuffler, const ByteMap *map)
+{
+    int first_class = -1;
+    uint64_t others = 0;
+    ByteMap words = empty_map(BLOCK, map->sources[0], no_plan), shift = words;
+    for (int i = 0; i < BLOCK; i++) {
+        int from = map->from[i], class = from % 2 * 2 + i % 2;
+        shift.from[i] = (int8_t)(from < 0 ? from : (i & ~1) + from % 2);
+        if (from < 0)
+            continue;
+        first_class = first_class < 0 ? class : first_class;
+        others |= (uint64_t)(class != first_class) << i;
+        words.from[shift.from[i]] = (int8_t)from;
+    }
+    if (others)
+        return join_by_or(shuffler, map, others);
+    if (is_in_place(&words))
+        return no_plan;
+    shift.sources[0] = shuffle_bytes(shuffler, words);
+    return shuffle_bytes(shuffler, shift);
+}
+
+/* ---- Plans that cross blocks ---- */
+
+/* Two values are made, whose blocks are the first and the second that each block of the result reads. */
+static Source plan_blocks_first(Shuffler *shuffler, const ByteMap *map)
+{
+    ByteMap gathered[2] = {empty_map(map->size, map->sources[0], map->sources[1])}, rest = *map;
+    gathered[1] = gathered[0];
+    uint64_t left_out = 0;
+    for (unsigned i = 0; i < map->size; i++) {
+        int block = map->from[i] & -BLOCK;
+        unsigned start = i & -BLOCK, rank = 0;
+        while (block >= 0 && rank < 2 && gathered[rank].from[start] != ANY_BYTE && gathered[rank].from[start] != block)
+            rank++;
+        left_out |= (uint64_t)(rank == 2) << i;
+        for (int k = 0; block >= 0 && rank < 2 && k < BLOCK; k++)
+            gathered[rank].from[start + k] = (int8_t)(block + k);
+        if (block >= 0 && rank < 2)
+            rest.from[i] = (int8_t)(rank * SECOND + start + map->from[i] % BLOCK);
+    }
+    if (left_out)
+        return join_by_blend(shuffler, map, left_out);
+    for (unsigned rank = 0; rank < 2; rank++)
+        rest.sources[rank] = shuffle_bytes(shuffler, gathered[rank]);
+    return shuffle_bytes(shuffler, rest);
+}
+
+/* Each block of the sources first makes the quadwords that come from it. */
+static Source plan_blocks_last(Shuffler *shuffler, const ByteMap *map)
+{
+    ByteMap local = empty_map(map->size, map->sources[0], map->sources[1]), rest = local;
+    unsigned taken[MAX_BYTES / BLOCK] = {0};
+    for (unsigned start = 0; start < map->size; start += 8) {
+        int block = -1;
+        for (unsigned i = start; i < start + 8; i++) {
+            if (map->from[i] == ZERO_BYTE ||
+                (map->from[i] >= 0 && block >= 0 && block != map->from[i] % SECOND / BLOCK))
+                return no_plan;
+            block = map->from[i] >= 0 ? map->from[i] % SECOND / BLOCK : block;
+        }
+        if (block >= 0 && taken[block] == 2)
+            return no_plan;
+        unsigned place = block < 0 ? 0 : block * BLOCK + 8 * taken[block]++;
+        for (unsigned k = 0; block >= 0 && k < 8; k++) {
+            local.from[place + k] = map->from[start + k];
+            rest.from[start + k] = (int8_t)(place + k);
+        }
+    }
+    if (is_in_place(&local))
+        return no_plan;
+    rest.sources[0] = shuffle_bytes(shuffler, local);
+    return shuffle_bytes(shuffler, rest);
+}
+
+/* For a processor that lacks the integer instructions at this size. The halves of the sources are taken apart first. */
+static Source plan_halves(Shuffler *shuffler, const ByteMap *map)
+{
+    unsigned half = map->size / 2;
+    ByteMap whole = empty_map(map->size, no_plan, no_plan);
+    for (unsigned part = 0; part < 2; part++) {
+        ByteMap narrow = empty_map(map->size, map->sources[0], map->sources[1]);
+        for (unsigned i = 0; i < half; i++) {
+            narrow.from[i] = map->from[part * half + i];
+            whole.from[part * half + i] = (int8_t)(part * SECOND + i);
+        }
+        whole.sources[part] = shuffle_bytes(shuffler, narrow);
+    }
+    return shuffle_at_once(shuffler, &whole);
+}
+
+/* ---- Choosing ---- */
+
+static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map, Plan *const *plans, unsigned count)
+{
+    Plan *best = plans[0];
+    unsigned least = UINT32_MAX;
+    for (unsigned i = 0; i < count; i++) {
+        Shuffler trial = {shuffler->fn, shuffler->features, shuffler->prefers_floats, true, 0};
+        if (is_gathered(plans[i](&trial, map)) && trial.cost < least) {
+            least = trial.cost;
+            best = plans[i];
+        }
+    }
+    if (!shuffler->is_trial)
+        return best(shuffler, map);
+    shuffler->cost += least;
+    return (Source){NO_NODE, lanes_of(4, map->size)};
+}
+
+/* Makes the first source one that is used, and the size the least that holds all that is read and written. */
+static void normalise(ByteMap *map)
+{
+    bool is_swapped = !uses_source(map, 0);
+    bool is_shared = map->sources[0].node && map->sources[0].node == map->sources[1].node;
+    unsigned reach = 0;
+    for (unsigned i = 0; i < map->size; i++) {
+        if (map->from[i] >= 0 && (is_swapped || is_shared))
+            map->from[i] %= SECOND;
+        reach |= map->from[i] == ANY_BYTE ? 0 : map->from[i] < 0 ? i : i | (unsigned)map->from[i] % SECOND;
+    }
+    map->sources[0] = map->sources[is_swapped];
+    map->size = reach < 16 ? 16 : reach < 32 ? 32 : 64;
+}
+
+static bool writes_upper_half(const ByteMap *map)
+{
+    for (unsigned i = map->size / 2; i < map->size; i++)
+        if (map->from[i] != ANY_BYTE)
+            return true;
+    return false;
+}
+
+#define CHEAPEST(...) follow_cheapest(shuffler, map, (Plan *[]){__VA_ARGS__}, COUNT_OF(((Plan *[]){__VA_ARGS__})))
+
+static Source shuffle_in_steps(Shuffler *shuffler, const ByteMap *map)
+{
+    bool is_local = stays_in_blocks(map), has_bytes = has_integer_forms(shuffler->features, lanes_of(1, map->size));
+    if (uses_source(map, 1) && is_in_place(map))
+        return has_zero_bytes(map) ? CHEAPEST(plan_or, plan_mask_last) : plan_or(shuffler, map);
+    if (!has_bytes && writes_upper_half(map) && !(is_local && moves_lanes(map, 4)))
+        return plan_halves(shuffler, map);
+    if (!is_local)
+        return has_bytes ? CHEAPEST(plan_blocks_first, plan_blocks_last) : plan_blocks_first(shuffler, map);
+    if (!has_bytes)
+        return has_zero_bytes(map) ? plan_mask_last(shuffler, map) : plan_blend_last(shuffler, map);
+    if (uses_source(map, 1))
+        return CHEAPEST(plan_pack, plan_blend_last, plan_or, plan_blend_first, plan_shufps_first, plan_pack_first);
+    if (moves_lanes(map, 2))
+        return CHEAPEST(plan_pack, plan_unpack_first, plan_mask_last, plan_words);
+    return CHEAPEST(plan_pack, plan_unpack_first, plan_pack_first, plan_mask_last, plan_bytes);
+}
+
+Source shuffle_bytes(Shuffler *shuffler, ByteMap map)
+{
+    normalise(&map);
+    if (!uses_source(&map, 0)) {
+        shuffler->cost += has_zero_bytes(&map) ? CONSTANT_COST : 0;
+        return zero_source(shuffler, lanes_of(4, map.size));
+    }
+    bool is_pair = uses_source(&map, 1);
+    if (is_general(map.sources[is_pair]) || is_general(map.sources[0]))
+        return place_scalar(shuffler, map, is_pair && is_general(map.sources[1]));
+    if (!is_pair && is_in_place(&map) && !has_zero_bytes(&map))
+        return map.sources[0];
+    /* A load of one lane clears the rest of the register. */
+    unsigned loaded = type_bytes(map.sources[0].type);
+    if (map.size == BLOCK && (loaded == 4 || loaded == 8) && is_single_load(shuffler, map.sources[0]) &&
+        is_only_scalar(&map, false))
+        return move_in(shuffler, map.sources[0]);
+    Source result = shuffle_at_once(shuffler, &map);
+    return is_gathered(result) ? result : shuffle_in_steps(shuffler, &map);
+}

@@ -1,0 +1,56 @@
+/* Choosing instructions for any rearrangement of bytes. */
+#pragma once
+
+#include "x86_64/vector/vector.h"
+
+enum { BLOCK = 16, MAX_BYTES = 64, SECOND = MAX_BYTES, ZERO_BYTE = -1, ANY_BYTE = -2 };
+
+/* A value that bytes are taken from. While a plan is only being costed, those that it would make have no node. */
+typedef struct {
+    NodeId node;
+    Type type;
+} Source;
+
+/* Where each byte of a register comes from: an offset in the first source, SECOND plus one in the second, ZERO_BYTE or
+ * ANY_BYTE. From `size` on, all are ANY_BYTE. */
+typedef struct {
+    Source sources[2];
+    unsigned size;
+    int8_t from[MAX_BYTES];
+} ByteMap;
+
+typedef struct {
+    Function *fn;
+    FeatureSet features;
+    bool prefers_floats, is_trial;
+    unsigned cost; /* of the instructions so far, in halves */
+} Shuffler;
+
+enum { INSTRUCTION_COST = 2, CONSTANT_COST = 1 };
+
+static inline Type register_of(Type lane, unsigned size) { return vector_type(lane, size * 8 / lane_bits(lane)); }
+static inline Type lanes_of(unsigned lane_bytes, unsigned size)
+{
+    return register_of(integer_type(8 * lane_bytes), size);
+}
+static inline bool is_gathered(Source source) { return source.type != TYPE_VOID; }
+
+/* plans.c: always succeeds. */
+Source shuffle_bytes(Shuffler *shuffler, ByteMap map);
+
+/* patterns.c: one instruction, or else a source of TYPE_VOID. The map has a source, and no general register. */
+Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map);
+Source view_as(Shuffler *shuffler, Source source, Type type);
+Source zero_source(const Shuffler *shuffler, Type type);
+Source constant_source(Shuffler *shuffler, Type type, const uint8_t *bytes);
+/* An instruction on operands that have their types already. A negative `control` is no immediate. */
+Source add_step(Shuffler *shuffler, Opcode op, Type type, const Source *operands, unsigned count, int control);
+/* The same, on one or two sources that it views as `type`. */
+Source add_uniform_step(Shuffler *shuffler, Opcode op, Type type, const Source *sources, unsigned count, int control);
+bool uses_source(const ByteMap *map, unsigned index);
+bool has_zero_bytes(const ByteMap *map);
+bool stays_in_blocks(const ByteMap *map);
+/* Whether whole lanes of that many bytes move together, or are zero together. */
+bool moves_lanes(const ByteMap *map, unsigned lane_bytes);
+/* Where a lane starts in its source, ZERO_BYTE or ANY_BYTE. */
+int lane_origin(const ByteMap *map, unsigned lane, unsigned lane_bytes);
