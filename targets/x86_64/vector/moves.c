@@ -374,7 +374,7 @@ void lower_lane_moves(MachineFunction *mf, Arena scratch)
     remove_unreachable_blocks(fn, scratch);
     remove_dead_nodes(fn, scratch);
     attach_combiner(fn, 0);
-    Schedule schedule = schedule_function(fn, &scratch, NULL, NULL);
+    Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
     Mover mover = {fn, arena_array(&scratch, uint64_t, fn->node_count), fn->node_count};
     FOR_EACH_BLOCK (fn, block)
         FOR_EACH_PHI (fn, block, phi)
