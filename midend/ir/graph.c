@@ -111,6 +111,7 @@ static NodeId unlink_use(Function *fn, UseId use)
     *(old.previous ? &fn->uses[old.previous].next : &used->first_use) = old.next;
     fn->uses[old.next].previous = old.previous;
     used->use_count--;
+    fn->may_have_dead_nodes = true;
     fn->uses[use].value = NO_NODE;
     return old.value;
 }
@@ -130,6 +131,7 @@ NodeId allocate_node(Function *fn, NodeShape shape, const NodeId *operands, uint
         resize_buckets(fn, fn->bucket_count * 2);
     }
     NodeId id = fn->node_count++;
+    fn->may_have_dead_nodes = true;
     UseId first = allocate_uses(fn, count);
     fn->nodes[id] = (Node){.op = shape.op,
                            .flags = shape.flags,
@@ -401,38 +403,42 @@ void delete_if_unused(Function *fn, NodeId id)
     }
 }
 
+static void sweep_node(Function *fn, NodeId id, const bool *is_live)
+{
+    Node *node = &fn->nodes[id];
+    leave_home(fn, id);
+    while (node->operand_count > 0) {
+        NodeId used = unlink_use(fn, node->operands + --node->operand_count);
+        if (is_live[used])
+            queue_only_user(fn, used);
+    }
+    bury(fn, id, NO_NODE);
+}
+
 /* Liveness spreads outward from effects, so a loop counter that feeds only its own phi dies too. */
 void remove_dead_nodes(Function *fn, Arena scratch)
 {
+    if (!fn->may_have_dead_nodes)
+        return;
     bool *is_live = arena_array(&scratch, bool, fn->node_count);
-    NodeId *pending = arena_raw_array(&scratch, NodeId, fn->node_count);
+    NodeId *pending = arena_raw_array(&scratch, NodeId, fn->node_count + 1);
     uint32_t pending_count = 0;
     FOR_EACH_BLOCK (fn, block) {
         FOR_EACH_NODE (fn, block, id) {
-            is_live[id] = has_effect(fn, id);
-            if (is_live[id])
-                pending[pending_count++] = id;
+            pending[pending_count] = id;
+            pending_count += is_live[id] = id == terminator(fn, block) || has_effect(fn, id);
         }
     }
     while (pending_count > 0) {
-        NodeId user = pending[--pending_count];
-        for (uint32_t i = 0; i < operand_count(fn, user); i++) {
-            NodeId used = operand(fn, user, i);
-            if (!is_live[used])
-                pending[pending_count++] = used;
+        const Node *user = &fn->nodes[pending[--pending_count]];
+        for (const Use *use = fn->uses + user->operands, *end = use + user->operand_count; use < end; use++) {
+            NodeId used = pending[pending_count] = use->value;
+            pending_count += !is_live[used];
             is_live[used] = true;
         }
     }
-    for (NodeId id = 1; id < fn->node_count; id++) {
-        Node *node = &fn->nodes[id];
-        if (is_live[id] || node->op == OP_NONE)
-            continue;
-        leave_home(fn, id);
-        while (node->operand_count > 0) {
-            NodeId used = unlink_use(fn, node->operands + --node->operand_count);
-            if (is_live[used])
-                queue_only_user(fn, used);
-        }
-        bury(fn, id, NO_NODE);
-    }
+    for (NodeId id = 1, count = fn->node_count; id < count; id++)
+        if (!is_live[id] && node_op(fn, id) != OP_NONE)
+            sweep_node(fn, id, is_live);
+    fn->may_have_dead_nodes = false;
 }

@@ -142,6 +142,8 @@ struct Function {
     uint32_t bucket_count;
     NodeList worklist; /* on the heap: nodes whose operands or use counts changed, for the combiner */
 
+    bool may_have_dead_nodes; /* a node was made, or a use dropped, since remove_dead_nodes last ran */
+
     Cursor cursor;
     SourcePosition position; /* given to new nodes */
     FoldHook *fold;          /* may be NULL */

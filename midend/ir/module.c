@@ -135,7 +135,7 @@ SignatureId plain_signature(Module *module, Type result, const Type *parameters,
 
 Opcode find_operation(const Module *module, const char *name, size_t length)
 {
-    for (Opcode op = 1; op < OP_GENERIC_COUNT + module->target->operation_count; op++) {
+    for (unsigned op = 1; op < OP_GENERIC_COUNT + module->target->operation_count; op++) {
         const char *candidate = operation_of(module, op)->name;
         if (strncmp(candidate, name, length) == 0 && candidate[length] == '\0')
             return op;

@@ -327,10 +327,10 @@ static NodeId read_operation(Body *body)
                                       {OP_FULT, "fcmp ugt"}, {OP_FULE, "fcmp uge"}, {0}};
     Reader *reader = body->reader;
     Function *fn = body->fn;
-    Opcode op = (Opcode)take_keyword(reader, accesses);
+    uint32_t op = take_keyword(reader, accesses);
     if (op)
         return read_access(body, op);
-    op = (Opcode)take_keyword(reader, swapped);
+    op = take_keyword(reader, swapped);
     if (op)
         return read_regular_form(reader, op, true);
     for (op = 0; op < OP_GENERIC_COUNT; op++)

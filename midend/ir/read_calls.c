@@ -21,7 +21,7 @@ static Opcode find_intrinsic(Reader *reader, const char *place, const char *name
         if (own >= OP_GENERIC_COUNT ||
             (own > OP_SLOT && operation_of(reader->module, own)->operation_class == CLASS_PURE))
             return own;
-        for (Opcode op = 0; op < OP_GENERIC_COUNT; op++) {
+        for (unsigned op = 0; op < OP_GENERIC_COUNT; op++) {
             const Spelling *spelling = spelling_of(op);
             if (!is_own && spelling->form >= FORM_INTRINSIC && strlen(spelling->name) == length &&
                 memcmp(spelling->name, name, length) == 0)
