@@ -143,6 +143,17 @@ static void decide_comparisons(Conditions *conditions, NodeId known, bool is_tru
 
 static void learn(Conditions *conditions, NodeId id, ValueFacts facts, unsigned depth);
 
+/* Whether anything but the condition itself could gain from a lesson about the node. */
+static bool is_worth_learning(const Function *fn, NodeId id, unsigned depth)
+{
+    if (is_constant(fn, id) || !has_one_use(fn, id))
+        return !is_constant(fn, id);
+    for (uint32_t i = 0; depth > 0 && i < operand_count(fn, id) && !is_pinned(fn, id); i++)
+        if (is_worth_learning(fn, operand(fn, id, i), depth - 1))
+            return true;
+    return false;
+}
+
 /* The classes of one side for which a test of floats can have the known result. */
 static uint16_t fitting_classes(Opcode op, ValueFacts operands[2], unsigned side, bool is_true)
 {
@@ -165,7 +176,7 @@ static void learn_from_test(Conditions *conditions, NodeId id, bool is_true, uns
     ValueFacts operands[2] = {facts_of(fn, operand(fn, id, 0)), facts_of(fn, operand(fn, id, 1))};
     for (unsigned side = 0; side < 2; side++) {
         ValueFacts narrowed = operands[side];
-        if (is_constant(fn, operand(fn, id, side)))
+        if (!is_worth_learning(fn, operand(fn, id, side), depth))
             continue;
         if (!is_integer_comparison(op))
             narrowed.float_classes = fitting_classes(op, operands, side, is_true);
@@ -174,6 +185,12 @@ static void learn_from_test(Conditions *conditions, NodeId id, bool is_true, uns
             return;
         learn(conditions, operand(fn, id, side), narrowed, depth);
     }
+}
+
+static bool is_decrement_of(const Function *fn, NodeId id, NodeId value)
+{
+    return node_op(fn, id) == OP_ADD && operand(fn, id, 0) == value &&
+           is_constant_equal_to(fn, operand(fn, id, 1), low_mask(lane_bits(node_type(fn, id))));
 }
 
 /* What a known result says of one operand. */
@@ -189,6 +206,8 @@ static ValueFacts invert(Function *fn, NodeId id, const ValueFacts *result, unsi
         facts.ones = result->ones;
         facts.zeros = result->zeros & pair[1].ones;
         facts.unsigned_min = result->unsigned_min;
+        facts.has_one_bit_at_most =
+            result->unsigned_max == 0 && is_decrement_of(fn, operand(fn, id, !index), operand(fn, id, index));
         return facts;
     case OP_OR:
         facts.zeros = result->zeros;
@@ -238,12 +257,13 @@ static void learn(Conditions *conditions, NodeId id, ValueFacts facts, unsigned 
             }
     } else if (op < OP_GENERIC_COUNT && facts.width <= 64) {
         for (unsigned i = 0; i < operand_count(fn, id); i++)
-            if (!is_constant(fn, operand(fn, id, i)) && lane_bits(node_type(fn, operand(fn, id, i))) <= 64)
+            if (is_worth_learning(fn, operand(fn, id, i), depth) && lane_bits(node_type(fn, operand(fn, id, i))) <= 64)
                 learn(conditions, operand(fn, id, i), invert(fn, id, &facts, i), depth);
     }
 }
 
 void assume_value(Conditions *conditions, NodeId id, uint64_t value)
 {
-    learn(conditions, id, exact_facts(value, lane_bits(node_type(conditions->fn, id))), MAX_LEARNING_DEPTH);
+    if (is_worth_learning(conditions->fn, id, MAX_LEARNING_DEPTH))
+        learn(conditions, id, exact_facts(value, lane_bits(node_type(conditions->fn, id))), MAX_LEARNING_DEPTH);
 }

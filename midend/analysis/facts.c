@@ -20,11 +20,11 @@ typedef struct {
     unsigned sight; /* the least among the operands asked so far */
 } Query;
 
-static ValueFacts look_up(Query *user, NodeId id);
+static const ValueFacts *look_up(Query *user, NodeId id);
 
 static ValueFacts operand_facts(Query *query, unsigned index)
 {
-    return look_up(query, operand(query->fn, query->id, index));
+    return *look_up(query, operand(query->fn, query->id, index));
 }
 
 static void store(Facts *cache, NodeId id, const ValueFacts *facts, unsigned sight)
@@ -83,7 +83,7 @@ static void settle_recurrence(Query *query, NodeId step, ValueFacts *guess)
     Function *fn = query->fn;
     unsigned position = operand(fn, step, 1) == query->id;
     ValueFacts operands[2], next;
-    operands[!position] = look_up(query, operand(fn, step, !position));
+    operands[!position] = *look_up(query, operand(fn, step, !position));
     bool starts_without_poison = guess->is_never_poison;
     for (unsigned round = 0; round == 0 || widen(guess, &next); round++) {
         if (round >= MAX_ROUNDS)
@@ -118,7 +118,7 @@ static ValueFacts phi_facts(Query *query)
             step = incoming;
             continue;
         }
-        ValueFacts other = look_up(query, incoming);
+        ValueFacts other = *look_up(query, incoming);
         if (is_first)
             facts = other;
         join_facts(&facts, &other);
@@ -142,7 +142,7 @@ static void narrow_arms(Query *query, ValueFacts operands[3])
         for (unsigned side = 0; side < 2; side++) {
             if (operand(fn, condition, side) != operand(fn, query->id, arm))
                 continue;
-            ValueFacts narrowed = operands[arm], other = look_up(query, operand(fn, condition, !side));
+            ValueFacts narrowed = operands[arm], other = *look_up(query, operand(fn, condition, !side));
             if (narrow_by_comparison(&narrowed, arm == 1 ? op : opposite_comparison(op), &other, side == (arm == 1)))
                 operands[arm] = narrowed;
         }
@@ -281,22 +281,33 @@ static ValueFacts work_out(Query *query)
     }
 }
 
-static ValueFacts look_up(Query *user, NodeId id)
+/* With no depth left, the entry says that nothing is known, and is not marked as cached. */
+static void renew_entry(Function *fn, NodeId id, unsigned depth)
 {
-    Function *fn = user->fn;
-    if (is_constant(fn, id))
-        return constant_facts(fn, id);
     Facts *cache = fn->facts;
-    if (cache->sight[id] < user->depth && !(cache->local && cache->sight[id] && node_op(fn, id) == OP_PHI)) {
-        Query query = {fn, id, user->depth - 1, COMPLETE};
+    if (is_constant(fn, id)) {
+        cache->entries[id] = constant_facts(fn, id);
+        cache->sight[id] = COMPLETE;
+    } else if (depth == 0) {
+        cache->entries[id] = unknown_facts(lane_bits(node_type(fn, id)));
+    } else if (!(cache->local && cache->sight[id] && node_op(fn, id) == OP_PHI)) {
+        Query query = {fn, id, depth - 1, COMPLETE};
         ValueFacts facts = work_out(&query);
         if (id < cache->local_count && cache->local[id] && !meet_facts(&facts, cache->local[id]))
             facts = *cache->local[id];
-        store(cache, id, &facts, query.sight < user->depth ? user->depth : query.sight + (query.sight < COMPLETE));
+        store(cache, id, &facts, query.sight < depth ? depth : query.sight + (query.sight < COMPLETE));
     }
+}
+
+/* The answer is good until the next query. */
+static inline const ValueFacts *look_up(Query *user, NodeId id)
+{
+    Facts *cache = user->fn->facts;
+    if (cache->sight[id] < user->depth || !cache->sight[id])
+        renew_entry(user->fn, id, user->depth);
     if (cache->sight[id] < user->sight)
         user->sight = cache->sight[id];
-    return cache->sight[id] ? cache->entries[id] : unknown_facts(lane_bits(node_type(fn, id)));
+    return &cache->entries[id];
 }
 
 static void grow_cache(Function *fn)
@@ -319,8 +330,11 @@ Facts *fact_cache(Function *fn)
 
 ValueFacts facts_of(Function *fn, NodeId id)
 {
-    fact_cache(fn);
-    return look_up(&(Query){fn, NO_NODE, MAX_DEPTH, COMPLETE}, id);
+    if (!fn->facts || id >= fn->facts->capacity || fn->facts->sight[id] < MAX_DEPTH) {
+        fact_cache(fn);
+        renew_entry(fn, id, MAX_DEPTH);
+    }
+    return fn->facts->entries[id];
 }
 
 void forget_facts(Function *fn, NodeId id)

@@ -15,7 +15,11 @@ static NodeId narrow(Function *fn, NodeId id, Demand demand, unsigned depth, boo
 NodeId fold_known_value(Function *fn, NodeId id)
 {
     Type type = node_type(fn, id);
-    if (!is_integer(type) || has_effect(fn, id) || node_op(fn, id) == OP_LOAD)
+    Opcode op = node_op(fn, id);
+    /* These lose nothing of their operands, so they are constant only if those are. */
+    bool is_faithful =
+        op == OP_ADD || op == OP_SUB || op == OP_XOR || op == OP_ZEXT || op == OP_SEXT || op == OP_PTRTOINT;
+    if (!is_integer(type) || is_faithful || op == OP_LOAD || has_effect(fn, id))
         return NO_NODE;
     ValueFacts facts = facts_of(fn, id);
     return is_known_constant(&facts) ? build_constant(fn, type, facts.unsigned_min) : NO_NODE;

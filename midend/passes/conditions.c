@@ -17,9 +17,10 @@ typedef struct {
     Function *fn;
     Schedule schedule;
     Conditions conditions;
-    NodeId *images; /* by old NodeId; NO_NODE if it stands */
+    NodeId *images;                  /* by old NodeId; NO_NODE if it stands */
     NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
     unsigned relation_count;
+    bool has_relations; /* they are collected when first needed */
     bool has_changed;
 } Walk;
 
@@ -46,6 +47,8 @@ static NodeId operand_image(Walk *walk, NodeId user, uint32_t index)
 {
     Function *fn = walk->fn;
     NodeId old = operand(fn, user, index), image = walk->images[old] ? walk->images[old] : old;
+    if (has_one_use(fn, old) && !is_pinned(fn, old) && operand_count(fn, old) > 0)
+        return image; /* it was looked at in this very place */
     Opcode op = node_op(fn, user);
     bool is_arm = op == OP_SELECT && index > 0;
     bool wants_constant =
@@ -53,15 +56,23 @@ static NodeId operand_image(Walk *walk, NodeId user, uint32_t index)
     return wants_constant ? local_value(walk, image) : image;
 }
 
+static NodeId opposite_test(Function *fn, NodeId test)
+{
+    NodeShape shape = {.op = opposite_comparison(node_op(fn, test)), .type = node_type(fn, test)};
+    return build_unfolded(fn, shape, (NodeId[]){operand(fn, test, 1), operand(fn, test, 0)}, 2);
+}
+
 static void collect_relations(Walk *walk)
 {
     Function *fn = walk->fn;
     const Conditions *conditions = &walk->conditions;
     walk->relation_count = 0;
+    walk->has_relations = true;
     for (uint32_t i = 0; i < conditions->lessons.count && i < MAX_SCANNED_LESSONS; i++) {
         NodeId test = conditions->lessons.items[conditions->lessons.count - 1 - i].id;
         if (walk->relation_count < MAX_RELATIONS && is_relation(fn, test))
-            walk->relations[walk->relation_count++] = conditions->local[test]->unsigned_min ? test : build_not(fn, test);
+            walk->relations[walk->relation_count++] =
+                conditions->local[test]->unsigned_min ? test : opposite_test(fn, test);
     }
 }
 
@@ -69,8 +80,14 @@ static void collect_relations(Walk *walk)
 static NodeId simplify_here(Walk *walk, NodeId id)
 {
     Function *fn = walk->fn;
-    bool has_relations = walk->relation_count && computes(node_op(fn, id));
-    NodeId implied = has_relations ? simplify_given(fn, id, walk->relations, walk->relation_count) : NO_NODE;
+    if (!computes(node_op(fn, id)) || walk->conditions.lessons.count == 0)
+        return id;
+    NodeId constant = local_value(walk, id);
+    if (constant != id)
+        return constant;
+    if (!walk->has_relations)
+        collect_relations(walk);
+    NodeId implied = simplify_given(fn, id, walk->relations, walk->relation_count);
     if (implied)
         return implied;
     for (unsigned i = 0;
@@ -107,7 +124,7 @@ static void visit_node(Walk *walk, NodeId id)
     walk->has_changed |= is_rebuilt || image != id;
     if (node_op(fn, id) == OP_ASSUME) {
         assume_value(&walk->conditions, operand(fn, id, 0), true);
-        collect_relations(walk);
+        walk->has_relations = false;
     }
 }
 
@@ -138,7 +155,7 @@ static void visit_block(Walk *walk, BlockId block)
                    node_op(fn, terminator(fn, block)) == OP_JUMP && !fn->flow->blocks[block].first_child;
     if (predecessor_count(fn, block) == 1 && !is_idle)
         learn_from_edge(walk, fn->blocks[block].predecessors.items[0]);
-    collect_relations(walk);
+    walk->has_relations = false;
     for (uint32_t i = walk->schedule.start[block]; i < walk->schedule.end[block]; i++) {
         NodeId id = walk->schedule.nodes[i];
         if (operand_count(fn, id) > 0 && node_op(fn, id) != OP_PHI)

@@ -1,5 +1,5 @@
-/* Checks each rule in three steps: every value at small widths; edge and random values at the real ones; and then the
- * solver. Testing comes first because it finds most mistakes in milliseconds, with the smallest examples. Rules are
+/* Checks each rule in three steps: edge and random values at the real widths; every value at small ones; and then the
+ * solver. Testing comes first because it finds most mistakes in milliseconds, with simple examples. Rules are
  * shared out among threads, each with a solver of its own. */
 #include "prove/instances.h"
 #include "prove/report.h"
@@ -138,7 +138,7 @@ static void check_rule(const Checker *checker)
     RuleCheck *check = checker->check;
     check->verdict = VERDICT_TESTED;
     Agenda small = draw_up_agenda(checker, true), real = draw_up_agenda(checker, false);
-    if (!passes_tests(checker, &small, SMALL_BUDGET) || !passes_tests(checker, &real, REAL_BUDGET) ||
+    if (!passes_tests(checker, &real, REAL_BUDGET) || !passes_tests(checker, &small, SMALL_BUDGET) ||
         !can_fire(checker, &small, &real) || !checker->solver)
         return;
     /* The widest instance is the hardest. If it defeats the solver, no more work is wasted on the rule; if not, the

@@ -16,7 +16,7 @@ unsigned carry_is_read(unsigned a, unsigned b) { return ((a | 3) + b) >> 8; }
 // CHECK: @shared_value_stays
 // CHECK: xor
 // CHECK: store
-// CHECK: and i32 %(0|a), 15
+// CHECK: and i32 %p0, 15
 unsigned shared_value_stays(unsigned a, unsigned *out) { return (*out = a ^ 0xf00) & 15; }
 
 // CHECK: @only_the_sign
