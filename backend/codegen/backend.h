@@ -25,6 +25,7 @@ typedef struct Backend {
     /* Without jump tables no switch is left. With them, one that is left has an i64 operand that is known to be one of
      * its cases, which are 0, 1, 2 … in order. */
     bool has_jump_tables;
+    bool skips_frame_on_early_exits;
     Legality legality;
     BackendPass *after_legalising; /* and combining again; before the `form` rules */
     BackendPass *before_selection; /* before the `select` and `late` rules */

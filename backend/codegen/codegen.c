@@ -88,6 +88,8 @@ static void shape_graph(MachineFunction *mf, Arena scratch)
     run_required_pass(fn, "lower-switches", lower_switches, scratch);
     if (optimises)
         run_pass(fn, "lower-arithmetic", lower_arithmetic, scratch);
+    if (optimises && mf->backend->skips_frame_on_early_exits)
+        run_pass(fn, "early-exits", split_early_exits, scratch);
     run_required_pass(fn, "legalise", legalise, scratch);
     run_graph_hook(mf, "after-legalising", mf->backend->after_legalising, scratch);
     if (optimises)

@@ -56,6 +56,11 @@ static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena
 
 bool select_instructions(Function *fn, Arena scratch)
 {
+    FOR_EACH_BLOCK (fn, block) {
+        NodeId last = terminator(fn, block);
+        if (node_op(fn, last) == OP_BRANCH && is_constant(fn, operand(fn, last, 0)))
+            keep_only_successor(fn, block, is_constant_equal_to(fn, operand(fn, last, 0), 0));
+    }
     remove_unreachable_blocks(fn, scratch);
     FOR_EACH_BLOCK (fn, block)
         if (predecessor_count(fn, block) == 1)

@@ -6,6 +6,7 @@
 bool lower_switches(Function *fn, Arena scratch);
 /* For a switch whose default cannot happen. */
 void skip_label_table(Function *fn, NodeId id, Arena scratch);
+bool split_early_exits(Function *fn, Arena scratch);
 bool select_instructions(Function *fn, Arena scratch);
 
 typedef struct {

@@ -66,13 +66,30 @@ static Placement place_parts(const MachineFunction *mf, const Signature *signatu
     return placement;
 }
 
-void note_parameter_flags(MachineFunction *mf)
+static NodeId find_parameter(Function *fn, Type type, uint32_t index)
 {
-    Placement placement = place_parts(mf, function_signature(mf->fn), false);
-    state_of(mf)->parameter_flags = arena_array(mf->arena, uint8_t, placement.parts.count);
-    for (uint32_t i = 0; i < placement.parts.count; i++)
-        if (placement.parts.items[i].is_in_register)
-            state_of(mf)->parameter_flags[i] = placement.parts.items[i].parameter->flags;
+    return find_node(fn, (NodeShape){.op = OP_PARAMETER, .type = type, .immediate = index}, NULL, 0);
+}
+
+/* An aggregate that the caller has copied to the stack is a slot like any other, in the caller's frame. */
+void note_parameters(MachineFunction *mf, Arena scratch)
+{
+    (void)scratch;
+    Function *fn = mf->fn;
+    X86Function *state = state_of(mf);
+    Placement placement = place_parts(mf, function_signature(fn), false);
+    state->parameter_flags = arena_array(mf->arena, uint8_t, placement.parts.count);
+    state->incoming = fn->slots.count;
+    list_push(&fn->arena, &fn->slots, (Slot){0, 8});
+    for (uint32_t i = 0; i < placement.parts.count; i++) {
+        const PartPlace *part = &placement.parts.items[i];
+        state->parameter_flags[i] = part->is_in_register ? part->parameter->flags : 0;
+        NodeId parameter = part->parameter->flags & PASS_BY_VALUE ? find_parameter(fn, TYPE_I64, i) : NO_NODE;
+        if (parameter)
+            replace_node(
+                fn, parameter,
+                build_with_integer(fn, OP_ADD, build_leaf(fn, OP_SLOT, TYPE_I64, state->incoming), part->offset));
+    }
 }
 
 static Operands in_slot(uint32_t slot, uint32_t offset)
@@ -273,7 +290,10 @@ void translate_return(MachineFunction *mf, NodeId id, Value result)
     }
     if (signature->parameter_count && signature->parameters[0].flags & PASS_RESULT_ADDRESS) {
         X86Function *state = state_of(mf);
-        state->result_address = state->result_address ? state->result_address : create_temporary(mf, TYPE_I64);
+        NodeId parameter = find_parameter(mf->fn, TYPE_I64, 0);
+        if (!state->result_address)
+            state->result_address =
+                parameter && fn->nodes[parameter].use_count ? value_of(mf, parameter) : create_temporary(mf, TYPE_I64);
         add_operand(&operands, hidden(fixed_in(reading(state->result_address), RAX)));
     }
     emit_operands(mf, X86_RET, TYPE_VOID, &operands);
@@ -313,18 +333,13 @@ void translate_entry(MachineFunction *mf)
     save_unnamed_registers(mf, operands + named_count, count - named_count);
     if (state->cleared)
         EMIT(mf, X86_FZERO, TYPE_F64, writing(state->cleared))->flags = IS_RECOMPUTABLE;
-    if (state->result_address && parameter_value(mf, 0))
-        EMIT(mf, MACHINE_COPY, TYPE_VOID, writing(state->result_address), reading(parameter_value(mf, 0)));
 
     for (uint32_t i = 0; i < placement.parts.count; i++) {
         const PartPlace *part = &placement.parts.items[i];
         Operands address = in_slot(state->incoming, part->offset);
         if (part->is_in_register || !parameter_value(mf, i))
             continue;
-        if (part->parameter->flags & PASS_BY_VALUE) {
-            emit_address(mf, &address, parameter_value(mf, i));
-            continue;
-        }
+
         /* Nothing writes there, so it is as good as a spill slot. */
         Instruction *load = emit_load(mf, part->type, parameter_value(mf, i), &address);
         if (load)

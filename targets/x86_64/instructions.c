@@ -108,16 +108,21 @@ static void prepare(MachineFunction *mf, Arena scratch)
     widen_mask_phis(mf, scratch);
 }
 
+static void before_selection(MachineFunction *mf, Arena scratch)
+{
+    lower_lane_moves(mf, scratch);
+    note_parameters(mf, scratch);
+}
+
 static void before_translation(MachineFunction *mf, Arena scratch)
 {
     (void)scratch;
     X86Function *state = state_of(mf);
-    state->incoming = create_frame_slot(mf, 0, 8);
+
     state->dynamic_base = create_frame_slot(mf, 0, 8);
     state->conversion = create_frame_slot(mf, 16, 8);
     state->save_area = create_frame_slot(mf, SAVE_AREA_BYTES, 16);
     state->is_table_written = arena_array(mf->arena, bool, mf->fn->switches.count);
-    note_parameter_flags(mf);
 }
 
 /* What its users compute again anyway should not draw its operands out of a loop. */
@@ -171,10 +176,11 @@ static const uint8_t plain_order[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 
 const Backend x86_backend = {
     .prepare = prepare,
     .has_jump_tables = true,
+    .skips_frame_on_early_exits = true,
     .legality = {x86_register_type, x86_action, 128, x86_widest_move},
     .holds = x86_holds,
     .after_legalising = settle_mask_operands,
-    .before_selection = lower_lane_moves,
+    .before_selection = before_selection,
     .stays_late = stays_late,
     .before_translation = before_translation,
     .register_class = class_of_node,

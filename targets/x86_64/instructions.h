@@ -228,7 +228,7 @@ void expand_atomics(MachineFunction *mf, Arena scratch);
 /* calls.c and assembly.c */
 Form translate_call, translate_return, translate_va_start, translate_stack_operation, translate_inline_assembly;
 void translate_entry(MachineFunction *mf);
-void note_parameter_flags(MachineFunction *mf);
+BackendPass note_parameters;
 extern const RegisterSet call_clobbers;
 
 /* ---- Passes ---- */
