@@ -47,7 +47,7 @@ static void before_selection(MachineFunction *mf, Arena scratch)
     attach_combiner(mf->fn, 0);
     shape_control_flow(mf->fn, scratch);
     if (optimises(mf))
-        form_bit_operations(mf);
+        form_bit_operations(mf, scratch);
 }
 
 static bool is_displacement(const Function *fn, NodeId id)

@@ -127,6 +127,18 @@ static NodeId fence(Function *fn, const NodeId *arguments)
     return build_node(fn, is_within_block ? (NodeShape){.op = AMDGPU_WAIT_FOR_MEMORY} : whole_system, NULL, 0);
 }
 
+static NodeId scaled_product(Function *fn, const NodeId *arguments)
+{
+    enum { FIRST_FORMAT = 3, FORMAT_COUNT = 5 };
+    Type type = node_type(fn, arguments[2]);
+    for (unsigned i = FIRST_FORMAT; i < FIRST_FORMAT + 2; i++)
+        if (fn->nodes[arguments[i]].immediate >= FORMAT_COUNT)
+            report_error(fn->module->diagnostics, fn->position, "%d is not a format of a matrix",
+                         (int)fn->nodes[arguments[i]].immediate);
+    Opcode op = lane_count(type) == 4 ? AMDGPU_MFMA_SCALE_16X16X128 : AMDGPU_MFMA_SCALE_32X32X64;
+    return build_node(fn, (NodeShape){.op = op, .type = type}, arguments, MAX_BUILTIN_PARAMETERS);
+}
+
 #define BUILTIN(text, ...) {.name = "__builtin_amdgcn_" text, __VA_ARGS__}
 #define OPERATION(text, opcode, type, ...) BUILTIN(text, .op = opcode, .result = type, .parameters = {__VA_ARGS__})
 #define UNARY(text, opcode, type) OPERATION(text, opcode, type, type)
@@ -141,8 +153,8 @@ static NodeId fence(Function *fn, const NodeId *arguments)
     BUILTIN("mfma_" text, .op = AMDGPU_MFMA_##opcode, .result = sums, .constant_parameters = 070, \
             .parameters = {input, input, sums, TYPE_I32, TYPE_I32, TYPE_I32}, \
             .features = 1 << AMDGPU_FEATURE_##feature)
-#define SCALED_PRODUCT(text, opcode, sums) \
-    BUILTIN("mfma_scale_f32_" text "_f8f6f4", .op = opcode, .result = sums, .constant_parameters = 0270, \
+#define SCALED_PRODUCT(text, sums) \
+    BUILTIN("mfma_scale_f32_" text "_f8f6f4", .lower = scaled_product, .result = sums, .constant_parameters = 0270, \
             .parameters = {LANES(8, TYPE_I32), LANES(8, TYPE_I32), sums, TYPE_I32, TYPE_I32, TYPE_I32, TYPE_I32, \
                            TYPE_I32, TYPE_I32}, \
             .features = 1 << AMDGPU_FEATURE_GFX950)
@@ -225,7 +237,7 @@ const TargetBuiltin amdgpu_builtins[] = {
     PRODUCT("f32_32x32x16_f16", F32_32X32X16_F16, LANES(8, TYPE_F16), LANES(16, TYPE_F32), GFX950),
     PRODUCT("i32_16x16x64_i8", I32_16X16X64_I8, LANES(4, TYPE_I32), LANES(4, TYPE_I32), GFX950),
     PRODUCT("i32_32x32x32_i8", I32_32X32X32_I8, LANES(4, TYPE_I32), LANES(16, TYPE_I32), GFX950),
-    SCALED_PRODUCT("16x16x128", AMDGPU_MFMA_SCALE_16X16X128, LANES(4, TYPE_F32)),
-    SCALED_PRODUCT("32x32x64", AMDGPU_MFMA_SCALE_32X32X64, LANES(16, TYPE_F32)),
+    SCALED_PRODUCT("16x16x128", LANES(4, TYPE_F32)),
+    SCALED_PRODUCT("32x32x64", LANES(16, TYPE_F32)),
 };
 _Static_assert(COUNT_OF(amdgpu_builtins) == AMDGPU_BUILTIN_COUNT, "the count is part of a constant initialiser");

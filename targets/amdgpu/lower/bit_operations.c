@@ -168,27 +168,50 @@ static NodeId form_truth_table(Function *fn, NodeId root)
                  build_integer(fn, TYPE_I32, table));
 }
 
-/* Users mostly come after their operands, so this meets the largest trees first. */
-void form_bit_operations(MachineFunction *mf)
+static bool may_be_root(MachineFunction *mf, NodeId id)
+{
+    Opcode op = node_op(mf->fn, id);
+    return (is_logic(op) || op == AMDGPU_PERM || op == OP_FSHL) && lane_bits(node_type(mf->fn, id)) > 1 &&
+           mf->fn->nodes[id].use_count && is_likely_vector(mf, id);
+}
+
+static bool is_inside_tree(MachineFunction *mf, NodeId id)
+{
+    return has_one_use(mf->fn, id) && may_be_root(mf, mf->fn->uses[mf->fn->nodes[id].first_use].user);
+}
+
+/* Returns the node that now stands for the root. */
+static NodeId form_at(Function *fn, NodeId root)
+{
+    fn->position = fn->nodes[root].position;
+    NodeId formed = node_type(fn, root) == TYPE_I32 ? form_permute(fn, root) : NO_NODE;
+    if (!formed && is_logic(node_op(fn, root)) && is_gfx950(symbol_at(fn->module, fn->symbol)->features))
+        formed = form_truth_table(fn, root);
+    if (!formed || formed == root)
+        return root;
+    NodeId operands[] = {operand(fn, root, 0), operand(fn, root, 1)};
+    replace_node(fn, root, formed);
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (node_op(fn, operands[i]) != OP_NONE)
+            delete_if_unused(fn, operands[i]);
+    return formed;
+}
+
+/* From the top of each tree down, so that the largest part is taken first. */
+void form_bit_operations(MachineFunction *mf, Arena scratch)
 {
     Function *fn = mf->fn;
-    bool has_truth_tables = is_gfx950(symbol_at(fn->module, fn->symbol)->features);
-    for (NodeId id = fn->node_count - 1; id > 0; id--) {
-        Opcode op = node_op(fn, id);
-        Type type = node_type(fn, id);
-        if ((!is_logic(op) && op != AMDGPU_PERM && op != OP_FSHL) || lane_bits(type) == 1 || !fn->nodes[id].use_count ||
-            !is_likely_vector(mf, id))
+    NodeList pending = {0};
+    for (NodeId id = 1; id < fn->node_count; id++)
+        if (may_be_root(mf, id) && !is_inside_tree(mf, id))
+            list_push(&scratch, &pending, id);
+    while (pending.count) {
+        NodeId id = list_pop(&pending);
+        if (!may_be_root(mf, id))
             continue;
-        fn->position = fn->nodes[id].position;
-        NodeId formed = type == TYPE_I32 ? form_permute(fn, id) : NO_NODE;
-        if (!formed && has_truth_tables && is_logic(op))
-            formed = form_truth_table(fn, id);
-        if (!formed || formed == id)
-            continue;
-        NodeId first = operand(fn, id, 0), second = operand(fn, id, 1);
-        replace_node(fn, id, formed);
-        delete_if_unused(fn, first);
-        if (node_op(fn, second) != OP_NONE)
-            delete_if_unused(fn, second);
+        id = form_at(fn, id);
+        for (uint32_t i = 0; i < operand_count(fn, id); i++)
+            if (has_one_use(fn, operand(fn, id, i)))
+                list_push(&scratch, &pending, operand(fn, id, i));
     }
 }

@@ -38,7 +38,7 @@ void contract_floats(Function *fn);
 /* Joins loads, and stores, of neighbouring words. */
 void merge_accesses(Function *fn, Arena scratch);
 /* Finds the trees of logic that one v_perm_b32 or v_bitop3_b32 computes. */
-void form_bit_operations(MachineFunction *mf);
+void form_bit_operations(MachineFunction *mf, Arena scratch);
 
 /* A loop of one block, which the cursor is in, put in front of a node. */
 typedef struct {

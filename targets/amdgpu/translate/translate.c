@@ -21,6 +21,8 @@ void amdgpu_begin_translation(MachineFunction *mf, Arena scratch)
     const Function *fn = mf->fn;
     GpuFunction *gpu = gpu_of(mf);
     const Schedule *schedule = schedule_of(mf);
+    if (fn->module->options->optimisation_level > 0)
+        group_loads(fn, schedule, scratch);
     analyse_divergence(mf, schedule, scratch);
     gpu->operands = arena_new(mf->arena, Translator);
     note_parameters(mf);

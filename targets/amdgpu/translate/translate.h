@@ -88,6 +88,9 @@ bool loads_with_sign(const MachineFunction *mf, NodeId load);
 void gpu_translate_call(MachineFunction *mf, NodeId id);
 void gpu_translate_return(MachineFunction *mf, NodeId id);
 
+/* order.c */
+void group_loads(const Function *fn, const Schedule *schedule, Arena scratch);
+
 /* ---- The hooks ---- */
 
 void amdgpu_begin_translation(MachineFunction *mf, Arena scratch);
