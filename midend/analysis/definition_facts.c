@@ -9,7 +9,7 @@
 #include "ir/module.h"
 #include "rules/evaluate.h"
 
-enum { TERM_BUDGET = 1200, ALL_LANES = MAX_LANES };
+enum { TERM_BUDGET = 1200, MAX_UNROLLED_ROUNDS = 32, ALL_LANES = MAX_LANES };
 
 typedef struct {
     const Function *fn;
@@ -153,7 +153,8 @@ static ValueFacts interpret_select(Call *call, const TermId *operands)
     return result;
 }
 
-static ValueFacts interpret_call(Call *call, const Term *term, Type type)
+/* `wanted` are the bits of the value that its user looks at. */
+static ValueFacts interpret_call(Call *call, const Term *term, Type type, uint64_t wanted)
 {
     const RuleSet *set = call->frame.set;
     const Definition *definition = definition_at(set, term->operation);
@@ -169,14 +170,17 @@ static ValueFacts interpret_call(Call *call, const Term *term, Type type)
     for (unsigned i = 0; i < term->operand_count; i++) {
         const Term *source = term_at(set, ids[i]);
         types[i] = call->frame.types[source->type];
-        operands[i] = is_read(source) ? read_term(call, source, 0) : interpret(call, ids[i]);
+        if (definition->primitive == PRIMITIVE_TRUNC && source->kind == TERM_CALL)
+            operands[i] = interpret_call(call, source, lane_type(types[i]), wanted & low_mask(lane_bits(type)));
+        else
+            operands[i] = is_read(source) ? read_term(call, source, 0) : interpret(call, ids[i]);
     }
     /* Which bits of an operand's lane matter is judged by the operation that is applied to it first. */
     for (unsigned i = 0; i < term->operand_count && dependence; i++) {
         const Term *source = term_at(set, ids[i]);
         if (is_read(source))
             dependence->bits[variable_of(set, source)->slot] |=
-                demanded_operand_bits(generic_counterpart(definition), i, low_mask(lane_bits(type)), operands);
+                demanded_operand_bits(generic_counterpart(definition), i, wanted & low_mask(lane_bits(type)), operands);
     }
     ValueFacts result = apply(call, definition, operands, types, type);
     if (dependence && is_known_constant(&result) && memcmp(before, dependence->lanes, sizeof before) != 0) {
@@ -193,7 +197,13 @@ static ValueFacts interpret_repeat(Call *call, const Term *term)
     uint64_t count = interpret(call, ids[0]).unsigned_max;
     ValueFacts total = interpret(call, ids[1]);
     memcpy(outer, locals, sizeof outer);
-    for (uint64_t round = 0; round < count && call->run->budget >= 0; round++) {
+    if (count > MAX_UNROLLED_ROUNDS) {
+        /* One round, of which nothing is known, stands for all. */
+        locals[0] = unknown_facts(32);
+        locals[1] = unknown_facts(total.width);
+        total = interpret(call, ids[2]);
+    }
+    for (uint64_t round = 0; round < count && count <= MAX_UNROLLED_ROUNDS; round++) {
         locals[0] = exact_facts(round, 32);
         locals[1] = total;
         total = interpret(call, ids[2]);
@@ -214,7 +224,7 @@ static ValueFacts interpret(Call *call, TermId id)
     case TERM_INDEX:
     case TERM_ACROSS: return read_term(call, term, UINT64_MAX);
     case TERM_BITS: return read_bits(call, term, type);
-    case TERM_CALL: return interpret_call(call, term, type);
+    case TERM_CALL: return interpret_call(call, term, type, UINT64_MAX);
     case TERM_REPEAT: return interpret_repeat(call, term);
     case TERM_LOCAL:
         return facts.width == call->locals[term->value].width

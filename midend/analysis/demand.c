@@ -6,8 +6,21 @@
 #include "analysis/transfer.h"
 #include "ir/constant.h"
 
-ValueFacts facts_of_lanes(Function *fn, NodeId id, uint64_t lanes)
+enum { MAX_MOVES = 4 };
+
+static ValueFacts facts_after_moves(Function *fn, NodeId id, uint64_t lanes, unsigned moves)
 {
+    Opcode op = node_op(fn, id);
+    Type type = node_type(fn, id);
+    if ((op == OP_SHUFFLE || op == OP_BITCAST) && lanes && lanes != full_demand(type).lanes && moves < MAX_MOVES) {
+        Demand demand = {full_demand(type).bits, lanes, false};
+        uint64_t first = operand_demand(fn, id, demand, 0).lanes,
+                 second = op == OP_SHUFFLE ? operand_demand(fn, id, demand, 1).lanes : 0;
+        if (!first || !second) {
+            ValueFacts source = facts_after_moves(fn, operand(fn, id, !first), first | second, moves + 1);
+            return op == OP_SHUFFLE ? source : transfer_facts(op, 0, type, &source, 1);
+        }
+    }
     if (!is_constant(fn, id) || is_simple_constant(fn, id) || !is_vector(node_type(fn, id)) || !lanes)
         return facts_of(fn, id);
     ValueFacts facts = lane_facts(constant_lane(fn, id, (unsigned)__builtin_ctzll(lanes)), node_type(fn, id));
@@ -17,6 +30,8 @@ ValueFacts facts_of_lanes(Function *fn, NodeId id, uint64_t lanes)
     }
     return facts;
 }
+
+ValueFacts facts_of_lanes(Function *fn, NodeId id, uint64_t lanes) { return facts_after_moves(fn, id, lanes, 0); }
 
 static uint64_t lanes_equal_to(const Function *fn, NodeId id, Wide value)
 {

@@ -16,5 +16,5 @@ static inline Demand full_demand(Type type)
 
 /* For any opcode. It holds so long as the other operands stay as they are, and the node loses its poison flags. */
 Demand operand_demand(Function *fn, NodeId id, Demand demand, unsigned index);
-/* As facts_of, but of a constant only these lanes count. */
+/* As facts_of, but true only of these lanes. */
 ValueFacts facts_of_lanes(Function *fn, NodeId id, uint64_t lanes);

@@ -18,7 +18,7 @@ static Expression share(Formula *formula, const Form *form)
             *slot = formula->forms.count;
             list_push(formula->arena, &formula->forms, *form);
         }
-        if (memcmp(words, form_at(formula, *slot), sizeof words) == 0)
+        if (memcmp(words, (const void *)form_at(formula, *slot), sizeof words) == 0)
             return *slot;
     }
 }

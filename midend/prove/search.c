@@ -50,7 +50,8 @@ static Answer enumerate(Enumeration *enumeration, const Level *level)
 {
     Wide count = (Wide)1 << width_of(enumeration->formula, level->unknown);
     for (Wide value = 0; value < count; value++) {
-        if ((enumeration->budget -= level->forms.count + 1) < 0)
+        enumeration->budget -= level->forms.count + 1;
+        if (enumeration->budget < 0)
             return ANSWER_UNKNOWN;
         enumeration->values[level->unknown] = value;
         evaluate_forms(enumeration->formula, level->forms, enumeration->values);

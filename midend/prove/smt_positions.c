@@ -62,14 +62,14 @@ static const char *bit_template(const SmtWriter *writer)
         [PRIMITIVE_SEXT] = "(ite (< i $u) A (let ((i (- $u 1))) A))",
         [PRIMITIVE_TRUNC] = "A",
         /* These are spelt out when an operand is a power of two. */
-        [PRIMITIVE_MUL] = "(ite (= l$b h$b) (and (>= i l$b) (let ((i (- i l$b))) A)) (ite (= l$a h$a) (and (>= i l$a) "
-                          "(let ((i (- i l$a))) B)) (b$v i)))",
+        [PRIMITIVE_MUL] = ("(ite (= l$b h$b) (and (>= i l$b) (let ((i (- i l$b))) A)) (ite (= l$a h$a) (and (>= i l$a) "
+                           "(let ((i (- i l$a))) B)) (b$v i)))"),
         [PRIMITIVE_UMULH] = "(ite (= l$b h$b) (and (< i l$b) (let ((i (- (+ i $w) l$b))) A)) (b$v i))",
         [PRIMITIVE_UDIV] = "(ite (= l$b h$b) (let ((i (+ i l$b))) (and (< i $w) A)) (b$v i))",
         [PRIMITIVE_UREM] = "(ite (< i l$b) A (and (distinct l$b h$b) (b$v i)))",
         [PRIMITIVE_SREM] = "(ite (< i l$b) A (ite (= l$b h$b) (and (= h$a (- $w 1)) (< l$a l$b)) (b$v i)))",
-        [PRIMITIVE_SDIV] = "(ite (and (= l$b h$b) (< h$b (- $w 1)) (>= l$a l$b)) (let ((i (+ i l$b))) (ite (< i $w) A "
-                           "(= h$a (- $w 1)))) (b$v i))",
+        [PRIMITIVE_SDIV] = ("(ite (and (= l$b h$b) (< h$b (- $w 1)) (>= l$a l$b)) (let ((i (+ i l$b))) (ite (< i $w) A "
+                            "(= h$a (- $w 1)))) (b$v i))"),
     };
     if (is_decrement(writer) || is_negation(writer))
         return is_negation(writer) ? "(xor B (> i l$b))" : "(xor A (<= i l$a))";
