@@ -78,6 +78,8 @@ static Form *form_of(const Function *fn, NodeId id)
     Opcode op = node_op(fn, id);
     if (op >= OP_GENERIC_COUNT ? !info_of(op)->form && info_of(op)->vector.text : is_vector_work(fn, id))
         return translate_vector;
+    if (op == OP_STORE && stores_extracted_part(fn, id))
+        return translate_vector;
     if (is_negated_comparison(fn, id))
         return translate_condition;
     if (op >= OP_GENERIC_COUNT)

@@ -372,8 +372,9 @@ void lower_lane_moves(MachineFunction *mf, Arena scratch)
     if (!has_vectors)
         return;
     remove_unreachable_blocks(fn, scratch);
-    remove_dead_nodes(fn, scratch);
     attach_combiner(fn, 0);
+    trim_vector_accesses(fn);
+    remove_dead_nodes(fn, scratch);
     Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
     Mover mover = {fn, arena_array(&scratch, uint64_t, fn->node_count), fn->node_count};
     FOR_EACH_BLOCK (fn, block)

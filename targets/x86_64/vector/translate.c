@@ -81,11 +81,14 @@ static unsigned bytes_read(const Function *fn, NodeId user, NodeId source)
 static NodeId memory_source(const MachineFunction *mf, NodeId user, NodeId source)
 {
     const Function *fn = mf->fn;
+    Type type = node_type(fn, source);
     unsigned bytes = bytes_read(fn, user, source);
     bool is_shared = false;
-    for (; is_alias(fn, source) || node_op(fn, source) == OP_BITCAST; source = operand(fn, source, 0))
+    for (; is_alias(fn, source) || node_op(fn, source) == OP_BITCAST || node_op(fn, source) == X86_MOVD_IN;
+         source = operand(fn, source, 0))
         is_shared |= !has_one_use(fn, source);
-    if (bytes && is_constant(fn, source) && is_in_vector_register(node_type(fn, source)))
+    if (bytes && is_constant(fn, source) && type_bytes(node_type(fn, source)) >= type_bytes(type) &&
+        is_in_vector_register(node_type(fn, source)))
         return !is_constant_equal_to(fn, source, 0) && has_one_use(fn, source) && is_foldable(mf, source) ? source
                                                                                                           : NO_NODE;
     if (!bytes || is_shared || !is_foldable_load(mf, source) || type_bytes(node_type(fn, source)) < bytes)
@@ -279,6 +282,36 @@ static void translate_plain_access(MachineFunction *mf, NodeId id, Value result)
     }
 }
 
+/* The instruction that gives exactly the bytes that a store writes, or NO_NODE. */
+static NodeId stored_extraction(const Function *fn, NodeId store)
+{
+    NodeId value = operand(fn, store, 1);
+    unsigned bytes = type_bytes(node_type(fn, value));
+    while (has_one_use(fn, value) && (is_alias(fn, value) || node_op(fn, value) == OP_TRUNC))
+        value = operand(fn, value, 0);
+    Opcode op = node_op(fn, value);
+    if (!has_one_use(fn, value) || fn->nodes[store].access.ordering || node_type(fn, operand(fn, store, 1)) == TYPE_I1)
+        return NO_NODE;
+    if (op == X86_MOVD_OUT || (op == X86_PEXTR && has_features(fn, FEATURE(SSE4_1))))
+        return 8 * bytes == lane_bits(node_type(fn, operand(fn, value, 0))) ? value : NO_NODE;
+    bool is_part = op == X86_EXTRACT128 || op == X86_EXTRACT32X4 || op == X86_EXTRACT64X4;
+    return is_part && bytes == type_bytes(node_type(fn, value)) ? value : NO_NODE;
+}
+
+bool stores_extracted_part(const Function *fn, NodeId id) { return stored_extraction(fn, id) != NO_NODE; }
+
+static void translate_extracting_store(MachineFunction *mf, NodeId id)
+{
+    const Function *fn = mf->fn;
+    NodeId extraction = stored_extraction(fn, id), whole = operand(fn, extraction, 0);
+    Operands operands = {.count = 0};
+    add_address(mf, &operands, operand(fn, id, 0), 0);
+    add_operand(&operands, read_vector(mf, whole));
+    if (traits_of(fn, extraction) & HAS_IMMEDIATE)
+        add_operand(&operands, immediate(immediate_operand(mf, extraction)));
+    emit_operands(mf, node_op(fn, extraction), node_type(fn, extraction), &operands)->detail = node_type(fn, whole);
+}
+
 /* No instruction takes a lane's number from a register, so the lane is read back from the frame. */
 static void translate_variable_extract(MachineFunction *mf, NodeId id, Value result)
 {
@@ -341,6 +374,8 @@ void translate_vector(MachineFunction *mf, NodeId id, Value result)
         EMIT(mf, MACHINE_COPY, TYPE_VOID, writing(result), read_node(mf, beneath_aliases(fn, id)));
     else if (op == OP_CONSTANT)
         (is_mask_vector(type) ? translate_mask_constant : translate_vector_constant)(mf, id, result);
+    else if (op == OP_STORE && stores_extracted_part(fn, id))
+        translate_extracting_store(mf, id);
     else if ((op == OP_LOAD || op == OP_STORE) && !is_mask_vector(type))
         translate_plain_access(mf, id, result);
     else if (op == OP_EXTRACT && type != TYPE_I1)

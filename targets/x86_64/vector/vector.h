@@ -54,6 +54,9 @@ BackendPass widen_mask_phis, settle_mask_operands; /* masks.c */
 bool x86_holds(MachineFunction *mf, unsigned predicate, NodeId id);
 BackendPass lower_lane_moves;                                        /* moves.c */
 void translate_vector(MachineFunction *mf, NodeId id, Value result); /* translate.c */
+void trim_vector_accesses(Function *fn);                             /* loads.c */
+/* Whether a store can be done by the instruction that extracts its value. */
+bool stores_extracted_part(const Function *fn, NodeId id);
 static inline bool is_vector_test(Opcode op) { return op >= X86_PTESTZ && op <= X86_VTESTNZC; }
 /* Sets the flags for one of those. */
 void emit_vector_test(MachineFunction *mf, NodeId id);
