@@ -85,19 +85,6 @@ static void parse_body_of(Parser *parser, Entity *function)
     sema->function = NULL;
 }
 
-static void save_body(Parser *parser, Body *body)
-{
-    int32_t depth = parser->brace_depth;
-    do {
-        if (is_at(parser, TOKEN_END))
-            fail_wanting(parser, "'}'");
-        Token token = advance(parser);
-        list_push(NULL, &parser->saved_tokens, token);
-    } while (parser->brace_depth > depth);
-    body->token_count = parser->saved_tokens.count;
-    body->tokens = take_from(parser, &parser->saved_tokens, 0);
-}
-
 static void parse_replayed_body(Parser *parser) { parse_body_of(parser, parser->replayed_function); }
 
 void parse_saved_body(Parser *parser, Entity *function)

@@ -86,6 +86,8 @@ void report_missing(Parser *parser, TokenKind kind);
 _Noreturn void fail_nesting(Parser *parser);
 /* Steps over a bracketed run of tokens, from its opening bracket. */
 void skip_bracketed(Parser *parser);
+/* Keeps the tokens from the opening brace at hand to its partner, and steps past them. */
+void save_body(Parser *parser, Body *body);
 /* Calls `parse_item` until a closing brace or the end of the file, and goes on after an error in any one item. */
 void parse_items(Parser *parser, void (*parse_item)(Parser *));
 

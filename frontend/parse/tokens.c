@@ -1,41 +1,56 @@
 /* The parser's view of the token stream, and its recovery from errors. */
 #include "parse/parser.h"
 
-static Token fetch(Parser *parser)
+static inline void fetch(Parser *parser, Token *token)
 {
-    if (parser->replayed)
-        return parser->replayed < parser->replay_end ? *parser->replayed++ : (Token){.position = here(parser)};
-    return next_token(parser->preprocessor);
-}
-
-static void pass_pragmas(Parser *parser, Token *token)
-{
-    for (; token->kind == TOKEN_PRAGMA; *token = fetch(parser))
+    if (parser->replayed) {
+        *token = parser->replayed < parser->replay_end ? *parser->replayed++ : (Token){.position = here(parser)};
+        return;
+    }
+    for (read_token(parser->preprocessor, token); token->kind == TOKEN_PRAGMA; read_token(parser->preprocessor, token))
         obey_pragma(parser);
 }
 
+static const int8_t brace_steps[TOKEN_KIND_COUNT] = {['{'] = 1, ['}'] = -1};
+
 void step_token(Parser *parser)
 {
-    static const int8_t braces[TOKEN_KIND_COUNT] = {['{'] = 1, ['}'] = -1};
-    parser->brace_depth += braces[parser->token.kind];
+    parser->brace_depth += brace_steps[parser->token.kind];
     parser->previous = parser->token;
     if (parser->has_ahead) {
         parser->token = parser->ahead;
         parser->has_ahead = false;
-        return;
+    } else {
+        fetch(parser, &parser->token);
     }
-    parser->token = fetch(parser);
-    pass_pragmas(parser, &parser->token);
 }
 
 Token look_ahead(Parser *parser)
 {
-    if (!parser->has_ahead) {
-        parser->ahead = fetch(parser);
-        pass_pragmas(parser, &parser->ahead);
-        parser->has_ahead = true;
-    }
+    if (!parser->has_ahead)
+        fetch(parser, &parser->ahead);
+    parser->has_ahead = true;
     return parser->ahead;
+}
+
+void save_body(Parser *parser, Body *body)
+{
+    list_push(NULL, &parser->saved_tokens, parser->token);
+    if (parser->has_ahead)
+        list_push(NULL, &parser->saved_tokens, parser->ahead);
+    for (int32_t depth = 1 + (parser->has_ahead ? brace_steps[parser->ahead.kind] : 0); depth > 0;) {
+        list_reserve(NULL, &parser->saved_tokens, parser->saved_tokens.count + 1);
+        Token *token = &parser->saved_tokens.items[parser->saved_tokens.count++];
+        fetch(parser, token);
+        if (token->kind == TOKEN_END)
+            report_fatal(parser->sema.diagnostics, here(parser), "this '{' is never closed");
+        depth += brace_steps[token->kind];
+    }
+    parser->previous = list_last(&parser->saved_tokens);
+    parser->has_ahead = false;
+    body->token_count = parser->saved_tokens.count;
+    body->tokens = take_from(parser, &parser->saved_tokens, 0);
+    fetch(parser, &parser->token);
 }
 
 static SourcePosition end_of_previous(const Parser *parser)

@@ -94,11 +94,36 @@ static bool has_right_argument_count(Preprocessor *pp, Call *call)
     return false;
 }
 
+/* Takes what it can of an argument straight from the current context. Returns the new depth of parentheses. */
+static uint32_t collect_from_context(Preprocessor *pp, Call *call, Argument *argument, uint32_t depth)
+{
+    Context *context = &list_last(&pp->contexts);
+    const Token *next = context->next;
+    for (; next != context->end && call->written.count < call->written.capacity; next++) {
+        Token token = *next;
+        if (token.kind == TOKEN_IDENTIFIER) {
+            const Macro *macro = find_macro(pp, token.name);
+            argument->has_macro |= macro != NULL;
+            token.flags |= macro && macro->is_active ? TOKEN_NEVER_EXPANDS : 0;
+        } else if (ends_line(token) || (depth == 0 && (token.kind == ')' || token.kind == ','))) {
+            break;
+        } else {
+            depth += (token.kind == '(') - (token.kind == ')');
+        }
+        token.flags &= ~TOKEN_STARTS_LINE;
+        call->written.items[call->written.count++] = token;
+    }
+    context->next = next;
+    return depth;
+}
+
 static bool collect_arguments(Preprocessor *pp, Call *call)
 {
     read_unexpanded(pp);
     Argument argument = {0};
     for (uint32_t depth = 0, count = 1;;) {
+        if (pp->contexts.count)
+            depth = collect_from_context(pp, call, &argument, depth);
         Token token;
         read_unexpanded_into(pp, &token);
         if (token.kind == TOKEN_END || (token.kind == TOKEN_LINE_END && pp->lexer.in_directive)) {
@@ -128,6 +153,27 @@ typedef struct {
     uint32_t count;
 } TokenRun;
 
+static inline void append_run(Preprocessor *pp, TokenList *out, TokenRun run)
+{
+    list_reserve(&pp->arena, out, (size_t)out->count + run.count);
+    if (run.count == 1)
+        out->items[out->count] = *run.items;
+    else if (run.count > 1)
+        memcpy(out->items + out->count, run.items, run.count * sizeof *run.items);
+    out->count += run.count;
+}
+
+/* The tokens at the front of the current context, up to the first macro. */
+static TokenRun take_plain_run(Preprocessor *pp)
+{
+    Context *context = &list_last(&pp->contexts);
+    const Token *first = context->next, *next = first;
+    while (next != context->end && (next->kind != TOKEN_IDENTIFIER || !find_macro(pp, next->name)))
+        next++;
+    context->next = next;
+    return (TokenRun){first, (uint32_t)(next - first)};
+}
+
 static TokenRun written_argument(const Preprocessor *pp, const Call *call, uint32_t index)
 {
     const Argument *argument = &pp->arguments.items[call->first_argument + index];
@@ -151,6 +197,7 @@ static TokenRun expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
         argument.expanded_start = call->expanded.count;
         for (Token token; (token = read_expanded(pp)).kind != TOKEN_END;) {
             list_push(&pp->arena, &call->expanded, token);
+            append_run(pp, &call->expanded, take_plain_run(pp));
             check_size(pp, call, call->expanded.count);
         }
         argument.expanded_end = call->expanded.count;
@@ -245,9 +292,7 @@ static void add_operand(Preprocessor *pp, Call *call, const Token *token, Source
     if (token->kind == TOKEN_PARAMETER) {
         TokenRun run = is_pasted ? written_argument(pp, call, token->name) : expanded_argument(pp, call, token->name);
         check_size(pp, call, (size_t)start + run.count);
-        list_reserve(&pp->arena, out, start + run.count);
-        for (uint32_t i = 0; i < run.count; i++)
-            out->items[out->count++] = run.items[i];
+        append_run(pp, out, run);
     } else if (token->kind == TOKEN_STRINGIFIED_PARAMETER) {
         Token string = stringify(pp, call, written_argument(pp, call, token->name), position);
         list_push(&pp->arena, out, string);
@@ -262,23 +307,41 @@ static void add_operand(Preprocessor *pp, Call *call, const Token *token, Source
     }
 }
 
+static bool is_operand(const Token *token)
+{
+    return token->kind >= TOKEN_PARAMETER && token->kind <= TOKEN_STRINGIFIED_OPTIONAL;
+}
+
+/* Copies the body's tokens up to the next parameter or ##, and returns where that is. */
+static const Token *copy_plain_tokens(Preprocessor *pp, const Call *call, const Token *next, const Token *end,
+                                      TokenList *out)
+{
+    list_reserve(&pp->arena, out, out->count + (size_t)(end - next));
+    Token *copy = out->items + out->count;
+    const SourcePosition mask = call->position_mask, shift = call->position_shift;
+    for (; next < end && !is_operand(next) && !(next->flags & TOKEN_PASTES); next++, copy++) {
+        *copy = *next;
+        copy->position = (next->position & mask) + shift;
+    }
+    out->count = (uint32_t)(copy - out->items);
+    return next;
+}
+
 static void substitute(Preprocessor *pp, Call *call, const Token *next, const Token *end, TokenList *out)
 {
     bool follows_paste = false, has_left_operand = false;
     for (unsigned spacing = 0; next < end; next++) {
+        if (!follows_paste && !spacing)
+            next = copy_plain_tokens(pp, call, next, end, out);
+        if (next == end)
+            break;
         Token token = *next;
         token.position = (token.position & call->position_mask) + call->position_shift;
-        bool is_plain = token.kind < TOKEN_PARAMETER || token.kind > TOKEN_STRINGIFIED_OPTIONAL;
-        if (is_plain && !follows_paste && !spacing && !(token.flags & TOKEN_PASTES)) {
-            list_push(&pp->arena, out, *next);
-            list_last(out).position = token.position;
-            continue;
-        }
         uint32_t start = out->count;
         bool precedes_paste = token.flags & TOKEN_PASTES;
         if (!follows_paste)
             spacing |= token.flags & TOKEN_AFTER_SPACE;
-        if (is_plain) {
+        if (!is_operand(next)) {
             token.flags = 0;
             list_push(&pp->arena, out, token);
         } else {

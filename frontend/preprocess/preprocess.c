@@ -141,17 +141,44 @@ static void refuse_stray(Preprocessor *pp, Token token)
     }
 }
 
-Token next_token(Preprocessor *pp)
+static inline void mark_keyword(const Preprocessor *pp, Token *token)
 {
-    for (;;) {
-        Token token;
-        read_unexpanded_into(pp, &token);
-        if (token.kind == TOKEN_IDENTIFIER && find_macro(pp, token.name))
-            token = expand_from(pp, token);
-        if (token.kind == TOKEN_IDENTIFIER && token.name < pp->word_limit && pp->words[token.name].keyword)
-            token.kind = pp->words[token.name].keyword;
-        if (token.kind != TOKEN_STRAY)
-            return token;
-        refuse_stray(pp, token);
+    if (token->name < pp->word_limit && pp->words[token->name].keyword)
+        token->kind = pp->words[token->name].keyword;
+}
+
+/* For a token that may start a directive or a macro call, or be stray. */
+__attribute__((noinline)) static void finish_token(Preprocessor *pp, Token *token, bool is_from_text)
+{
+    if (!is_from_text)
+        read_unexpanded_into(pp, token);
+    else if (needs_directive_reader(*token))
+        *token = read_past_directives(pp, *token);
+    for (*token = expand_from(pp, *token); token->kind == TOKEN_STRAY; *token = read_expanded(pp))
+        refuse_stray(pp, *token);
+    if (token->kind == TOKEN_IDENTIFIER)
+        mark_keyword(pp, token);
+}
+
+void read_token(Preprocessor *pp, Token *token)
+{
+    Context *context = pp->contexts.count ? &list_last(&pp->contexts) : NULL;
+    if (context && context->next == context->end) {
+        finish_token(pp, token, false);
+        return;
     }
+    if (context)
+        *token = *context->next;
+    else
+        lex_into(&pp->lexer, token);
+    if (token->kind == TOKEN_IDENTIFIER
+            ? find_macro(pp, token->name) != NULL
+            : token->kind == '#' || token->kind == TOKEN_END || token->kind == TOKEN_STRAY) {
+        finish_token(pp, token, !context);
+        return;
+    }
+    if (context)
+        context->next++;
+    if (token->kind == TOKEN_IDENTIFIER)
+        mark_keyword(pp, token);
 }

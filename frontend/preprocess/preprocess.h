@@ -50,7 +50,14 @@ Standard language_standard(const Preprocessor *pp);
 
 /* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear:
  * pack, weak, redefine_extname, scalar_storage_order, and GCC visibility, target and *_options. */
-Token next_token(Preprocessor *pp);
+void read_token(Preprocessor *pp, Token *token);
+
+static inline Token next_token(Preprocessor *pp)
+{
+    Token token;
+    read_token(pp, &token);
+    return token;
+}
 
 /* -E: the whole file as text. */
 void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers);

@@ -57,7 +57,14 @@ void report_old_fault(Sema *sema, SourcePosition position, const char *name, con
 
 bool is_in_system_header(Sema *sema, SourcePosition position)
 {
-    return locate(sema->diagnostics->sources, position).is_system;
+    Sources *sources = sema->diagnostics->sources;
+    const SourceFile *file = sema->last_file;
+    position = written_position(sources, position);
+    if (file && position - file->start < file->length && !file->marks.count) /* spares a search for the line */
+        return file->is_system;
+    Location location = locate(sources, position);
+    sema->last_file = location.file;
+    return location.is_system;
 }
 
 const char *suggestion_text(Sema *sema, const Suggestion *suggestion)

@@ -45,7 +45,8 @@ typedef struct {
     List(HiddenMeaning) hidden;
     List(uint32_t) scopes; /* for each open scope but the file's, how many meanings were hidden before it */
 
-    List(Entity *) definitions; /* what this file may have to emit, in order */
+    List(Entity *) definitions;  /* what this file may have to emit, in order */
+    const SourceFile *last_file; /* that `is_in_system_header` was asked about */
     uint32_t suggestion_count;
     Entity *function;         /* whose body is being read */
     bool is_constant_context; /* where a const variable stands for its value, as gcc and clang allow */
