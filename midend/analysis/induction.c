@@ -332,7 +332,8 @@ static NodeId count_repeats(const LoopShape *loop, bool *has_room)
          */
         evolution.offset -= (uint64_t)step;
         *has_room = stride == 1 && !is_fixed && is_tested_on_entry(loop, test, build_first_value(fn, evolution));
-        if (!*has_room)
+        LoopTest reaches = {NO_NODE, test.bound, test.relation, test.is_signed, true};
+        if (!*has_room && !is_tested_on_entry(loop, reaches, first))
             bound =
                 build_binary(fn, step > 0 ? (test.is_signed ? OP_SMAX : OP_UMAX) : (test.is_signed ? OP_SMIN : OP_UMIN),
                              bound, first);

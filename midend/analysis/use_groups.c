@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* A shared value is smaller code, so it may run this much more often than its copies would. */
-#define SHARING_ALLOWANCE 1.45F
+#define SHARING_ALLOWANCE 1.15F
 
 typedef struct {
     BlockId block;

@@ -63,7 +63,10 @@ unsigned lanes_cost(const Function *fn, NodeId id, unsigned lanes)
         return 1;
     Type type = node_type(fn, id), from = operand_count(fn, id) ? node_type(fn, operand(fn, id, 0)) : type;
     type = type_bits(from) > type_bits(type) ? from : type;
-    return operation_cost(fn, node_op(fn, id), lanes > 1 ? vector_type(type, lanes) : type);
+    type = lanes > 1 ? vector_type(type, lanes) : type;
+    if (operation_of(fn->module, node_op(fn, id))->operation_class == CLASS_TRAPPING && !is_pinned(fn, id))
+        return operation_cost(fn, OP_UMULH, type) + 3 * operation_cost(fn, OP_ADD, type); /* a constant divisor */
+    return operation_cost(fn, node_op(fn, id), type);
 }
 
 enum { MAX_WALKED_NODES = 96 };

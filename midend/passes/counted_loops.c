@@ -171,8 +171,10 @@ static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t c
         return unrolled <= size;
     if (folding.indexes_slot)
         return unrolled <= MAX_UNROLLED_SLOT_SIZE;
-    /* The vectoriser has the first pick of loops over memory. */
-    return unrolled <= MAX_UNROLLED_SIZE && !(unroller->is_early && folding.indexes_memory && count > MAX_EARLY_COUNT);
+    /* The vectoriser has the first pick of loops over memory, but for short ones that stand in the way of an outer
+     * loop. */
+    bool is_in_way = count < MAX_EARLY_COUNT + (loop->origins->flow->loops[loop->id].depth > 1);
+    return unrolled <= MAX_UNROLLED_SIZE && !(unroller->is_early && folding.indexes_memory && !is_in_way);
 }
 
 static bool unroll_loop(Unroller *unroller, const LoopShape *loop, uint64_t repeats)

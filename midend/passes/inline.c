@@ -59,7 +59,7 @@ static unsigned slot_bonus(const Function *fn, NodeId id, unsigned depth)
 
 static uint8_t saturate(unsigned value) { return value > UINT8_MAX ? UINT8_MAX : (uint8_t)value; }
 
-void summarise_for_inlining(Summary *summary, const Function *fn)
+void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch)
 {
     const Symbol *symbol = symbol_at(fn->module, fn->symbol);
     bool is_forced = symbol->flags & SYMBOL_ALWAYS_INLINE;
@@ -88,6 +88,7 @@ void summarise_for_inlining(Summary *summary, const Function *fn)
             summary->can_inline = false;
         }
     }
+    summary->has_loops = summary->can_inline && flow_of(fn, scratch)->loop_count > 1;
 }
 
 /* ---- Deciding ---- */
@@ -124,6 +125,10 @@ static uint32_t allowed_growth(Inliner *inliner, NodeId call, const Symbol *symb
     uint32_t growth = symbol->flags & SYMBOL_INLINE_HINT ? HINTED_GROWTH
                       : callee->has_calls                ? PLAIN_GROWTH
                                                          : LEAF_GROWTH;
+    /* Beside a loop a call costs little, and the loop may yet grow when it is vectorised. */
+    if (callee->has_loops && !(symbol->flags & SYMBOL_INLINE_HINT) &&
+        !is_droppable(fn->module, direct_callee(fn, call)))
+        growth = 0;
     /* Where lanes run in waves a call costs hundreds of registers their freedom. */
     if (fn->module->target->has_waves)
         return growth * WAVE_FACTOR;

@@ -133,7 +133,7 @@ static void simplify_symbol(Program *program, SymbolId id, Arena scratch)
     withdraw_references(program, id, &suspects, &scratch);
     simplify_function(fn, program, scratch);
     add_body_references(program, fn, false, scratch);
-    summarise_for_inlining(&program->summaries[id], fn);
+    summarise_for_inlining(&program->summaries[id], fn, scratch);
     while (suspects.count > 0) {
         SymbolId suspect = list_pop(&suspects);
         if (program->summaries[suspect].referrer_count == 0 && symbol_at(module, suspect)->body &&

@@ -17,7 +17,7 @@ typedef struct {
     unsigned exposure; /* Exposure, over all functions */
 
     /* Set once the body has been simplified. */
-    bool can_inline, has_dynamic_frame, has_calls;
+    bool can_inline, has_dynamic_frame, has_calls, has_loops;
     uint32_t size;
     uint64_t frame_size;
     /* The instructions saved when an argument is a constant, or the address of a slot. */
@@ -35,7 +35,7 @@ typedef struct {
 bool is_droppable(const Module *module, SymbolId id);
 
 /* inline.c */
-void summarise_for_inlining(Summary *summary, const Function *fn);
+void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch);
 bool inline_calls(Function *fn, const Program *program, Arena scratch);
 
 /* effects.c: sets the flags that say what calling the function may do. */

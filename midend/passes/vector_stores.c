@@ -7,7 +7,7 @@
 #include "passes/lanes.h"
 #include "passes/transforms.h"
 
-enum { WINDOW_SIZE = 96, MAX_BUNDLES = 48, MIN_STORE_BITS = 128, NO_GAIN = -1000 };
+enum { WINDOW_SIZE = 96, MAX_BUNDLES = 48, MIN_STORE_BITS = 64, NO_GAIN = -1000 };
 
 typedef enum { BUNDLE_GATHERED, BUNDLE_LOADED, BUNDLE_COMPUTED } BundleKind;
 
@@ -229,7 +229,9 @@ static bool pack_stores(Packer *packer)
     packer->gain =
         (int)packer->lanes - (int)operation_cost(fn, OP_STORE, vector_type(stored_lane(fn, lowest), packer->lanes));
     plan_bundle(packer, &packer->bundles[0], true);
-    if (packer->gain <= 0)
+    /* An integer register does as well for so few constants. */
+    bool is_small = packer->lanes * lane_bits(stored_lane(fn, lowest)) == MIN_STORE_BITS;
+    if (packer->gain <= 0 || (is_small && packer->bundles[0].kind == BUNDLE_GATHERED))
         return false;
     build_before(fn, packer->window[packer->last_store]);
     NodeId store =
