@@ -142,6 +142,7 @@ enum {
     IS_CLAMPED = 1 << 10,
     IS_PACKED = 1 << 11,
     SELECTS_PARTS = 1 << 12,
+    IS_TABLE_ENTRY = 1 << 13, /* of GPU_SYMBOL_ADDRESS: the address is that of the symbol's entry in the GOT */
 };
 
 /* MachineOperand.modifiers. */

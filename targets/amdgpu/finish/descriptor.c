@@ -33,6 +33,8 @@ void amdgpu_write_file_start(CodeFile *file)
     Module *module = file->module;
     file->target_data = arena_new(&file->arena, GpuFile);
     place_local_variables(file);
+    if (module->file_assemblies.count)
+        report_error(module->diagnostics, NO_POSITION, "assembly at file scope is not supported on AMDGPU");
     for (SymbolId id = 1; id < module->symbols.count; id++) {
         Symbol *symbol = symbol_at(module, id);
         if (symbol->visibility == VISIBILITY_DEFAULT)

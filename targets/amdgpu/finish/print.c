@@ -249,7 +249,8 @@ static void write_access(Output *out, const Instruction *access)
 /* ---- Control ---- */
 
 /* The offsets are those of the two literals from the end of s_getpc_b64. */
-static void write_address_of(MachineFunction *mf, Register pair, SymbolId symbol, const MachineBlock *block)
+static void write_address_of(MachineFunction *mf, Register pair, const Instruction *instruction,
+                             const MachineBlock *block)
 {
     Output *out = mf->file->out;
     write_text(out, "s_getpc_b64 ");
@@ -263,8 +264,9 @@ static void write_address_of(MachineFunction *mf, Register pair, SymbolId symbol
         if (block)
             write_block_label(mf, block);
         else
-            write_symbol(mf->file, symbol);
-        write_text(out, i ? "@rel32@hi+12" : "@rel32@lo+4");
+            write_symbol(mf->file, instruction->operands[1].id);
+        write_text(out, instruction->detail & IS_TABLE_ENTRY ? "@gotpcrel32" : "@rel32");
+        write_text(out, i ? "@hi+12" : "@lo+4");
     }
 }
 
@@ -286,7 +288,7 @@ static void write_branch(MachineFunction *mf, const Instruction *branch)
     unsigned label = mf->file->label_base + mf->block->index;
     if (!is_jump)
         write_format(out, " .Lnear%u\n\t", label);
-    write_address_of(mf, TEMPORARY, NO_SYMBOL, target);
+    write_address_of(mf, TEMPORARY, branch, target);
     write_text(out, "\n\ts_setpc_b64 ");
     write_registers(out, TEMPORARY, 2);
     if (!is_jump)
@@ -312,7 +314,7 @@ void amdgpu_write_instruction(MachineFunction *mf, const Instruction *instructio
     if (op == MACHINE_JUMP || op == GPU_BRANCH) {
         write_branch(mf, instruction);
     } else if (op == GPU_SYMBOL_ADDRESS) {
-        write_address_of(mf, instruction->operands[0].reg, instruction->operands[1].id, NULL);
+        write_address_of(mf, instruction->operands[0].reg, instruction, NULL);
     } else if (op == GPU_WAIT) {
         write_wait(out, instruction);
     } else if (info_of(op)->form == FORM_MEMORY) {

@@ -224,6 +224,9 @@ void lower_calls_and_stack(MachineFunction *mf)
 {
     Function *fn = mf->fn;
     if (function_signature(fn)->is_variadic) {
+        if (gpu_of(mf)->is_kernel)
+            report_error(fn->module->diagnostics, symbol_at(fn->module, fn->symbol)->position,
+                         "a kernel cannot be variadic");
         SignatureId signature = with_buffer_parameter(fn, *function_signature(fn));
         symbol_at(fn->module, fn->symbol)->signature = signature;
     }

@@ -148,10 +148,6 @@ static void expand_atomic(Function *fn, NodeId id)
         NodeId old = build_load(fn, type, operand(fn, id, 0), access);
         build_store(fn, operand(fn, id, 0), updated_value(fn, id, old), access);
         replace_node(fn, id, old);
-    } else if (lane_bits(type) > 64) {
-        report_error(fn->module->diagnostics, fn->position,
-                     "atomic operations on 16 bytes are not supported on AMDGPU");
-        replace_node(fn, id, operand(fn, id, 1));
     } else if (lacks_instruction || lane_bits(type) < WORD_BITS) {
         replace_node(fn, id, update_by_exchanging(fn, id));
     }

@@ -7,6 +7,24 @@ enum { MAX_LDS_OFFSET = 0xffff, MAX_SCALAR_OFFSET = 0xfffff, MAX_ACCESS_BYTES = 
 
 /* ---- Addresses ---- */
 
+static bool is_sum(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    return op == AMDGPU_ADD64 || op == AMDGPU_SUB64 || op == AMDGPU_LSHL_ADD64 || op == AMDGPU_MAD64_SIGNED ||
+           op == AMDGPU_MAD64_UNSIGNED;
+}
+
+/* Constants have moved outward through sums, so a sum without its constant may lie below the object, and below its
+ * space. Not so if it only adds an index that is never negative. */
+static bool stays_in_space(Function *fn, NodeId address)
+{
+    if (!is_sum(fn, address))
+        return true;
+    NodeId index = operand(fn, address, 0), base = operand(fn, address, operand_count(fn, address) - 1);
+    return node_op(fn, address) != AMDGPU_SUB64 && node_op(fn, address) != AMDGPU_MAD64_SIGNED && !is_sum(fn, base) &&
+           facts_of(fn, index).unsigned_max <= UINT32_MAX;
+}
+
 static bool takes_offset(MachineFunction *mf, NodeId base, int64_t offset, unsigned space, bool is_scalar)
 {
     int64_t limit = is_scalar ? MAX_SCALAR_OFFSET : space == SPACE_LOCAL ? MAX_LDS_OFFSET : MAX_MEMORY_OFFSET;
@@ -15,7 +33,9 @@ static bool takes_offset(MachineFunction *mf, NodeId base, int64_t offset, unsig
         return offset >= 0 && offset < INT32_MAX / 2;
     if (offset < (is_global ? -limit : 0) || offset > limit - MAX_ACCESS_BYTES)
         return false;
-    /* The hardware checks a scratch address before it adds the offset, so what is left must not be negative. */
+    /* The hardware picks a flat address's space, and checks a scratch address, before it adds the offset. */
+    if (space == SPACE_FLAT)
+        return stays_in_space(mf->fn, base);
     return space != SPACE_PRIVATE || node_op(mf->fn, base) == OP_PARAMETER || facts_of(mf->fn, base).signed_min >= 0;
 }
 

@@ -76,6 +76,19 @@ static void translate_constant(MachineFunction *mf, NodeId id, Value result)
         gpu_translate_parts(mf, id, copy);
 }
 
+/* A weak symbol may be absent, and null is at no fixed distance from the code. */
+static void translate_symbol(MachineFunction *mf, SymbolId id, Value result)
+{
+    const Symbol *symbol = symbol_at(mf->fn->module, id);
+    bool may_be_null = symbol->linkage == LINKAGE_WEAK && !symbol->is_defined;
+    Value address = may_be_null ? new_value(mf, SCALAR_BANK, 2) : result;
+    EMIT_MASK(mf, GPU_SYMBOL_ADDRESS, writing(address), place(OPERAND_SYMBOL, id, 0))->detail |=
+        may_be_null ? IS_TABLE_ENTRY : 0;
+    MachineOperand load[MEMORY_OPERANDS] = {writing(result), [MEMORY_BASE] = reading(address), immediate(0)};
+    if (may_be_null)
+        emit_gpu(mf, GPU_LOAD, TYPE_I64, SPACE_CONSTANT | IN_SCALAR_UNIT, load, MEMORY_OPERANDS);
+}
+
 /* Whether the mask comes from a vector comparison in the current block, and so is 0 in the lanes that are not active.
  */
 static bool is_fresh_comparison(const MachineFunction *mf, NodeId id)
@@ -264,9 +277,7 @@ static void translate_node(MachineFunction *mf, NodeId id, Value result)
     const Node *node = &fn->nodes[id];
     switch (node->op) {
     case OP_CONSTANT: translate_constant(mf, id, result); break;
-    case OP_GLOBAL:
-        EMIT_MASK(mf, GPU_SYMBOL_ADDRESS, writing(result), place(OPERAND_SYMBOL, (uint32_t)node->immediate, 0));
-        break;
+    case OP_GLOBAL: translate_symbol(mf, (SymbolId)node->immediate, result); break;
     case OP_SLOT:
         EMIT_SCALAR(mf, AMDGPU_ADD, writing(result), physical(frame_register(mf), 1, READS),
                     place(OPERAND_SLOT, (uint32_t)node->immediate, 0));
