@@ -92,6 +92,14 @@ static void replace(Function *fn, NodeId old, NodeId new)
     }
 }
 
+/* Most nodes are addresses, plain accesses, calls and branches, which no algorithm improves. */
+static inline bool has_algorithms(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    return (op < OP_PHI || op >= OP_GENERIC_COUNT || op == OP_MASKED_STORE || op == OP_MASKED_LOAD) &&
+           !is_pointer(node_type(fn, id)) && fn->combiner->phases & (RULES_COMBINE | RULES_TARGET);
+}
+
 static NodeId run_algorithms(Function *fn, NodeId id)
 {
     static const struct {
@@ -104,16 +112,12 @@ static NodeId run_algorithms(Function *fn, NodeId id)
                       {"fold-into-phi", fold_into_phi},     {"untangle-mixture", untangle_mixture},
                       {"simplify-arms", simplify_arms}};
     RuleBook *book = fn->combiner->book;
-    Opcode op = node_op(fn, id);
-    /* Most nodes are addresses, plain accesses, calls and branches, which none of them improves. */
-    bool is_plain = is_pointer(node_type(fn, id)) ||
-                    (op > OP_PHI && op < OP_GENERIC_COUNT && op != OP_MASKED_STORE && op != OP_MASKED_LOAD);
-    if (is_plain || !(fn->combiner->phases & (RULES_COMBINE | RULES_TARGET)) || book->fired_count >= book->limit)
+    if (!has_algorithms(fn, id) || book->fired_count >= book->limit)
         return NO_NODE;
     fn->position = fn->nodes[id].position;
+    uint64_t sequence = book->fired_count;
+    uint32_t uses = fn->nodes[id].use_count;
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
-        uint64_t sequence = book->fired_count;
-        uint32_t uses = fn->nodes[id].use_count;
         NodeId result = algorithms[i].run(fn, id);
         if (result && result != id && fn->nodes[id].use_count <= uses) {
             book->fired_count++;
@@ -133,15 +137,25 @@ static NodeId unpin_division(Function *fn, NodeId id)
     return build_node(fn, shape_of(fn, id), (NodeId[]){operand(fn, id, 0), operand(fn, id, 1)}, 2);
 }
 
+static inline bool may_be_dead(const Function *fn, NodeId id)
+{
+    return !fn->nodes[id].use_count && node_type(fn, id) != TYPE_VOID && node_op(fn, id) != OP_NONE;
+}
+
+static inline bool is_worth_visiting(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    return operand_count(fn, id) &&
+           (fn->combiner->book->set->roots.items[op].trees & fn->combiner->phases || has_algorithms(fn, id) ||
+            op == OP_PHI || (!is_pinned(fn, id) && node_op(fn, operand(fn, id, 0)) <= OP_POISON) ||
+            (op >= OP_UDIV && op <= OP_SREM));
+}
+
 /* Returns whether the node was rewritten. */
 static bool visit(Function *fn, NodeId id)
 {
-    if (!fn->nodes[id].use_count)
-        delete_if_unused(fn, id);
     if (node_op(fn, id) == OP_PHI)
         return remove_phi_if_trivial(fn, id) != id;
-    if (node_op(fn, id) == OP_NONE || !operand_count(fn, id))
-        return false;
     fn->combiner->visited = id;
     NodeId first_new = fn->node_count, result = unpin_division(fn, id);
     result = result ? result : simplify(fn, id, fn->combiner->phases);
@@ -156,23 +170,16 @@ static bool visit(Function *fn, NodeId id)
     return result;
 }
 
-bool run_combiner(Function *fn)
+static bool drain_worklist(Function *fn)
 {
-    if (!fn->combiner)
-        attach_combiner(fn, 0);
-    /* Dead users go first, so that the counts of uses can be believed. */
-    uint32_t first_count = fn->worklist.count;
-    for (uint32_t i = first_count; i-- > 0;)
-        if (!fn->nodes[fn->worklist.items[i]].use_count)
-            delete_if_unused(fn, fn->worklist.items[i]);
-    for (uint32_t i = 0; i < first_count; i++)
-        queue_users(fn, fn->worklist.items[i]);
     SourcePosition position = fn->position;
     uint64_t budget = BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count;
     bool has_changed = false;
     for (uint32_t i = 0; i < fn->worklist.count; i++) {
         NodeId id = fn->worklist.items[i];
-        if (node_op(fn, id) != OP_NONE && i < budget)
+        if (may_be_dead(fn, id))
+            delete_if_unused(fn, id);
+        if (is_worth_visiting(fn, id) && i < budget)
             has_changed |= visit(fn, id);
         fn->nodes[id].is_queued = false;
     }
@@ -186,25 +193,41 @@ bool run_combiner(Function *fn)
     return has_changed;
 }
 
+bool run_combiner(Function *fn)
+{
+    if (!fn->combiner)
+        attach_combiner(fn, 0);
+    /* Dead users go first, so that the counts of uses can be believed. */
+    uint32_t first_count = fn->worklist.count;
+    for (uint32_t i = first_count; i-- > 0;)
+        if (may_be_dead(fn, fn->worklist.items[i]))
+            delete_if_unused(fn, fn->worklist.items[i]);
+    for (uint32_t i = 0; i < first_count; i++)
+        queue_users(fn, fn->worklist.items[i]);
+    return drain_worklist(fn);
+}
+
 bool combine_function(Function *fn, unsigned phases)
 {
     attach_combiner(fn, phases);
-    /* Lowering and forming hide an operand from the patterns of its users, so there users, the later nodes, go first.
-     */
-    bool is_backward = phases & (RULES_LOWER | RULES_FORM);
+    for (NodeId id = fn->node_count; id-- > 1;)
+        if (may_be_dead(fn, id) && (operand_count(fn, id) || is_pinned(fn, id)))
+            delete_if_unused(fn, id);
     while (fn->worklist.count)
         fn->nodes[list_pop(&fn->worklist)].is_queued = false;
+    /* Lowering and forming hide an operand from its users' patterns, so there the users, or later nodes, go first. */
+    bool is_backward = phases & (RULES_LOWER | RULES_FORM);
     for (NodeId i = 1; i < fn->node_count; i++) {
         NodeId id = is_backward ? fn->node_count - i : i;
-        if (operand_count(fn, id) || (is_pinned(fn, id) && !fn->nodes[id].use_count))
+        if (is_worth_visiting(fn, id))
             queue_node(fn, id);
     }
-    return run_combiner(fn);
+    return drain_worklist(fn);
 }
 
 NodeId foresee_rewrites(Function *fn, NodeId id)
 {
-    RuleBook copy, *book = begin_trial(fn, &copy);
+    RuleBook book = begin_trial(fn);
     fn->combiner->is_foreseeing = true;
     for (unsigned step = 0; step < MAX_FORESEEN_STEPS && !fn->nodes[id].use_count && operand_count(fn, id); step++) {
         NodeId next = simplify(fn, id, fn->combiner->phases);

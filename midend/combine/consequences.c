@@ -105,7 +105,7 @@ NodeId simplify_arms(Function *fn, NodeId id)
         (!is_arithmetic(node_op(fn, arms[0])) && !is_arithmetic(node_op(fn, arms[1]))))
         return NO_NODE;
     bool is_freed[2] = {has_one_use(fn, arms[0]), has_one_use(fn, arms[1])};
-    RuleBook copy, *book = begin_trial(fn, &copy);
+    RuleBook book = begin_trial(fn);
     NodeId result = NO_NODE;
     for (unsigned side = 0; side < 2 && !result; side++) {
         NodeId holds = side ? build_not(fn, test) : test, other = arms[!side], simpler;

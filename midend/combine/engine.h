@@ -76,12 +76,14 @@ void read_constant(const Function *fn, NodeId id, Value *value);
 NodeId build_value(Function *fn, const Value *value);
 
 /* Between these two, rules are only being tried out, so that nobody is told of them and they are not counted. */
-static inline RuleBook *begin_trial(Function *fn, RuleBook *copy)
+static inline RuleBook begin_trial(Function *fn)
 {
-    RuleBook *book = fn->combiner->book;
-    *copy = *book;
-    copy->fired = copy->missed = NULL;
-    fn->combiner->book = copy;
-    return book;
+    RuleBook *book = fn->combiner->book, before = *book;
+    book->fired = book->missed = NULL;
+    return before;
 }
-static inline void end_trial(Function *fn, RuleBook *book) { fn->combiner->book = book; }
+static inline void end_trial(Function *fn, RuleBook before)
+{
+    before.recipes = fn->combiner->book->recipes;
+    *fn->combiner->book = before;
+}

@@ -129,7 +129,7 @@ static NodeId merge_by_rules(Function *fn, Opcode op, NodeId first, NodeId secon
 static NodeId merge_pair(Function *fn, Opcode op, NodeId first, NodeId second)
 {
     bool frees_a_test = has_one_use(fn, first) || has_one_use(fn, second) || fn->combiner->is_foreseeing;
-    RuleBook copy, *book = begin_trial(fn, &copy);
+    RuleBook book = begin_trial(fn);
     NodeId merged = merge_by_rules(fn, op, first, second);
     end_trial(fn, book);
     return frees_a_test || merged == first || merged == second || is_constant(fn, merged) ? merged : NO_NODE;

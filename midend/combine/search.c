@@ -48,11 +48,7 @@ static bool passes_screen(Search *search, const ScreenStep *step)
         if (width > 64 && step->kind >= STEP_CONSTANT)
             return true;
         switch (step->kind) {
-        case STEP_END: return true;
-        case STEP_REQUIRE:
-            if (!top)
-                return false;
-            break;
+        case STEP_END: return top;
         case STEP_SKIP: step += step->value; break;
         case STEP_SKIP_UNLESS:
             step += top ? 0 : step->value;
@@ -98,9 +94,7 @@ static bool passes_screen(Search *search, const ScreenStep *step)
 
 static inline void add_candidate(Search *search, uint32_t variant)
 {
-    uint32_t screen = search->book->set->variants.items[variant].screen;
-    if ((screen && !search->book->missed && !passes_screen(search, &search->book->set->steps.items[screen])) ||
-        search->count == MAX_CANDIDATES)
+    if (search->count == MAX_CANDIDATES)
         return;
     uint32_t index = search->count++;
     for (; index > 0 && search->candidates[index - 1] > variant; index--)
@@ -116,9 +110,12 @@ static inline unsigned key_of(const Node *node, TestKind kind)
                                     : type_kind(node->type);
 }
 
-static inline bool passes(const Search *search, const Test *test, NodeId id)
+static inline bool passes(Search *search, const Test *test, NodeId id)
 {
     const Node *node = &search->fn->nodes[id];
+    const RuleSet *set = search->book->set;
+    if (test->kind == TEST_SCREEN) /* a watcher of missed rules is to hear of each guard that fails */
+        return search->book->missed || passes_screen(search, &set->steps.items[set->screens.items[test->key]]);
     if (test->kind == TEST_SAME)
         return id == search->registers[test->key];
     if (test->kind == TEST_INTEGER)

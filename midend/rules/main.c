@@ -114,6 +114,7 @@ static void write_source(Output *out, const Job *job)
     WRITE_ARRAY(variants);
     WRITE_ARRAY(tests);
     WRITE_ARRAY(steps);
+    WRITE_ARRAY(screens);
     WRITE_ARRAY(roots);
     write_format(out, "const RuleSet %s_rules = {\n%s};\n\n", job->name, output_text(&fields));
     output_free(&fields);

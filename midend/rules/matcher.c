@@ -3,6 +3,8 @@
  * the engine checks each candidate in full. */
 #include "rules/matcher.h"
 
+#include "support/table.h"
+
 #include <stdlib.h>
 
 /* The tests of one variant, in the order of their registers. */
@@ -20,6 +22,7 @@ typedef struct {
     RuleSet *set;
     Arena *arena, scratch;
     List(Path) paths;
+    Table screens; /* by hash: an index plus one */
 } Compiler;
 
 /* The builder puts a constant operand second, so only one order can match. */
@@ -64,9 +67,33 @@ static bool is_eager(const RuleSet *set, const Rule *rule)
     return rule->result_size <= 1 && rule->pattern_size <= 2 && !rule->profit_count;
 }
 
+/* Equal screens are one, so that rules with the same shape share the guards that they begin with. */
+static void add_screen_test(Compiler *compiler, Trace *trace, TermId guard)
+{
+    RuleSet *set = compiler->set;
+    ScreenStep steps[MAX_SCREEN_LENGTH];
+    unsigned count = compile_screen(trace, guard, steps);
+    if (!count || set->screens.count == UINT16_MAX)
+        return;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count * sizeof *steps; i++)
+        hash = hash_step(hash, ((const uint8_t *)steps)[i]);
+    uint32_t *entry = table_slot(&compiler->scratch, &compiler->screens, hash);
+    uint32_t first = *entry ? set->screens.items[*entry - 1] : set->steps.count;
+    if (first + count > set->steps.count || memcmp(&set->steps.items[first], steps, count * sizeof *steps) != 0) {
+        list_push(compiler->arena, &set->screens, set->steps.count);
+        *entry = set->screens.count;
+        for (unsigned i = 0; i < count; i++)
+            list_push(compiler->arena, &set->steps, steps[i]);
+    }
+    trace->tests[trace->count++] = (Test){.kind = TEST_SCREEN, .key = (uint16_t)(*entry - 1)};
+}
+
 static void add_variant(Compiler *compiler, Trace *trace, Variant variant)
 {
     RuleSet *set = compiler->set;
+    for (unsigned i = 0; i < trace->rule->guards.count && i < MAX_SCREENS_IN_PATH; i++)
+        add_screen_test(compiler, trace, listed_term(set, trace->rule->guards, i));
     trace->tests[trace->count] = (Test){.kind = TEST_ACCEPT, .next = set->variants.count};
     unsigned trees = trace->rule->phases | (is_eager(set, trace->rule) ? trace->rule->phases << PHASE_COUNT : 0);
     list_push(compiler->arena, &set->variants, variant);
@@ -93,7 +120,7 @@ static void add_variants(Compiler *compiler, uint32_t index)
         trace_pattern(&trace, set, rule, swaps);
         if (can_match(set, rule, commutative, swaps) &&
             !(merges_twins && is_repeated(compiler, first_path, trace.tests, trace.count)))
-            add_variant(compiler, &trace, (Variant){index, swaps, add_screen(set, compiler->arena, &trace)});
+            add_variant(compiler, &trace, (Variant){index, swaps});
         swaps = (swaps - commutative) & commutative; /* the next subset */
     } while (swaps);
 }
@@ -170,7 +197,7 @@ void build_matcher(RuleSet *set, Arena *arena, Arena scratch)
     memset(&set->variants, 0, sizeof set->variants);
     memset(&set->tests, 0, sizeof set->tests);
     memset(&set->steps, 0, sizeof set->steps);
-    list_push(arena, &set->steps, (ScreenStep){.kind = STEP_END});
+    memset(&set->screens, 0, sizeof set->screens);
     for (uint32_t i = 0; i < set->rules.count; i++)
         add_variants(&compiler, ranked[i].rule);
 

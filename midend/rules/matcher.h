@@ -5,7 +5,7 @@
 
 void build_matcher(RuleSet *set, Arena *arena, Arena scratch);
 
-enum { MAX_PATH = 5 * MAX_REGISTERS };
+enum { MAX_SCREENS_IN_PATH = 16, MAX_PATH = 6 * MAX_REGISTERS + MAX_SCREENS_IN_PATH };
 
 /* The tests of one variant, the root's opcode first, and the term that each register then stands for. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 } Trace;
 
 void trace_pattern(Trace *trace, const RuleSet *set, const Rule *rule, uint32_t swaps);
-/* Returns the screen's first step, or 0 if it would be empty. */
-uint32_t add_screen(RuleSet *set, Arena *arena, const Trace *trace);
+/* Compiles a guard into at most MAX_SCREEN_LENGTH steps. Returns their number, or 0 if it cannot be done. */
+unsigned compile_screen(const Trace *trace, TermId guard, ScreenStep *steps);
 /* Whether the tests say all there is to say, so that of two variants with the same tests one is enough. */
 bool is_decided_by_tests(const RuleSet *set, const Rule *rule);

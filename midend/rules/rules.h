@@ -127,8 +127,9 @@ enum {
     X(UREM, urem) \
     X(SREM, srem) \
     X(UMULH, umulh) \
-    X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) \
-        X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
+    X(SMULH, smulh) \
+    X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) \
+        X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
             X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) \
                 X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) \
                     X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) \
@@ -186,7 +187,7 @@ typedef enum {
 
 static inline const char *phase_name(Phase phase)
 {
-    static const char names[PHASE_COUNT][8] = {"combine", "target", "lower", "promote", "split", "expand",
+    static const char names[PHASE_COUNT][8] = {"combine", "target", "lower", "promote", "split",  "expand",
                                                "form",    "select", "late",  "ranges",  "fields", "given"};
     return names[phase];
 }
@@ -225,9 +226,8 @@ typedef struct {
 /* ---- The matcher's tables ---- */
 
 typedef enum {
-    STEP_END,
-    STEP_REQUIRE, /* pops a guard's value */
-    STEP_SKIP,    /* over `value` steps */
+    STEP_END,  /* with the guard's value on top */
+    STEP_SKIP, /* over `value` steps */
     STEP_SKIP_UNLESS,
     STEP_CONSTANT, /* pushes that of register `subject` */
     STEP_INTEGER,  /* pushes `value` */
@@ -251,8 +251,7 @@ enum { MAX_SCREEN_LENGTH = 200 };
 /* A rule with the operands of some commutative calls swapped. Variants are sorted by the order of trying. */
 typedef struct {
     uint32_t rule;
-    uint32_t swaps;  /* a bit for each slot */
-    uint32_t screen; /* its first step, or 0 */
+    uint32_t swaps; /* a bit for each slot */
 } Variant;
 
 /* The first four pick one of several keys. */
@@ -266,7 +265,8 @@ typedef enum {
     TEST_SAME,    /* it is also in register `key` */
     TEST_FLAGS,
     TEST_NOT_CONSTANT,
-    TEST_ACCEPT /* variant `next` is a candidate */
+    TEST_SCREEN, /* screen `key` passes */
+    TEST_ACCEPT  /* variant `next` is a candidate */
 } TestKind;
 
 typedef enum { LIMIT_SIGN_BIT, LIMIT_LARGEST_SIGNED, LIMIT_TOP_INDEX, LIMIT_COUNT } Limit;
@@ -311,7 +311,8 @@ typedef struct RuleSet {
     List(Variant) variants;
     List(Test) tests;
     List(ScreenStep) steps;
-    List(Roots) roots; /* by opcode */
+    List(uint32_t) screens; /* their first steps */
+    List(Roots) roots;      /* by opcode */
 } RuleSet;
 
 /* The generic operations and rules. A target's own set starts with the same operations. */

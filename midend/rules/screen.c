@@ -1,4 +1,4 @@
-/* Compiles a rule's guards into a screen: steps for a stack machine that reads the decision tree's registers. Most
+/* Compiles a guard into a screen: steps for a stack machine that reads the decision tree's registers. Most
  * candidates fail a guard, and a screen finds that out before any type is bound. It can only reject; what passes is
  * still judged by the evaluator. A guard that the machine cannot run is left out. */
 #include "rules/matcher.h"
@@ -7,7 +7,7 @@ typedef struct {
     const RuleSet *set;
     const TermId *registers;
     unsigned register_count;
-    ScreenStep steps[MAX_SCREEN_LENGTH];
+    ScreenStep *steps;
     unsigned count;
 } Screen;
 
@@ -123,20 +123,10 @@ static bool compile_term(Screen *screen, const Setting *setting, TermId id)
     }
 }
 
-uint32_t add_screen(RuleSet *set, Arena *arena, const Trace *trace)
+unsigned compile_screen(const Trace *trace, TermId guard, ScreenStep *steps)
 {
-    const Rule *rule = trace->rule;
-    Screen screen = {.set = set, .registers = trace->registers, .register_count = trace->used};
-    for (unsigned i = 0; i < rule->guards.count; i++) {
-        unsigned start = screen.count;
-        if (!compile_term(&screen, &(Setting){.scope = &rule->scope}, listed_term(set, rule->guards, i)) ||
-            !add_step(&screen, (ScreenStep){.kind = STEP_REQUIRE}))
-            screen.count = start;
-    }
-    uint32_t first = screen.count ? set->steps.count : 0;
-    for (unsigned i = 0; i < screen.count; i++)
-        list_push(arena, &set->steps, screen.steps[i]);
-    if (screen.count)
-        list_push(arena, &set->steps, (ScreenStep){.kind = STEP_END});
-    return first;
+    Screen screen = {trace->set, trace->registers, trace->used, steps, 0};
+    bool is_compiled = compile_term(&screen, &(Setting){.scope = &trace->rule->scope}, guard) &&
+                       add_step(&screen, (ScreenStep){.kind = STEP_END});
+    return is_compiled ? screen.count : 0;
 }

@@ -47,14 +47,16 @@ static NodeId apply_rule(Sandbox *sandbox, const Rule *rule, NodeId root)
     return rewrite_node(sandbox->fn, root, rule->phases);
 }
 
-static bool check_rule(Sandbox *sandbox, const Rule *rule)
+/* `firing_lines` counts the firings of each written rule, of which loops make several copies. */
+static bool check_rule(Sandbox *sandbox, const Rule *rule, Table *firing_lines)
 {
     const char *path = rule_text(sandbox->set, rule->path), *name = rule_text(sandbox->set, rule->name);
-    unsigned firings = 0;
+    unsigned firings = 0, samples = 0;
     for (unsigned tries = 0; firings < WANTED_FIRINGS && tries < (firings ? EXTRA_TRIES : MAX_TRIES); tries++) {
         if (!sandbox->fn || sandbox->fn->node_count > 1)
             start_function(sandbox);
         NodeId old = build_sample(sandbox, rule), new = old ? apply_rule(sandbox, rule, old) : NO_NODE;
+        samples += old != NO_NODE;
         firings += new != NO_NODE;
         bool may_round_once = term_at(sandbox->set, rule->pattern)->flags & FLAG_CONTRACT;
         if (new && !may_round_once && !keeps_value(sandbox, old, new)) {
@@ -66,9 +68,10 @@ static bool check_rule(Sandbox *sandbox, const Rule *rule)
             return false;
         }
     }
-    if (!firings)
+    *table_slot(&sandbox->module->arena, firing_lines, pair_key(rule->path, rule->line)) += firings;
+    if (samples && !firings)
         printf("%s:%u: %s never fired\n", path, rule->line, name);
-    return firings > 0;
+    return firings || !samples;
 }
 
 /* A target's own rules come before the generic ones in its set. */
@@ -80,11 +83,19 @@ static unsigned check_rules(const Target *target)
     bool *is_disabled = memset(arena_array(&sandbox.module->arena, bool, count), true, count);
     rule_book_of(sandbox.module)->is_disabled = is_disabled;
     unsigned failures = 0;
+    Table firing_lines = {0};
     for (uint32_t i = 0; i < own_count; i++) {
         is_disabled[i] = false;
         sandbox.random = i;
-        failures += !check_rule(&sandbox, &sandbox.set->rules.items[i]);
+        failures += !check_rule(&sandbox, &sandbox.set->rules.items[i], &firing_lines);
         is_disabled[i] = true;
+    }
+    /* A loop may make a copy that exists at no size, but some copy must fire. */
+    for (const Rule *rule = sandbox.set->rules.items; rule < sandbox.set->rules.items + own_count; rule++) {
+        if (table_get(&firing_lines, pair_key(rule->path, rule->line)))
+            continue;
+        printf("%s:%u: no copy of this rule fired\n", rule_text(sandbox.set, rule->path), rule->line);
+        failures++;
     }
     printf("%s: %u rules, %u failures\n", sandbox.module->target->name, own_count, failures);
     close_sandbox(&sandbox);

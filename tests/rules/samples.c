@@ -71,6 +71,8 @@ static void random_value(uint64_t *state, Type type, bool is_splat, Value *value
 
 /* ---- Building a pattern ---- */
 
+enum { LONGEST_REGISTER = 512 };
+
 typedef struct {
     Sandbox *sandbox;
     const Rule *rule;
@@ -101,8 +103,17 @@ static bool choose_sizes(Sample *sample)
     if (!resolve_types(&sample->frame))
         return false;
     for (unsigned slot = 0; slot < sample->rule->matched.count; slot++) {
-        Type type = sample->frame.types[term_at(set, listed_term(set, sample->rule->matched, slot))->type];
-        if (!is_program_type(type) || (is_pointer(type) && lane_bits(type) != 64))
+        const Term *term = term_at(set, listed_term(set, sample->rule->matched, slot));
+        Type type = sample->frame.types[term->type];
+        bool has_any_lanes = set->types.items[scope->first_type + term->type].dimensions[DIMENSION_LANES].variable;
+        bool is_too_long = term->kind == TERM_CALL && term->operation >= OP_GENERIC_COUNT && has_any_lanes &&
+                           type_bits(type) > LONGEST_REGISTER;
+        if (is_too_long || !is_program_type(type) || (is_pointer(type) && lane_bits(type) != 64))
+            return false;
+    }
+    for (unsigned i = 0; i < sample->rule->guards.count; i++) {
+        TermId guard = listed_term(set, sample->rule->guards, i);
+        if (term_at(set, guard)->traits & TERM_IS_FIXED && !evaluate_lane(&sample->frame, guard))
             return false;
     }
     return all_hold(&sample->frame, sample->rule->constraints);
@@ -113,6 +124,8 @@ static void obey_equation(Sample *sample, TermId guard)
 {
     const RuleSet *set = sample->sandbox->set;
     const Term *equation = term_at(set, guard);
+    for (unsigned i = 0; equation->kind == TERM_CALL && equation->operation == OP_SELECT && i < 3; i++)
+        obey_equation(sample, term_operand(set, equation, i));
     if (equation->kind != TERM_CALL || equation->operation != OP_EQ)
         return;
     for (unsigned side = 0; side < 2; side++) {
@@ -124,6 +137,30 @@ static void obey_equation(Sample *sample, TermId guard)
             solved.lanes[sample->frame.lane] = evaluate_lane(&sample->frame, term_operand(set, equation, !side));
         sample->constants[variable->slot] = solved;
         return;
+    }
+}
+
+/* A guard on the lanes of a mask is met one lane at a time. */
+static void mend_lanes(Sample *sample, TermId guard)
+{
+    enum { MAX_MENDS = 24 };
+    Sandbox *sandbox = sample->sandbox;
+    Frame *frame = &sample->frame;
+    for (frame->lane = 0; frame->lane < guard_lane_count(frame, sample->rule); frame->lane++) {
+        for (unsigned mends = 0; !evaluate_lane(frame, guard);) {
+            unsigned slot = random_below(sandbox, sample->rule->matched.count);
+            Value *value = &sample->constants[slot];
+            if (frame->is_unknown || guard_lane_count(frame, sample->rule) == 1 || mends == MAX_MENDS)
+                return;
+            if (!sample->values[slot] || !is_vector(value->type))
+                continue;
+            for (unsigned lane = 1; lane < MAX_LANES && value->is_splat; lane++)
+                value->lanes[lane] = value->lanes[0];
+            value->is_splat = false;
+            value->lanes[frame->lane % lane_count(value->type)] =
+                random_below(sandbox, 2 * lane_count(value->type)) & wide_mask(lane_bits(value->type));
+            mends++;
+        }
     }
 }
 
@@ -143,6 +180,8 @@ static void choose_constants(Sample *sample)
     }
     for (unsigned i = 0; i < sample->rule->guards.count; i++)
         obey_equation(sample, listed_term(sandbox->set, sample->rule->guards, i));
+    for (unsigned i = 0; i < sample->rule->guards.count && !random_below(sandbox, 2); i++)
+        mend_lanes(sample, listed_term(sandbox->set, sample->rule->guards, i));
     sample->frame.is_unknown = false;
 }
 
@@ -223,6 +262,7 @@ NodeId build_sample(Sandbox *sandbox, const Rule *rule)
     sample.world = (World){0};
     memset(sample.nodes, 0, sizeof sample.nodes);
     memset(sample.flags, 0, sizeof sample.flags);
+    memset(sample.values, 0, sizeof sample.values);
     open_frame(&sample.frame, sandbox->set, &rule->scope, &sample.world);
     sample.frame.values = sample.values;
     sample.frame.flags = sample.flags;
