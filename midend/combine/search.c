@@ -2,7 +2,6 @@
  * engine's inner loop: for most nodes it finds none. */
 #include "analysis/fact_words.h"
 #include "combine/engine.h"
-#include "rules/primitives.h"
 
 _Static_assert((int)CONSTANT_OPCODE == (int)OP_CONSTANT, "the matcher's tables know this opcode by number");
 
@@ -38,54 +37,67 @@ static inline uint64_t read_fact(Search *search, unsigned subject, FactWord word
     return narrow_fact_word(&search->facts[entry], word);
 }
 
+/* The common primitives in one word, which is several times faster than in two. */
+static inline uint64_t compute(const Search *search, const ScreenStep *step, uint64_t a, uint64_t b, unsigned width)
+{
+    uint64_t mask = UINT64_MAX >> (64 - width), sign = mask ^ mask >> 1;
+    b &= mask;
+    switch (step->primitive) {
+    case PRIMITIVE_ADD: return (a + b) & mask;
+    case PRIMITIVE_SUB: return (a - b) & mask;
+    case PRIMITIVE_AND: return a & b;
+    case PRIMITIVE_OR: return a | b;
+    case PRIMITIVE_XOR: return a ^ b;
+    case PRIMITIVE_SHL: return b < width ? a << b & mask : 0;
+    case PRIMITIVE_LSHR: return b < width ? a >> b : 0;
+    case PRIMITIVE_EQ: return a == b;
+    case PRIMITIVE_NE: return a != b;
+    case PRIMITIVE_ULT: return a < b;
+    case PRIMITIVE_ULE: return a <= b;
+    case PRIMITIVE_SLT: return (a ^ sign) < (b ^ sign);
+    case PRIMITIVE_SLE: return (a ^ sign) <= (b ^ sign);
+    default:
+        return (uint64_t)evaluate_primitive(step->primitive, (Wide[]){a, b}, (unsigned[]){width},
+                                            size_from(search, step->width));
+    }
+}
+
+static inline uint64_t load(Search *search, const ScreenStep *step, unsigned width)
+{
+    if (step->kind == STEP_FACT)
+        return read_fact(search, step->subject, (FactWord)step->value);
+    if (step->kind == STEP_FLAG)
+        return (search->fn->nodes[search->registers[step->subject]].flags & step->value) != 0;
+    return (step->kind == STEP_SIZE ? size_from(search, step->subject) : (uint64_t)step->value) & low_mask(width);
+}
+
 /* Lanes of over 64 bits, and constants whose lanes differ, are let through. */
 static bool passes_screen(Search *search, const ScreenStep *step)
 {
-    const Node *nodes = search->fn->nodes;
     uint64_t stack[MAX_SCREEN_LENGTH], *below = stack, top = 0;
     for (;; step++) {
-        unsigned width = size_from(search, step->width);
-        if (width > 64 && step->kind >= STEP_CONSTANT)
-            return true;
-        switch (step->kind) {
-        case STEP_END: return top;
-        case STEP_SKIP: step += step->value; break;
-        case STEP_SKIP_UNLESS:
+        if (step->kind >= STEP_UNARY) {
+            unsigned width = size_from(search, step->subject);
+            if (width > 64 || (step->kind == STEP_UNARY && size_from(search, step->width) > 64))
+                return true;
+            uint64_t second = step->kind == STEP_BINARY ? top : (uint64_t)step->value;
+            top = compute(search, step, step->kind == STEP_BINARY ? *--below : top, second, width);
+        } else if (step->kind == STEP_CONSTANT) {
+            const Node *node = &search->fn->nodes[search->registers[step->subject]];
+            if (node->flags & FLAG_POOLED)
+                return true;
+            *below++ = top;
+            top = node->immediate;
+        } else if (step->kind > STEP_CONSTANT) {
+            *below++ = top;
+            top = load(search, step, size_from(search, step->width));
+        } else if (step->kind == STEP_END) {
+            return top;
+        } else if (step->kind == STEP_SKIP) {
+            step += step->value;
+        } else {
             step += top ? 0 : step->value;
             top = *--below;
-            break;
-        case STEP_CONSTANT:
-            if (nodes[search->registers[step->subject]].flags & FLAG_POOLED)
-                return true;
-            *below++ = top;
-            top = nodes[search->registers[step->subject]].immediate;
-            break;
-        case STEP_INTEGER:
-            *below++ = top;
-            top = (uint64_t)step->value & low_mask(width);
-            break;
-        case STEP_SIZE:
-            *below++ = top;
-            top = size_from(search, step->subject) & low_mask(width);
-            break;
-        case STEP_FACT:
-            *below++ = top;
-            top = read_fact(search, step->subject, (FactWord)step->value);
-            break;
-        case STEP_FLAG:
-            *below++ = top;
-            top = (nodes[search->registers[step->subject]].flags & step->value) != 0;
-            break;
-        default: {
-            Primitive primitive = (Primitive)step->value;
-            unsigned source = size_from(search, step->subject);
-            uint64_t first = step->kind == STEP_BINARY ? *--below : top;
-            if (source > 64 || source == 0)
-                return true;
-            top = is_simple_primitive(primitive)
-                      ? (uint64_t)evaluate_simple(primitive, first, top, source)
-                      : (uint64_t)evaluate_primitive(primitive, (Wide[]){first, top}, &source, width);
-        }
         }
     }
 }

@@ -128,14 +128,15 @@ enum {
     X(SREM, srem) \
     X(UMULH, umulh) \
     X(SMULH, smulh) \
-    X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) \
-        X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
-            X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) \
-                X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) \
-                    X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) \
-                        X(FLOAT_CONVERT, float_convert) X(FLOAT_FROM_SIGNED, float_from_signed) \
-                            X(FLOAT_FROM_UNSIGNED, float_from_unsigned) X(FLOAT_TO_SIGNED, float_to_signed) \
-                                X(FLOAT_TO_UNSIGNED, float_to_unsigned) X(READ, read) X(THREAD, thread) X(EXEC, exec)
+    X(AND, and) \
+    X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) \
+        X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) \
+            X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) \
+                X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) \
+                    X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
+                        X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
+                            X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) X(READ, read) \
+                                X(THREAD, thread) X(EXEC, exec)
 
 #define PRIMITIVE_ENUMERATOR(upper, lower) PRIMITIVE_##upper,
 typedef enum { NO_PRIMITIVE, PRIMITIVES(PRIMITIVE_ENUMERATOR) PRIMITIVE_COUNT } Primitive;
@@ -234,8 +235,9 @@ typedef enum {
     STEP_SIZE,     /* pushes the size `subject` */
     STEP_FACT,     /* pushes the FactWord `value` of register `subject` */
     STEP_FLAG,
-    STEP_UNARY, /* the Primitive `value`, on operands whose width is the size `subject` */
-    STEP_BINARY
+    STEP_UNARY, /* `primitive`, on operands whose width is the size `subject` */
+    STEP_BINARY,
+    STEP_WITH_INTEGER /* the second operand is `value` */
 } ScreenStepKind;
 
 /* One step of a screen: see screen.c. A size is the lane width of a register, or a number plus MAX_REGISTERS. */
@@ -243,7 +245,7 @@ typedef struct {
     int16_t value;
     uint8_t kind, subject;
     uint8_t width; /* of the result: a size */
-    uint8_t padding;
+    uint8_t primitive;
 } ScreenStep;
 
 enum { MAX_SCREEN_LENGTH = 200 };

@@ -88,11 +88,14 @@ static bool compile_call(Screen *screen, const Setting *setting, const Term *ter
     if (!definition->primitive || definition->primitive > PRIMITIVE_REINTERPRET)
         return false;
     const Term *first = term_at(set, term_operand(set, term, 0));
-    for (unsigned i = 0; i < term->operand_count; i++)
+    const Term *last = term_at(set, term_operand(set, term, term->operand_count - 1U));
+    bool has_integer = last->kind == TERM_INTEGER && last->value == (int16_t)last->value;
+    step.kind = term->operand_count == 1 ? STEP_UNARY : has_integer ? STEP_WITH_INTEGER : STEP_BINARY;
+    step.value = (int16_t)(step.kind == STEP_WITH_INTEGER ? last->value : 0);
+    step.primitive = definition->primitive;
+    for (unsigned i = 0; i < (step.kind == STEP_BINARY ? 2 : 1); i++)
         if (!compile_term(screen, setting, term_operand(set, term, i)))
             return false;
-    step.kind = term->operand_count == 1 ? STEP_UNARY : STEP_BINARY;
-    step.value = definition->primitive;
     return find_size(screen, setting, width_in(screen, setting, first), &step.subject) && add_step(screen, step);
 }
 
