@@ -118,26 +118,40 @@ static unsigned true_outcomes(Opcode op, bool is_swapped)
 
 static bool is_float_comparison(Opcode op) { return op >= OP_FOEQ && op <= OP_FUNO; }
 
-static void decide_comparisons(Conditions *conditions, NodeId known, bool is_true)
+/* The outcomes for which `test` is true, if it compares the same two values as `known`; or else 0. */
+static unsigned related_outcomes(const Function *fn, NodeId test, NodeId known)
+{
+    Opcode op = node_op(fn, test);
+    if (!is_integer_comparison(op) && !is_float_comparison(op))
+        return 0;
+    bool is_swapped = operand(fn, test, 0) != operand(fn, known, 0);
+    bool is_related = operand(fn, test, is_swapped) == operand(fn, known, 0) &&
+                      operand(fn, test, !is_swapped) == operand(fn, known, 1);
+    return is_related ? true_outcomes(op, is_swapped) : 0;
+}
+
+/* All that is known of the two values, `known` included, may decide their other comparisons. */
+static void decide_comparisons(Conditions *conditions, NodeId known)
 {
     Function *fn = conditions->fn;
-    Opcode op = node_op(fn, known);
     NodeId left = operand(fn, known, 0), right = operand(fn, known, 1);
-    unsigned any = is_integer_comparison(op) ? true_outcomes(OP_EQ, false) | true_outcomes(OP_NE, false)
-                                             : true_outcomes(OP_FORD, false) | true_outcomes(OP_FUNO, false);
-    unsigned possible = any & (is_true ? true_outcomes(op, false) : ~true_outcomes(op, false));
     NodeId rarer = fn->nodes[left].use_count < fn->nodes[right].use_count ? left : right;
-    if (fn->nodes[rarer].use_count > MAX_USES)
+    if (fn->nodes[rarer].use_count > MAX_USES || has_one_use(fn, rarer))
         return;
+    unsigned possible = is_integer_comparison(node_op(fn, known))
+                            ? true_outcomes(OP_EQ, false) | true_outcomes(OP_NE, false)
+                            : true_outcomes(OP_FORD, false) | true_outcomes(OP_FUNO, false);
     FOR_EACH_USE (fn, rarer, use) {
-        NodeId other = fn->uses[use].user;
-        if (other == known || (!is_integer_comparison(node_op(fn, other)) && !is_float_comparison(node_op(fn, other))))
-            continue;
-        bool is_swapped = operand(fn, other, 0) != left;
-        unsigned agreeing = possible & true_outcomes(node_op(fn, other), is_swapped);
-        if (operand(fn, other, is_swapped) == left && operand(fn, other, !is_swapped) == right &&
-            (agreeing == 0 || agreeing == possible))
-            record(conditions, other, (ValueFacts[]){exact_facts(agreeing != 0, 1)});
+        NodeId test = fn->uses[use].user;
+        unsigned outcomes =
+            test < conditions->node_limit && conditions->local[test] ? related_outcomes(fn, test, known) : 0;
+        if (outcomes)
+            possible &= conditions->local[test]->unsigned_min ? outcomes : ~outcomes;
+    }
+    FOR_EACH_USE (fn, rarer, use) {
+        unsigned outcomes = related_outcomes(fn, fn->uses[use].user, known), agreeing = possible & outcomes;
+        if (outcomes && (agreeing == 0 || agreeing == possible))
+            record(conditions, fn->uses[use].user, (ValueFacts[]){exact_facts(agreeing != 0, 1)});
     }
 }
 
@@ -172,7 +186,7 @@ static void learn_from_test(Conditions *conditions, NodeId id, bool is_true, uns
     Function *fn = conditions->fn;
     Opcode op = node_op(fn, id);
     if (op != OP_FCLASS)
-        decide_comparisons(conditions, id, is_true);
+        decide_comparisons(conditions, id);
     ValueFacts operands[2] = {facts_of(fn, operand(fn, id, 0)), facts_of(fn, operand(fn, id, 1))};
     for (unsigned side = 0; side < 2; side++) {
         ValueFacts narrowed = operands[side];
@@ -218,6 +232,9 @@ static ValueFacts invert(Function *fn, NodeId id, const ValueFacts *result, unsi
     case OP_ADD:
         return transfer_facts(op == OP_ADD ? OP_SUB : OP_XOR, fn->nodes[id].flags & (FLAG_NSW | FLAG_NUW), type, pair,
                               2);
+    case OP_SUB:
+        return index == 0 ? transfer_facts(OP_ADD, 0, type, pair, 2)
+                          : transfer_facts(OP_SUB, 0, type, (ValueFacts[]){pair[1], pair[0]}, 2);
     case OP_LSHR:
     case OP_ASHR:
         if (index == 0 && is_known_constant(&pair[1]) && pair[1].ones < facts.width) {

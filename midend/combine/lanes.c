@@ -181,7 +181,8 @@ static bool is_sure_win(const Function *fn, NodeId id, const Plan *plan)
     if (!plan->view || plan->is_in_order)
         return true;
     if (node_op(fn, id) == OP_INSERT)
-        return plan->extracted_count >= (has_wide_lanes ? 1 : lane_count(plan->type) / 2);
+        return plan->extracted_count >= (has_wide_lanes ? 1 : lane_count(plan->type) / 2) ||
+               (plan->extracted_count == 0 && __builtin_popcountll(plan->fixed_lanes) > 1 && plan->most_moves > 1);
     return plan->most_moves > 1 && has_wide_lanes && !plan->sources[1] && !plan->fixed_lanes &&
            type_bits(plan->view) <= SHORT_VECTOR && type_bits(plan->type) <= SHORT_VECTOR;
 }

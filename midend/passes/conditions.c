@@ -163,17 +163,24 @@ static void visit_block(Walk *walk, BlockId block)
     }
 }
 
-static bool has_conditions(const Function *fn)
+static bool has_assumptions(const Function *fn)
 {
-    FOR_EACH_NODE (fn, ENTRY_BLOCK, id)
-        if (node_op(fn, id) == OP_ASSUME)
-            return true;
-    return successor_count(fn, ENTRY_BLOCK) > 0;
+    FOR_EACH_BLOCK (fn, block)
+        FOR_EACH_NODE (fn, block, id)
+            if (node_op(fn, id) == OP_ASSUME)
+                return true;
+    return false;
+}
+
+/* An assumption with `||` in it becomes one condition only when its branches have become selects. */
+bool apply_last_assumptions(Function *fn, Arena scratch)
+{
+    return has_assumptions(fn) && apply_conditions(fn, scratch);
 }
 
 bool apply_conditions(Function *fn, Arena scratch)
 {
-    if (!has_conditions(fn))
+    if (successor_count(fn, ENTRY_BLOCK) == 0 && !has_assumptions(fn))
         return false;
     remove_dead_nodes(fn, scratch);
     const Flow *flow = flow_of(fn, scratch);

@@ -131,6 +131,7 @@ void finish_function(Function *fn, Arena scratch)
         return;
     if (run_and_tidy(fn, "switch-tables", turn_switches_into_tables, scratch))
         run_and_tidy(fn, "if-conversion", convert_branches_to_selects, scratch);
+    run_and_tidy(fn, "conditions", apply_last_assumptions, scratch);
     run_and_tidy(fn, "assumptions", remove_assumptions, scratch);
     if (has_loops(fn, scratch))
         finish_loops(fn, scratch);

@@ -16,6 +16,7 @@ bool thread_jumps(Function *fn, Arena scratch);
 bool turn_switches_into_tables(Function *fn, Arena scratch);
 /* conditions.c */
 bool apply_conditions(Function *fn, Arena scratch);
+bool apply_last_assumptions(Function *fn, Arena scratch);
 /* returns.c */
 bool merge_returns(Function *fn, Arena scratch);
 bool turn_tail_recursion_into_loop(Function *fn, Arena scratch);

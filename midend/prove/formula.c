@@ -71,7 +71,7 @@ Wide evaluate_form(const Formula *formula, const Form *form, const Wide *values)
     return is_nan ? operands[form->count - 1] : result;
 }
 
-static bool is_commutative(unsigned op)
+bool is_commutative_form(unsigned op)
 {
     return op == PRIMITIVE_ADD || op == PRIMITIVE_MUL || op == PRIMITIVE_UMULH || op == PRIMITIVE_SMULH ||
            op == PRIMITIVE_AND || op == PRIMITIVE_OR || op == PRIMITIVE_XOR || op == PRIMITIVE_EQ ||
@@ -145,7 +145,7 @@ Expression make_form(Formula *formula, Form form)
     if (form.op == FORM_APPLY || form.count == 0)
         return share(formula, &form);
     Expression a = form.operands[0], b = form.operands[1];
-    if (is_commutative(form.op) && (is_known(formula, a) || (a > b && !is_known(formula, b)))) {
+    if (is_commutative_form(form.op) && (is_known(formula, a) || (a > b && !is_known(formula, b)))) {
         form.operands[0] = b;
         form.operands[1] = a;
     }

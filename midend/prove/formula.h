@@ -53,6 +53,8 @@ static inline unsigned width_of(const Formula *formula, Expression id) { return 
 static inline bool is_known(const Formula *formula, Expression id) { return form_at(formula, id)->op == FORM_CONSTANT; }
 static inline bool can_round(unsigned op) { return op >= PRIMITIVE_FLOAT_ADD && op <= PRIMITIVE_FLOAT_FROM_UNSIGNED; }
 
+bool is_commutative_form(unsigned op);
+
 Expression make_constant(Formula *formula, Wide value, unsigned width);
 Expression make_unknown(Formula *formula, Unknown unknown, unsigned width);
 Expression make_form(Formula *formula, Form form);

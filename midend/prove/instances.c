@@ -5,8 +5,9 @@
 #include "support/table.h"
 
 /* A rule that is generic in both its lane types and its lane counts has thousands of shapes. Its vectors are
- * shortened until it has about this many, but not below MIN_LANE_LIMIT lanes. */
-enum { ENOUGH_INSTANCES = 100, MIN_LANE_LIMIT = 4 };
+ * shortened until it has about this many, but not below MIN_LANE_LIMIT lanes. The generic operations treat all lane
+ * counts alike; a target's work in blocks, and deserve more. */
+enum { ENOUGH_GENERIC_INSTANCES = 16, ENOUGH_INSTANCES = 100, MIN_LANE_LIMIT = 4 };
 
 typedef struct {
     const RuleSet *set;
@@ -191,10 +192,17 @@ Instances list_instances(const RuleSet *set, const Rule *rule, bool is_small, Ar
 
     if (is_small || search.is_lane_wise)
         return search_instances(search, is_small ? 2 : MAX_LANES);
+    unsigned enough = ENOUGH_GENERIC_INSTANCES;
+    for (unsigned i = 0; i < rule->scope.term_count; i++) {
+        const Term *term = term_at(set, rule->scope.first_term + i);
+        if (term->kind == TERM_CALL && term->operation < FIRST_DEFINE &&
+            !definition_at(set, term->operation)->is_generic)
+            enough = ENOUGH_INSTANCES;
+    }
     Instances found = search_instances(search, MIN_LANE_LIMIT);
-    for (unsigned limit = 2 * MIN_LANE_LIMIT; limit <= MAX_LANES && found.count <= ENOUGH_INSTANCES; limit *= 2) {
+    for (unsigned limit = 2 * MIN_LANE_LIMIT; limit <= MAX_LANES && found.count <= enough; limit *= 2) {
         Instances more = search_instances(search, limit);
-        if (found.count > 0 && more.count > ENOUGH_INSTANCES)
+        if (found.count > 0 && more.count > enough)
             break;
         found = more;
     }

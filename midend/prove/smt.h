@@ -6,10 +6,14 @@
 
 /* In bit-vectors and floats. Exact. */
 void write_in_bit_vectors(Output *out, const Question *question);
-/* In unbounded integers, where products and quotients are easy. Bitwise operations and floats are described only
- * loosely, so only a "no" can be trusted. With `has_positions` it is the other way round: products are loose, and
- * bits are described. */
-void write_in_integers(Output *out, const Question *question, bool has_positions);
+/* The ways of saying less than all in integers. Only a "no" can be trusted of them. */
+typedef enum {
+    SPELL_ARITHMETIC, /* products and quotients are exact, and bitwise operations loose */
+    SPELL_POSITIONS,  /* products are loose, and bits are described one by one */
+    SPELL_INDICES,    /* only lane numbers and the like are described; all other operations are unknown functions */
+} Spelling;
+
+void write_in_integers(Output *out, const Question *question, Spelling spelling);
 
 /* ---- For the two writers ---- */
 
@@ -20,6 +24,7 @@ typedef struct {
     const Form *form;
     void (*write_number)(Output *out, Wide value, unsigned width);
     bool is_signed;       /* products are better spelt as signed */
+    const bool *is_data;  /* by Expression, with SPELL_INDICES; or NULL */
     const uint8_t *marks; /* from declare_positions, or NULL */
 } SmtWriter;
 

@@ -26,8 +26,12 @@ static bool is_signed_scaling(const Form *form)
     return form->op == PRIMITIVE_SDIV || form->op == PRIMITIVE_SREM || form->op == PRIMITIVE_SMULH;
 }
 
+static bool is_data(const SmtWriter *writer) { return writer->is_data && writer->is_data[writer->id]; }
+
 static bool is_loose(const SmtWriter *writer)
 {
+    if (is_data(writer))
+        return writer->form->op == FORM_UNKNOWN;
     unsigned op = writer->form->op;
     bool is_shift = op >= PRIMITIVE_SHL && op <= PRIMITIVE_ASHR;
     if (writer->marks && (is_shift || is_scaling(writer->form)))
@@ -128,9 +132,69 @@ static void write_value(const SmtWriter *writer)
     }
 }
 
+static bool is_function_of_data(const SmtWriter *writer)
+{
+    const Form *form = writer->form;
+    bool is_logic = form->op == PRIMITIVE_SELECT || form->op == PRIMITIVE_EQ ||
+                    (form->width == 1 && form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR);
+    return is_data(writer) && form->count > 0 && !is_logic;
+}
+
+static void write_function(const SmtWriter *writer)
+{
+    write_smt(writer, "f%u_$u_%u_$w", writer->form->op, operand_width(writer, writer->form->count - 1));
+}
+
+static void write_application(const SmtWriter *writer, bool is_swapped)
+{
+    write_smt(writer, " (");
+    write_function(writer);
+    for (unsigned i = 0; i < writer->form->count; i++)
+        write_smt(writer, " v%u", writer->question->positions[writer->form->operands[i < 2 ? i ^ is_swapped : i]]);
+    write_smt(writer, ")");
+}
+
+/* Data is whatever is computed from a variable, or from a constant that is no lane number. */
+static const bool *declare_data(SmtWriter *writer)
+{
+    Formula *formula = writer->question->formula;
+    bool *is_data = arena_array(formula->arena, bool, formula->forms.count);
+    Table declared = {0};
+    writer->is_data = is_data;
+    for (uint32_t i = 0; i < writer->question->forms.count; i++) {
+        point_at(writer, writer->question->forms.items[i]);
+        const Form *form = writer->form;
+        is_data[writer->id] = form->op == FORM_UNKNOWN && (form->unknown.role != ROLE_CONSTANT || form->width != 32);
+        is_data[writer->id] |= form->op >= PRIMITIVE_FOEQ && form->count > 0;
+        for (unsigned k = 0; k < form->count; k++)
+            is_data[writer->id] |= is_data[form->operands[k]];
+        if (!is_function_of_data(writer))
+            continue;
+        uint64_t key = pair_key(form->op << 8 | form->width,
+                                operand_width(writer, 0) << 8 | operand_width(writer, form->count - 1));
+        if ((*table_slot(formula->arena, &declared, key))++)
+            continue;
+        write_smt(writer, "(declare-fun ");
+        write_function(writer);
+        for (unsigned k = 0; k < form->count; k++)
+            write_smt(writer, "%s %s", k ? "" : " (", operand_width(writer, k) == 1 ? "Bool" : "Int");
+        write_smt(writer, ") %s)\n", form->width == 1 ? "Bool" : "Int");
+    }
+    return is_data;
+}
+
 static unsigned bind(const SmtWriter *writer)
 {
     const Form *form = writer->form;
+    if (is_data(writer)) {
+        write_smt(writer, "(let (($v ");
+        if (is_function_of_data(writer))
+            write_application(writer, false);
+        else if (!write_logic(writer))
+            write_smt(writer, "o$v");
+        write_smt(writer, "))\n");
+        return 1;
+    }
     bool divides = is_division(form);
     if (divides)
         write_smt(writer, "(let ((q$v (quotient %s)))\n", is_signed_scaling(form) ? "m$a m$b" : "$a $b");
@@ -168,7 +232,7 @@ static void write_cofactor(const SmtWriter *writer, Expression id, unsigned side
 static void compare_multiples(const SmtWriter *writer, Expression other_id)
 {
     const Form *form = writer->form, *other = form_at(writer->question->formula, other_id);
-    if (!is_scaling(other) || other_id == writer->id ||
+    if (!is_scaling(other) || (writer->is_data && writer->is_data[other_id]) || other_id == writer->id ||
         is_signed_product(writer, form) != is_signed_product(writer, other))
         return;
     for (unsigned side = is_division(form); side < 2; side++)
@@ -198,6 +262,13 @@ static void constrain_scaling(const SmtWriter *writer)
 static void constrain(const SmtWriter *writer)
 {
     const Form *form = writer->form;
+    if (is_function_of_data(writer) && is_commutative_form(form->op)) {
+        write_smt(writer, " (= $v");
+        write_application(writer, true);
+        write_smt(writer, ")");
+    }
+    if (is_data(writer))
+        return;
     if (writer->marks)
         constrain_positions(writer);
     else if (is_scaling(form))
@@ -220,11 +291,12 @@ static void constrain(const SmtWriter *writer)
     write_smt(writer, "))");
 }
 
-void write_in_integers(Output *out, const Question *question, bool has_positions)
+void write_in_integers(Output *out, const Question *question, Spelling spelling)
 {
     SmtWriter writer = {.out = out, .question = question, .write_number = write_number};
     write_text(out, "(declare-fun quotient (Int Int) Int)\n");
-    writer.marks = has_positions ? declare_positions(&writer) : NULL;
+    writer.marks = spelling == SPELL_POSITIONS ? declare_positions(&writer) : NULL;
+    writer.is_data = spelling == SPELL_INDICES ? declare_data(&writer) : NULL;
     for (uint32_t i = 0; i < question->forms.count; i++) {
         point_at(&writer, question->forms.items[i]);
         writer.is_signed |= is_signed_scaling(writer.form);

@@ -59,6 +59,7 @@ void close_proof_cache(ProofCache *cache)
 
 /* ---- The process ---- */
 
+/* Some of z3's steps do not count their work, so memory is limited too. */
 static bool start_solver(Solver *solver)
 {
     int ends[2];
@@ -68,8 +69,8 @@ static bool start_solver(Solver *solver)
     posix_spawn_file_actions_init(&actions);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-    bool has_started =
-        posix_spawnp(&solver->process, "z3", &actions, NULL, (char *[]){"z3", "-in", NULL}, environ) == 0;
+    bool has_started = posix_spawnp(&solver->process, "z3", &actions, NULL,
+                                    (char *[]){"z3", "-in", "-memory:250", NULL}, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (has_started)
@@ -154,7 +155,7 @@ Answer ask_solver(Solver *solver, Output *query, const Question *question, Wide 
     if (answer == ANSWER_UNKNOWN && strcmp(reply, "unknown\n") != 0) {
         /* Running out of resources while a tactic works is reported as an error, and more may follow it. */
         stop_solver(solver);
-        if (!strstr(reply, "resource") && !strstr(reply, "canceled")) {
+        if (!strstr(reply, "resource") && !strstr(reply, "canceled") && !strstr(reply, "memory")) {
             solver->has_broken = true;
             return answer;
         }

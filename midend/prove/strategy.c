@@ -4,10 +4,21 @@
 
 #include "prove/smt.h"
 
+enum {
+    INTEGER_LIMIT = 50000,
+    SYMBOLIC_LIMIT = 100000,
+    NONLINEAR_BIT_LIMIT = 200000,
+    INDEX_LIMIT = 300000,
+    FLOAT_LIMIT = 1500000,
+    BIT_LIMIT = 2000000,
+    MAX_PRODUCT_SIZE = 3 * 32 * 32,
+};
+
 typedef struct {
-    bool shifts, carries, has_floats, has_functions, has_logic;
+    bool shifts, carries, has_floats, has_functions;
     unsigned product_size; /* the single-bit products that multiplying and dividing take */
     bool is_nonlinear;
+    bool picks_lanes; /* by an unknown index */
 } Traits;
 
 static Traits traits_of(const Question *question)
@@ -24,9 +35,12 @@ static Traits traits_of(const Question *question)
         traits.shifts |= form->op >= PRIMITIVE_POPCOUNT && form->op <= PRIMITIVE_CTTZ;
         traits.carries |= form->op == PRIMITIVE_ADD || form->op == PRIMITIVE_SUB || form->op == PRIMITIVE_ULT ||
                           form->op == PRIMITIVE_SLT;
-        traits.has_logic |=
-            form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR && form->width > 1 && has_unknown_second;
+
         traits.has_floats |= form->op >= PRIMITIVE_FOEQ && form->op <= PRIMITIVE_FLOAT_TO_UNSIGNED;
+        for (unsigned k = 1; k < form->count && form->op == PRIMITIVE_SELECT; k++) {
+            const Form *arm = form_at(question->formula, form->operands[k]);
+            traits.picks_lanes |= arm->op == FORM_UNKNOWN && arm->unknown.lane > 0;
+        }
         traits.has_functions |= form->op == FORM_APPLY;
     }
     return traits;
@@ -35,20 +49,29 @@ static Traits traits_of(const Question *question)
 /* 0 if the method is not worth trying. */
 static unsigned limit_for(Method method, Traits traits)
 {
-    enum { MAX_PRODUCT_SIZE = 3 * 32 * 32 };
     switch (method) {
-    case METHOD_REWRITING: return traits.is_nonlinear ? 100000 : 0;
-    case METHOD_POSITIONS: return traits.shifts && !traits.has_floats ? 100000 : 0;
+    case METHOD_INDICES: return traits.picks_lanes ? INDEX_LIMIT : 0;
+    case METHOD_REWRITING: return traits.is_nonlinear ? SYMBOLIC_LIMIT : 0;
+    case METHOD_POSITIONS: return traits.shifts && !traits.has_floats ? SYMBOLIC_LIMIT : 0;
     case METHOD_INTEGERS:
         if (traits.has_floats || (traits.shifts && !traits.is_nonlinear))
             return 0;
-        return traits.product_size ? 100000 : traits.carries ? 50000 : 0;
+        return traits.product_size ? SYMBOLIC_LIMIT : traits.carries ? INTEGER_LIMIT : 0;
     default:
-        return traits.product_size > MAX_PRODUCT_SIZE ? 0
-               : traits.is_nonlinear                  ? 200000
-               : traits.has_floats                    ? 1500000
-                                                      : 2000000;
+        if (traits.product_size > MAX_PRODUCT_SIZE)
+            return 0;
+        return traits.is_nonlinear ? NONLINEAR_BIT_LIMIT : traits.has_floats ? FLOAT_LIMIT : BIT_LIMIT;
     }
+}
+
+static const char *check_command(Method method)
+{
+    if (method == METHOD_REWRITING)
+        return "(check-sat-using (then simplify propagate-values solve-eqs (with simplify :som true :flat true "
+               ":hoist_mul false)))\n";
+    return method == METHOD_INTEGERS || method == METHOD_INDICES
+               ? "(check-sat-using (then simplify propagate-values solve-eqs smt))\n"
+               : "(check-sat)\n";
 }
 
 static Answer attempt(Solver *solver, const Question *question, Method method, Wide *values)
@@ -65,12 +88,11 @@ static Answer attempt(Solver *solver, const Question *question, Method method, W
     if (is_exact)
         write_in_bit_vectors(&query, question);
     else
-        write_in_integers(&query, question, method == METHOD_POSITIONS);
-    write_text(&query, method == METHOD_REWRITING ? "(check-sat-using (then simplify propagate-values solve-eqs (with "
-                                                    "simplify :som true :flat true :hoist_mul false)))\n"
-                       : method == METHOD_INTEGERS
-                           ? "(check-sat-using (then simplify propagate-values solve-eqs smt))\n"
-                           : "(check-sat)\n");
+        write_in_integers(&query, question,
+                          method == METHOD_INDICES     ? SPELL_INDICES
+                          : method == METHOD_POSITIONS ? SPELL_POSITIONS
+                                                       : SPELL_ARITHMETIC);
+    write_text(&query, check_command(method));
     Answer answer = ask_solver(solver, &query, question, is_exact ? values : NULL);
     output_free(&query);
     return is_exact || answer == ANSWER_NO ? answer : ANSWER_UNKNOWN;
@@ -80,7 +102,7 @@ Answer solve_question(Solver *solver, const Question *question, Method *method, 
 {
     Method first = *method;
     Answer answer = first ? attempt(solver, question, first, values) : ANSWER_UNKNOWN;
-    for (Method next = METHOD_REWRITING; next < METHOD_COUNT && answer == ANSWER_UNKNOWN; next++)
+    for (Method next = NO_METHOD + 1; next < METHOD_COUNT && answer == ANSWER_UNKNOWN; next++)
         if (next != first) {
             answer = attempt(solver, question, next, values);
             *method = next;

@@ -3,7 +3,15 @@
 
 #include "prove/solver.h"
 
-typedef enum { NO_METHOD, METHOD_REWRITING, METHOD_POSITIONS, METHOD_INTEGERS, METHOD_BITS, METHOD_COUNT } Method;
+typedef enum {
+    NO_METHOD,
+    METHOD_INDICES,
+    METHOD_REWRITING,
+    METHOD_POSITIONS,
+    METHOD_INTEGERS,
+    METHOD_BITS,
+    METHOD_COUNT
+} Method;
 
 /* `*method` is tried first, and is set to the one that answered. After a "yes", `values` holds the unknowns, unless it
  * is NULL. */

@@ -72,7 +72,7 @@ static void add_sample(Batch *batch, Primitive op, unsigned from, unsigned to)
                  make_binary(formula, PRIMITIVE_EQ, make_form(formula, unknown), make_form(formula, known)));
 }
 
-typedef enum { IN_BITS, IN_INTEGERS, IN_POSITIONS } Encoding;
+typedef enum { IN_BITS, IN_INTEGERS, IN_POSITIONS, IN_INDICES } Encoding;
 
 static Answer ask(Solver *solver, Batch *batch, Encoding encoding, Expression last)
 {
@@ -83,7 +83,7 @@ static Answer ask(Solver *solver, Batch *batch, Encoding encoding, Expression la
     if (encoding == IN_BITS)
         write_in_bit_vectors(&query, &question);
     else
-        write_in_integers(&query, &question, encoding == IN_POSITIONS);
+        write_in_integers(&query, &question, (Spelling)(encoding - IN_INTEGERS));
     write_text(&query, encoding == IN_POSITIONS ? "(check-sat)\n"
                                                 : "(check-sat-using (then simplify solve-eqs simplify smt))\n");
     Answer answer = ask_solver(solver, &query, &question, NULL);
@@ -101,7 +101,7 @@ static void check_primitive(Solver *solver, Primitive op, unsigned from, unsigne
         add_sample(&batch, op, from, to);
     CHECK(ask(solver, &batch, IN_BITS, make_not(&batch.formula, batch.agrees)) == ANSWER_NO,
           "primitive %u from %u to %u bits", op, from, to);
-    for (Encoding encoding = IN_BITS; encoding <= (op < PRIMITIVE_FOEQ ? IN_POSITIONS : IN_BITS); encoding++)
+    for (Encoding encoding = IN_BITS; encoding <= (op < PRIMITIVE_FOEQ ? IN_INDICES : IN_BITS); encoding++)
         CHECK(ask(solver, &batch, encoding, batch.agrees) != ANSWER_NO, "primitive %u from %u to %u bits, encoding %u",
               op, from, to, encoding);
 }
