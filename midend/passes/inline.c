@@ -153,14 +153,22 @@ static bool pays_to_inline(Inliner *inliner, NodeId call, SymbolId id)
     return callee->size <= saving + allowed_growth(inliner, call, symbol, callee);
 }
 
+static bool are_passed_alike(const Parameter *first, const Parameter *second, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (first[i].type != second[i].type || first[i].size != second[i].size ||
+            (first[i].flags ^ second[i].flags) & ~PASS_NO_ALIAS)
+            return false;
+    return true;
+}
+
 static bool fits_call(const Function *fn, NodeId call, SignatureId id)
 {
     const Signature *own = signature_at(fn->module, id);
     const Signature *called = signature_at(fn->module, (SignatureId)fn->nodes[call].immediate);
-    return own == called || (own->is_variadic && called->is_variadic && own->fixed_count == called->fixed_count &&
-                             own->result_count == called->result_count &&
-                             !memcmp(own->parameters, called->parameters, own->fixed_count * sizeof(Parameter)) &&
-                             !memcmp(own->results, called->results, own->result_count * sizeof(Parameter)));
+    return own->fixed_count == called->fixed_count && own->result_count == called->result_count &&
+           are_passed_alike(own->parameters, called->parameters, own->fixed_count) &&
+           are_passed_alike(own->results, called->results, own->result_count);
 }
 
 static bool should_inline(Inliner *inliner, NodeId call)

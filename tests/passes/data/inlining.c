@@ -17,6 +17,17 @@ __attribute__((noinline)) static int spins(int x)
 // CHECK: ret i32 5
 int through_pointer(void) { return apply(small, small(3)); }
 
+// `restrict` is no part of a function's type.
+// CHECK: define .*@through_plainer_pointer
+// CHECK-NOT: call
+// CHECK: ret
+static int fetch(const int *restrict p) { return *p; }
+int through_plainer_pointer(const int *p)
+{
+    int (*function)(const int *) = fetch;
+    return function(p);
+}
+
 // CHECK: define .*@last_call
 // CHECK-NOT: @only_once
 // CHECK: ret
