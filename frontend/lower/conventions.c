@@ -41,6 +41,60 @@ static void find_leaves(Lowering *lowering, AbiType *description, const CType *t
     }
 }
 
+static void add_fields(Lowering *lowering, AbiType *description, AbiLeaf *fields, CType *type, uint64_t offset)
+{
+    for (uint64_t i = 0; type->kind == C_ARRAY && type->size && i < type->length; i++)
+        add_fields(lowering, description, fields, type->base, offset + i * type->base->size);
+    AbiType part = type->kind == C_ARRAY ? (AbiType){0} : describe_type(lowering, type);
+    for (uint32_t i = 0; i < part.field_count; i++)
+        fields[description->field_count++] = (AbiLeaf){offset + part.fields[i].offset, part.fields[i].type};
+}
+
+/* Adds the bytes of `wanted` that no field holds yet. A run is one integer if it can grow to a power of two in `free`.
+ */
+static void add_byte_runs(AbiType *description, AbiLeaf *fields, uint64_t wanted, uint64_t free)
+{
+    for (uint32_t i = 0; i < description->field_count; i++)
+        wanted &= ~(low_mask(type_bytes(fields[i].type)) << fields[i].offset);
+    while (wanted) {
+        unsigned start = __builtin_ctzll(wanted), size = 1;
+        while (size < 8 && start + size < 64 && wanted >> (start + size) & 1)
+            size++;
+        unsigned grown = size == 3 ? 4 : size > 4 ? 8 : size;
+        unsigned unit = (free >> start & low_mask(grown)) == low_mask(grown) ? grown : 1;
+        size = align_up(size, unit);
+        for (unsigned done = 0; done < size; done += unit)
+            fields[description->field_count++] = (AbiLeaf){start + done, integer_type(unit * 8)};
+        wanted &= ~(low_mask(size) << start);
+    }
+}
+
+static void find_fields(Lowering *lowering, AbiType *description, const CType *type)
+{
+    AbiLeaf *fields = arena_raw_array(lowering->sema->arena, AbiLeaf, description->size);
+    const Member *members = type->tag->members, *chosen = NULL;
+    uint64_t bit_bytes = 0;
+    description->fields = fields;
+    for (const Member *member = members; member < members + type->tag->member_count; member++) {
+        CType *own = member->type;
+        description->member_words += is_record(own) ? describe_type(lowering, own).member_words : (own->size + 3) / 4;
+        if (member->is_bit_field) {
+            unsigned first = member->bit_offset / 8, end = (member->bit_offset + member->bit_width + 7) / 8;
+            bit_bytes |= member->bit_width ? low_mask(end - first) << (member->offset + first) : 0;
+        } else if (type->kind != C_UNION) {
+            add_byte_runs(description, fields, bit_bytes, low_mask(member->offset));
+            add_fields(lowering, description, fields, own, member->offset);
+        } else if (!chosen || own->alignment > chosen->type->alignment ||
+                   (own->alignment == chosen->type->alignment && own->size > chosen->type->size)) {
+            chosen = member;
+        }
+    }
+    if (chosen)
+        add_fields(lowering, description, fields, chosen->type, 0);
+    uint64_t all = low_mask(description->size);
+    add_byte_runs(description, fields, type->kind == C_UNION ? all : bit_bytes, type->kind == C_UNION ? 0 : all);
+}
+
 /* Remembered for each type, or unions within unions would take exponential time. */
 static AbiType describe_type(Lowering *lowering, const CType *type)
 {
@@ -55,6 +109,10 @@ static AbiType describe_type(Lowering *lowering, const CType *type)
                            .is_signed = is_signed_ctype(type)};
     if (description.size && (description.size <= CLASSIFIED_SIZE_LIMIT || !description.is_aggregate))
         find_leaves(lowering, &description, type);
+    description.fields = description.leaves;
+    description.field_count = description.is_aggregate ? 0 : description.leaf_count;
+    if (description.is_aggregate && description.leaf_count)
+        find_fields(lowering, &description, type);
     list_push(lowering->sema->arena, &lowering->descriptions, description);
     *table_slot(lowering->sema->arena, &lowering->description_index, (uintptr_t)type) = lowering->descriptions.count;
     return description;

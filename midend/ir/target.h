@@ -26,7 +26,7 @@ typedef struct {
     Type type; /* a bit-field shows as the i8 bytes that it touches */
 } AbiLeaf;
 
-enum { MAX_ABI_LEAVES = 64, MAX_ABI_PIECES = 16 };
+enum { MAX_ABI_LEAVES = 64, MAX_ABI_PIECES = 32 };
 
 /* A C type as a calling convention sees it. Void has size 0 and is no aggregate. */
 typedef struct {
@@ -38,6 +38,11 @@ typedef struct {
      * over 64 bytes there are none. */
     const AbiLeaf *leaves;
     uint32_t leaf_count;
+    /* The same bytes as the fields of its LLVM type, which do not overlap: a union is its most aligned member and then
+     * bytes, and a run of bit-fields is one integer. */
+    const AbiLeaf *fields;
+    uint32_t field_count;
+    uint32_t member_words; /* the sum over its members, each rounded up to 4 bytes, an array as a whole */
 } AbiType;
 
 typedef enum {

@@ -76,7 +76,7 @@ static bool predicate_holds(MachineFunction *mf, unsigned predicate, NodeId id)
 static void before_allocation(MachineFunction *mf, Arena scratch)
 {
     amdgpu_end_translation(mf, scratch);
-    for (Register reg = V0; reg <= VCC + 1; reg++) {
+    for (unsigned reg = V0; reg <= VCC + 1; reg++) {
         if (reg < V0 + VECTOR_REGISTERS - LANE_REGISTERS || (reg >= S0 && reg < TEMPORARY) ||
             (reg > FRAME_POINTER && reg < S0 + SCALAR_REGISTERS) || reg >= VCC)
             add_register(&mf->allocatable, reg);

@@ -165,7 +165,7 @@ static void remove_assembly(Function *fn, NodeId id)
     uint32_t *output_numbers = arena_array(&fn->arena, uint32_t, assembly->operand_count);
     for (uint32_t i = 0, inputs = 0, results = 0; i < assembly->operand_count; i++) {
         const AsmOperand *described = &assembly->operands[i];
-        unsigned tie = isdigit((unsigned char)*described->constraint) ? (unsigned)atoi(described->constraint) : i;
+        unsigned tie = isdigit((unsigned char)*described->constraint) ? strtoul(described->constraint, NULL, 10) : i;
         if (described->kind == ASM_OUTPUT) {
             output_numbers[i] = results;
             outputs[results++] = build_constant(fn, described->type, 0);

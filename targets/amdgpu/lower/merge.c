@@ -149,9 +149,11 @@ static void join_members(Function *fn, Members *members)
         if (node_op(fn, members->items->id) == OP_STORE && stores_may_overlap(members))
             members->count = 0;
     }
-    for (uint32_t i = 0, run, size; i < members->count; i += run)
-        if ((run = longest_run(fn, members->items + i, members->count - i, &size)) > 1)
+    for (uint32_t i = 0, run, size; i < members->count; i += run) {
+        run = longest_run(fn, members->items + i, members->count - i, &size);
+        if (run > 1)
             join(fn, members->items + i, run, size);
+    }
     members->count = 0;
 }
 

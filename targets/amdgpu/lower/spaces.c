@@ -40,10 +40,13 @@ static uint8_t *find_spaces(const MachineFunction *mf, Arena *arena)
     const Function *fn = mf->fn;
     uint8_t *spaces = arena_array(arena, uint8_t, fn->node_count);
     NodeList pending = {0};
-    for (NodeId id = 1; id < fn->node_count; id++)
-        if (node_op(fn, id) != OP_NONE && node_type(fn, id) == TYPE_POINTER &&
-            (spaces[id] = origin_space(mf, id)) != NO_SPACE)
+    for (NodeId id = 1; id < fn->node_count; id++) {
+        if (node_op(fn, id) == OP_NONE || node_type(fn, id) != TYPE_POINTER)
+            continue;
+        spaces[id] = origin_space(mf, id);
+        if (spaces[id] != NO_SPACE)
             list_push(arena, &pending, id);
+    }
     while (pending.count) {
         NodeId id = list_pop(&pending);
         FOR_EACH_USE (fn, id, use) {

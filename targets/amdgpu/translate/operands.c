@@ -40,14 +40,16 @@ static bool step_back(const MachineFunction *mf, Part *part, unsigned count)
         index = bit / WORD_BITS;
         __attribute__((fallthrough));
     case OP_SPLAT:
-        if ((bit %= width) + count > width)
+        bit %= width;
+        if (bit + count > width)
             return false;
         break;
     case OP_INSERT: {
         uint64_t start = fn->nodes[operand(fn, id, 2)].immediate * width;
         index = bit + count > start && bit < start + width;
-        if (index && (bit < start || (bit -= start) + count > width))
+        if (index && (bit < start || bit - start + count > width))
             return false;
+        bit -= index ? start : 0;
         break;
     }
     case AMDGPU_ZERO_EXTEND:
@@ -119,7 +121,10 @@ static bool is_extended_within(const MachineFunction *mf, NodeId id, bool is_sig
             is_extension = is_extended_within(mf, operand(fn, id, i), is_signed, depth + 1);
         return is_extension;
     }
-    /* The 16-bit instructions that have a short encoding clear the upper half. */
+    /* The 16-bit instructions that have a short encoding clear the upper half. But logic may read a signed byte in
+     * place of a shift, and that fills it. */
+    if (op == AMDGPU_ASHR && depth > 0)
+        return false;
     unsigned traits = info_of(op)->traits;
     return !is_signed && lane_bits(type) == HALF_BITS && traits & (IS_SHORT | IS_SHORT_AT_16) && !(traits & BY_WORDS) &&
            has_lane_flag(mf, id, IS_VECTOR);
