@@ -330,7 +330,7 @@ void replace_node(Function *fn, NodeId old, NodeId replacement)
         while (fn->nodes[id].first_use) {
             UseId use = fn->nodes[id].first_use;
             NodeId user = fn->uses[use].user, value = resolve(fn, id);
-            assert(user != value || node_op(fn, user) == OP_PHI);
+            assert(user != value || is_pinned(fn, user)); /* a load may feed itself in a loop that nothing enters */
             unlink_use(fn, use);
             link_use(fn, use, user, value);
             queue_node(fn, user);

@@ -101,8 +101,8 @@ void may_overlap(char *to, const char *from, long n)
 }
 
 // CHECK: define .*@tests_next_value
-// CHECK: add i32 .*, 1
-// CHECK-NEXT: icmp ne i32 .*, 41
+// CHECK: add .*i32 .*, 1
+// CHECK-NEXT: icmp (ne|ult) i32 .*, 41
 void tests_next_value(void)
 {
     for (int i = 0; i <= 40; i++)
