@@ -34,7 +34,11 @@ Type x86_vector_register_type(const Function *fn, Type type)
     unsigned lanes = lane_count(type);
     if (lanes == 1 || lane_bits(type) > 64)
         return lane_type(type);
-    if (is_power_of_two(lanes) && type_bytes(type) <= widest_register_bytes(features_of(fn)))
+    FeatureSet features = features_of(fn);
+    /* A vector of i1 must be able to become a mask of bytes. */
+    bool fits = is_mask_vector(type) ? has_integer_forms(features, vector_type(TYPE_I8, lanes))
+                                     : type_bytes(type) <= widest_register_bytes(features);
+    if (is_power_of_two(lanes) && fits)
         return type;
     lanes = 1U << floor_log2(lanes - 1);
     return lanes > 1 ? x86_vector_register_type(fn, vector_type(type, lanes)) : lane_type(type);
@@ -126,6 +130,13 @@ static LegaliseAction lane_wise_action(FeatureSet features, Opcode op, Type type
     return is_float(source) ? float_action(features, op, source) : integer_action(features, op, source);
 }
 
+/* Whether the node is two halves, as the legaliser leaves what it has split. */
+static bool is_joined(const Function *fn, NodeId id)
+{
+    return node_op(fn, id) == OP_SHUFFLE &&
+           lane_count(node_type(fn, operand(fn, id, 0))) < lane_count(node_type(fn, id));
+}
+
 /* A vector of i1 is left alone where it is made. Its users ask for it as a lane mask, or in a mask register. */
 static LegaliseAction action_on_mask(const Function *fn, NodeId id)
 {
@@ -133,8 +144,8 @@ static LegaliseAction action_on_mask(const Function *fn, NodeId id)
     if (op == OP_SEXT || op == OP_ZEXT || op == OP_EXTRACT)
         return maker == OP_LOAD || maker == OP_PARAMETER || (maker >= OP_RESULT && maker <= OP_CALL) ? ACTION_KEEP
                                                                                                      : ACTION_EXPAND;
-    if (op == OP_SELECT)
-        return ACTION_EXPAND;
+    if (op >= OP_AND && op <= OP_XOR && (is_joined(fn, operand(fn, id, 0)) || is_joined(fn, operand(fn, id, 1))))
+        return ACTION_SPLIT;
     if (op == OP_BITCAST)
         return ACTION_SCALARISE;
     return keep_if((op >= OP_AND && op <= OP_XOR) || op == OP_FREEZE || op > OP_BITCAST, ACTION_PROMOTE);
@@ -148,9 +159,7 @@ static LegaliseAction insertion_action(const Function *fn, NodeId id)
         return ACTION_EXPAND;
     bool is_direct =
         type_bytes(type) <= 16 && (lane_count(type) == 2 || lane_bits(type) == 16 || has_features(fn, FEATURE(SSE4_1)));
-    NodeId base = operand(fn, id, 0);
-    bool is_chained =
-        node_op(fn, base) == OP_SHUFFLE && lane_count(node_type(fn, operand(fn, base, 0))) < lane_count(type);
+    bool is_chained = is_joined(fn, operand(fn, id, 0));
     FOR_EACH_USE (fn, id, use)
         is_chained |= node_op(fn, fn->uses[use].user) == OP_INSERT;
     return keep_if(is_direct || !is_chained || is_mask_vector(type), ACTION_SPLIT);

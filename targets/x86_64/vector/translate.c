@@ -71,7 +71,9 @@ static unsigned bytes_read(const Function *fn, NodeId user, NodeId source)
 {
     Type type = node_type(fn, source), result = node_type(fn, user);
     unsigned traits = traits_of(fn, user);
-    if (traits & (ONLY_REGISTERS | SHIFTS_IN_PLACE) || is_mask_vector(type))
+    /* Where doubles become dwords, the destination does not tell the assembler how much memory is meant. */
+    bool is_ambiguous = is_vector(type) && lane_type(type) == TYPE_F64 && lane_bits(result) == 32;
+    if (traits & (ONLY_REGISTERS | SHIFTS_IN_PLACE) || is_mask_vector(type) || is_ambiguous)
         return 0;
     bool is_exact = traits & READS_EXACTLY && (!is_vector(type) || type_bytes(result) >= 16);
     return is_exact ? type_bytes(type) : register_bytes(type);
