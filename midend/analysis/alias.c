@@ -286,15 +286,17 @@ bool may_read(Aliases *aliases, NodeId id, Extent extent)
     return may_overlap(aliases, extent_of(aliases, id, op == OP_MEMCPY || op == OP_MEMMOVE), extent);
 }
 
-bool is_dereferenceable(const Function *fn, NodeId address, uint64_t size)
+bool cannot_fault(const Function *fn, NodeId load)
 {
     int64_t offset = 0;
-    NodeId base = strip_constant_offset(fn, address, &offset);
+    NodeId base = strip_constant_offset(fn, operand(fn, load, 0), &offset);
     const Symbol *global = global_of(fn, base);
-    uint64_t length = 0;
+    Slot object = {0};
     if (node_op(fn, base) == OP_SLOT)
-        length = fn->slots.items[fn->nodes[base].immediate].size;
+        object = fn->slots.items[fn->nodes[base].immediate];
     else if (global && !global->is_function && global->linkage != LINKAGE_WEAK)
-        length = global->size;
-    return size <= length && (uint64_t)offset <= length - size;
+        object = (Slot){global->size, global->alignment};
+    uint64_t size = type_bytes(node_type(fn, load));
+    bool is_aligned = !(((uint64_t)offset | object.alignment) & low_mask(fn->nodes[load].access.alignment_log2));
+    return is_aligned && size <= object.size && (uint64_t)offset <= object.size - size;
 }

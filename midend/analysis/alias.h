@@ -70,5 +70,5 @@ typedef enum {
 unsigned find_exposure(const Function *fn, NodeId pointer, Arena scratch);
 /* The same, remembered. */
 unsigned exposure_of(Aliases *aliases, NodeId object);
-/* Whether reading that many bytes there can never fault. */
-bool is_dereferenceable(const Function *fn, NodeId address, uint64_t size);
+/* Whether the load is surely within an object, and as aligned as it claims. */
+bool cannot_fault(const Function *fn, NodeId load);

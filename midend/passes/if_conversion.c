@@ -16,8 +16,7 @@ static bool was_just_accessed(const Function *fn, NodeId load, NodeId branch)
 {
     NodeId id = fn->nodes[branch].previous;
     for (unsigned i = 0; id && i < MAX_SCANNED_NODES && node_op(fn, id) != OP_CALL; i++, id = fn->nodes[id].previous)
-        if (node_op(fn, id) == OP_LOAD && operand(fn, id, 0) == operand(fn, load, 0) &&
-            node_type(fn, id) == node_type(fn, load))
+        if (do_the_same(fn, id, load))
             return true;
     return false;
 }
@@ -37,8 +36,7 @@ static Arm follow_arm(const Function *fn, BlockId block, uint32_t index)
     for (NodeId id = fn->blocks[target.block].first; node_op(fn, id) != OP_JUMP; id = fn->nodes[id].next) {
         if (!is_plain(fn, id, OP_LOAD) || ++speculated.cost > MAX_SPECULATED_LOADS)
             return plain;
-        if (!is_dereferenceable(fn, operand(fn, id, 0), type_bytes(node_type(fn, id))) &&
-            !was_just_accessed(fn, id, terminator(fn, block)))
+        if (!cannot_fault(fn, id) && !was_just_accessed(fn, id, terminator(fn, block)))
             return plain;
     }
     speculated.end = skip_empty_blocks(fn, edge_target(fn, target.block, 0));

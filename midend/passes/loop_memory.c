@@ -57,8 +57,7 @@ static bool can_hoist(const LoopShape *loop, LoopMemory *memory, NodeId id, bool
         has_effect(fn, id) || is_convergent(fn, id) || !has_invariant_operands(loop, id))
         return false;
     if (is_load)
-        return (always_runs || is_dereferenceable(fn, operand(fn, id, 0), type_bytes(node_type(fn, id)))) &&
-               !is_written(memory, id);
+        return (always_runs || cannot_fault(fn, id)) && !is_written(memory, id);
     return always_runs && (!touches_memory(fn, id) || memory->count == 0);
 }
 

@@ -79,10 +79,12 @@ static NodeId build_table_load(const Lookup *lookup, NodeId phi, NodeId index)
     for (uint32_t i = 0; i < lookup->size; i++) {
         const Node *entry = &fn->nodes[entry_of(lookup, phi, i)];
         DataPiece piece = {.offset = (uint64_t)i * size, .size = size};
-        if (entry->op == OP_GLOBAL)
+        if (entry->op == OP_GLOBAL) {
             piece.symbol = (SymbolId)entry->immediate;
-        else
+            symbol_at(module, piece.symbol)->flags &= ~SYMBOL_ADDRESS_HIDDEN;
+        } else {
             piece.bytes = arena_copy(&module->arena, &entry->immediate, size);
+        }
         list_push(&module->arena, &table->pieces, piece);
     }
     NodeId base = build_global(fn, id);

@@ -15,6 +15,13 @@ double costly_arm_stays(int c, double a, double b) { return c ? a / b / a : a; }
 // CHECK: load
 int guarded_load_stays(int *p) { return p ? *p : 0; }
 
+// CHECK: define .*@aligned_load_stays
+// CHECK: br i1
+// CHECK: load
+typedef int Lanes __attribute__((vector_size(16)));
+extern char bytes[32];
+Lanes aligned_load_stays(int is_aligned, Lanes x) { return is_aligned ? *(Lanes *)(bytes + 1) : x; }
+
 // CHECK: define .*@guarded_division_stays
 // CHECK: br i1
 // CHECK: sdiv
