@@ -1,5 +1,5 @@
 #!/bin/sh
-# compare.sh BUILD each|chains LEVEL SEED COUNT [FOLDER]
+# compare.sh BUILD each|chains|shuffles LEVEL SEED COUNT [FOLDER]
 # Builds a generated program with mcc at -O0 and -O2, and with clang at -O0, and compares what the processor makes of them.
 # The files are kept if a folder is given.
 set -eu

@@ -1,11 +1,12 @@
 /* Writes a program that runs intrinsics and GNU vector operations on edge and random inputs, and prints a hash for each
  * of its functions, so that two compilers' builds can be compared.
  *
- *     generate each|chains SEED COUNT FEATURES OURS THEIRS
+ *     generate each|chains|shuffles SEED COUNT FEATURES OURS THEIRS
  *
  * OURS and THEIRS are the two compilers' <immintrin.h>, preprocessed. An intrinsic is used if both have it and it needs
  * only FEATURES. `each` calls every one COUNT times, in turn on variables and on constants, which checks the
- * operations' definitions. `chains` makes COUNT functions that each feed several into one another. */
+ * operations' definitions. `chains` makes COUNT functions that each feed several into one another. `shuffles` makes
+ * COUNT functions of a shuffle or two. */
 #include <ctype.h>
 #include <regex.h>
 #include <stdbool.h>
@@ -291,11 +292,22 @@ static bool suits_chain(const Intrinsic *intrinsic)
                    "_ep[iu]|_si[0-9]|_u[0-9]|shuffle|unpack|permute|blend|move|insert|extract|and|or_");
 }
 
-static void write_chain(Writer *writer, const Intrinsic *intrinsics, unsigned count, const char *features)
+static const char *pick_type(Writer *writer, const char *features)
 {
     static const char *const types[] = {"__m128i", "__m256i", "__m512i"};
     unsigned widths = strstr(features, "avx512") ? 3 : strstr(features, "avx") ? 2 : 1;
-    const char *type = types[pick(writer, widths)];
+    return types[pick(writer, widths)];
+}
+
+static void write_shuffles(Writer *writer, const char *type)
+{
+    writer->constant_percent = 5;
+    for (unsigned length = 1 + pick(writer, 2); writer->step_count < length;)
+        write_shuffle(writer, type, 8U << pick(writer, 4));
+}
+
+static void write_chain(Writer *writer, const Intrinsic *intrinsics, unsigned count, const char *type)
+{
     writer->constant_percent = pick(writer, 40);
     for (unsigned length = 2 + pick(writer, MAX_STEPS - 2); writer->step_count < length;) {
         const Intrinsic *intrinsic = &intrinsics[pick(writer, count)];
@@ -313,7 +325,7 @@ static void write_chain(Writer *writer, const Intrinsic *intrinsics, unsigned co
 int main(int argument_count, char **arguments)
 {
     if (argument_count != 7) {
-        fputs("usage: generate each|chains SEED COUNT FEATURES OURS THEIRS\n", stderr);
+        fputs("usage: generate each|chains|shuffles SEED COUNT FEATURES OURS THEIRS\n", stderr);
         return 2;
     }
     static Intrinsic intrinsics[MAX_INTRINSICS];
@@ -336,8 +348,10 @@ int main(int argument_count, char **arguments)
         writer.constant_percent = number / kept % 2 * 100;
         if (is_each)
             write_call(&writer, &intrinsics[number % kept]);
+        else if (strcmp(arguments[1], "shuffles") == 0)
+            write_shuffles(&writer, pick_type(&writer, arguments[4]));
         else
-            write_chain(&writer, intrinsics, kept, arguments[4]);
+            write_chain(&writer, intrinsics, kept, pick_type(&writer, arguments[4]));
         end_function(&writer, number, is_each ? intrinsics[number % kept].own.name : "chain");
     }
     printf("const Check *const checks[] = {");

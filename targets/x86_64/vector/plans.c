@@ -1,5 +1,5 @@
 /* The rearrangements of bytes that take several instructions. Each plan reduces a map to simpler ones: with fewer
- * sources, no zeros, wider lanes, or no crossing of blocks. The last that fits always succeeds. */
+ * sources, no zeros, wider lanes, or no crossing of blocks. The cheapest is found by trial. */
 #include "analysis/facts.h"
 #include "x86_64/vector/shuffle.h"
 
@@ -431,21 +431,32 @@ static Source plan_halves(Shuffler *shuffler, const ByteMap *map)
 
 /* ---- Choosing ---- */
 
-static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map, Plan *const *plans, unsigned count)
+/* Of the sure plans, which always lead to simpler maps, one fits. A shortcut may fit and yet lead nowhere, so shortcuts
+ * are tried only in the first few steps, which also bounds the search. */
+typedef struct {
+    Plan *shortcuts[4], *sure[2];
+} Plans;
+
+enum { SHORTCUT_DEPTH = 3 };
+
+static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map, Plans plans)
 {
-    Plan *best = plans[0];
-    unsigned least = UINT32_MAX;
-    for (unsigned i = 0; i < count; i++) {
-        Shuffler trial = {shuffler->fn, shuffler->features, shuffler->prefers_floats, true, 0};
-        if (is_gathered(plans[i](&trial, map)) && trial.cost < least) {
+    Plan *best = plans.sure[0];
+    unsigned least = UINT32_MAX, count = COUNT_OF(plans.shortcuts);
+    shuffler->depth++;
+    for (unsigned i = shuffler->depth <= SHORTCUT_DEPTH ? 0 : count; i < count + COUNT_OF(plans.sure); i++) {
+        Plan *plan = i < count ? plans.shortcuts[i] : plans.sure[i - count];
+        Shuffler trial = *shuffler;
+        trial.is_trial = true;
+        if (plan && is_gathered(plan(&trial, map)) && trial.cost < least) {
             least = trial.cost;
-            best = plans[i];
+            best = plan;
         }
     }
-    if (!shuffler->is_trial)
-        return best(shuffler, map);
-    shuffler->cost += least;
-    return (Source){NO_NODE, lanes_of(4, map->size)};
+    Source result = shuffler->is_trial ? (Source){NO_NODE, lanes_of(4, map->size)} : best(shuffler, map);
+    shuffler->cost = least;
+    shuffler->depth--;
+    return result;
 }
 
 /* Makes the first source one that is used, and the size the least that holds all that is read and written. */
@@ -471,24 +482,21 @@ static bool writes_upper_half(const ByteMap *map)
     return false;
 }
 
-#define CHEAPEST(...) follow_cheapest(shuffler, map, (Plan *[]){__VA_ARGS__}, COUNT_OF(((Plan *[]){__VA_ARGS__})))
-
-static Source shuffle_in_steps(Shuffler *shuffler, const ByteMap *map)
+static Plans plans_for(const Shuffler *shuffler, const ByteMap *map)
 {
     bool is_local = stays_in_blocks(map), has_bytes = has_integer_forms(shuffler->features, lanes_of(1, map->size));
     if (uses_source(map, 1) && is_in_place(map))
-        return has_zero_bytes(map) ? CHEAPEST(plan_or, plan_mask_last) : plan_or(shuffler, map);
+        return (Plans){.sure = {plan_or, plan_mask_last}};
     if (!has_bytes && writes_upper_half(map) && !(is_local && moves_lanes(map, 4)))
-        return plan_halves(shuffler, map);
+        return (Plans){.sure = {plan_halves}};
     if (!is_local)
-        return has_bytes ? CHEAPEST(plan_blocks_first, plan_blocks_last) : plan_blocks_first(shuffler, map);
+        return (Plans){{has_bytes ? plan_blocks_last : NULL}, {plan_blocks_first}};
     if (!has_bytes)
-        return has_zero_bytes(map) ? plan_mask_last(shuffler, map) : plan_blend_last(shuffler, map);
+        return (Plans){.sure = {has_zero_bytes(map) ? plan_mask_last : plan_blend_last}};
     if (uses_source(map, 1))
-        return CHEAPEST(plan_pack, plan_blend_last, plan_or, plan_blend_first, plan_shufps_first, plan_pack_first);
-    if (moves_lanes(map, 2))
-        return CHEAPEST(plan_pack, plan_unpack_first, plan_mask_last, plan_words);
-    return CHEAPEST(plan_pack, plan_unpack_first, plan_pack_first, plan_mask_last, plan_bytes);
+        return (Plans){{plan_pack, plan_blend_first, plan_shufps_first, plan_pack_first}, {plan_blend_last, plan_or}};
+    return (Plans){{plan_pack, plan_unpack_first, plan_pack_first},
+                   {plan_mask_last, moves_lanes(map, 2) ? plan_words : plan_bytes}};
 }
 
 Source shuffle_bytes(Shuffler *shuffler, ByteMap map)
@@ -509,5 +517,5 @@ Source shuffle_bytes(Shuffler *shuffler, ByteMap map)
         is_only_scalar(&map, false))
         return move_in(shuffler, map.sources[0]);
     Source result = shuffle_at_once(shuffler, &map);
-    return is_gathered(result) ? result : shuffle_in_steps(shuffler, &map);
+    return is_gathered(result) ? result : follow_cheapest(shuffler, &map, plans_for(shuffler, &map));
 }

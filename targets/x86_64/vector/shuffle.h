@@ -23,7 +23,8 @@ typedef struct {
     Function *fn;
     FeatureSet features;
     bool prefers_floats, is_trial;
-    unsigned cost; /* of the instructions so far, in halves */
+    unsigned cost;  /* of the instructions so far, in halves */
+    unsigned depth; /* of the plans that are being followed */
 } Shuffler;
 
 enum { INSTRUCTION_COST = 2, CONSTANT_COST = 1 };
