@@ -331,8 +331,7 @@ void translate_entry(MachineFunction *mf)
         operands[count++] = fixed_in(writing(create_temporary(mf, vector_type(TYPE_I64, 2))), XMM0 + i);
     emit(mf, X86_NOTHING, TYPE_VOID, operands, count);
     save_unnamed_registers(mf, operands + named_count, count - named_count);
-    if (state->cleared)
-        EMIT(mf, X86_FZERO, TYPE_F64, writing(state->cleared))->flags = IS_RECOMPUTABLE;
+    
 
     for (uint32_t i = 0; i < placement.parts.count; i++) {
         const PartPlace *part = &placement.parts.items[i];

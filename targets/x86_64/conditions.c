@@ -14,15 +14,11 @@ bool is_negated_comparison(const Function *fn, NodeId id)
            is_constant(fn, operand(fn, id, 1));
 }
 
-static Condition with_operands_swapped(Condition condition)
+Condition with_operands_swapped(Condition condition)
 {
-    switch (condition) {
-    case IF_B: return IF_A;
-    case IF_BE: return IF_AE;
-    case IF_L: return IF_G;
-    case IF_LE: return IF_GE;
-    default: return condition;
-    }
+    if (condition >= IF_L)
+        return condition ^ 3;
+    return (condition | 1) == IF_AE || (condition | 1) == IF_A ? condition ^ 5 : condition;
 }
 
 /* cmp or test: either operand may be in memory, and the second an immediate. */
@@ -99,7 +95,7 @@ static Condition test_overflow(MachineFunction *mf, NodeId id)
     } else {
         Operands operands = {{unused, with_flags(read_node(mf, left), IS_TIED)}, 2};
         add_input(mf, &operands, right, MAY_BE_IMMEDIATE);
-        emit_operands(mf, op == OP_SMULO ? X86_IMUL : X86_ADD, type, &operands);
+        emit_operands(mf, op == OP_SMULO ? X86_IMUL : X86_ADD, type, &operands)->detail = ONLY_FOR_FLAGS;
     }
     return op == OP_UADDO ? IF_B : IF_O;
 }

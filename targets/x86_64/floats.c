@@ -89,14 +89,13 @@ void translate_float_constant(MachineFunction *mf, NodeId id, Value result)
 
 static void convert_from_integer(MachineFunction *mf, NodeId source, Type type, Value result)
 {
-    /* The instruction keeps the rest of a register, so it is given a cleared one rather than wait for an old value. */
-    X86Function *state = state_of(mf);
-    Value cleared = has_avx(mf) && state->cleared ? state->cleared : create_temporary(mf, type);
-    if (has_avx(mf))
-        state->cleared = cleared;
-    else
-        EMIT(mf, X86_FZERO, type, writing(cleared))->flags = IS_RECOMPUTABLE;
-    Operands operands = {{writing(result), with_flags(reading(cleared), has_avx(mf) ? 0 : IS_TIED)}, 2};
+    /* The instruction waits for the register whose upper part it keeps. So that is a cleared one, or with AVX the one
+     * that the allocator gives out last. */
+    Operands operands = {{writing(result), sized(physical(XMM0 + VECTOR_REGISTERS - 1, 1, READS), 16)}, 2};
+    if (!has_avx(mf)) {
+        operands.items[1] = with_flags(reading(create_temporary(mf, type)), IS_TIED);
+        EMIT(mf, X86_FZERO, type, writing(operands.items[1].value))->flags = IS_RECOMPUTABLE;
+    }
     add_input(mf, &operands, source, MAY_BE_MEMORY);
     emit_operands(mf, type == TYPE_F32 ? X86_SCALAR_CVTSI2SS : X86_SCALAR_CVTSI2SD, node_type(mf->fn, source),
                   &operands);

@@ -136,8 +136,10 @@ static bool stays_late(const Function *fn, NodeId id, void *context)
 
 static void before_allocation(MachineFunction *mf, Arena scratch)
 {
-    if (mf->fn->module->options->optimisation_level)
-        use_stepped_counters(mf, scratch);
+    if (mf->fn->module->options->optimisation_level) {
+share_flag_results(mf, scratch);
+use_stepped_counters(mf, scratch);
+}
     choose_registers(mf, scratch);
 }
 

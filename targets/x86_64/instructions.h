@@ -76,6 +76,8 @@ typedef enum {
 
 /* Instruction.detail of an update of memory. */
 enum { IS_LOCKED = 1 << 30 };
+/* Instruction.detail of an addition or a product whose result nothing reads. */
+enum { ONLY_FOR_FLAGS = 1 << 29 };
 
 /* ---- The table (instructions.c), which the braces in the operations' rule files fill ---- */
 
@@ -116,6 +118,8 @@ extern const InstructionInfo x86_instructions[X86_OPERATION_COUNT];
 
 static inline const InstructionInfo *info_of(Opcode op) { return &x86_instructions[op - OP_GENERIC_COUNT]; }
 
+FlagEffect flag_effect_of(const Instruction *instruction);
+
 /* ---- A function's state ---- */
 
 typedef struct {
@@ -123,7 +127,7 @@ typedef struct {
     uint32_t outgoing_bytes;     /* for stack arguments */
     uint32_t outgoing_alignment; /* of those, and of alloca */
     Value result_address;
-    Value cleared;            /* a vector register of zeros, which the entry defines */
+    
     bool *is_table_written;   /* by the IR's switch */
     uint64_t assembly_number; /* for %= in the inline assembly being written */
     bool has_calls, has_alloca, uses_frame_pointer, starts_va_list;
@@ -204,6 +208,7 @@ void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source,
 /* conditions.c. emit_condition sets the flags, and returns what to ask of them. */
 Condition emit_condition(MachineFunction *mf, NodeId id);
 void emit_carry(MachineFunction *mf, NodeId id);
+Condition with_operands_swapped(Condition condition);
 bool is_comparison(Opcode op);
 bool is_negated_comparison(const Function *fn, NodeId id);
 Form translate_condition, translate_select, translate_branch, translate_switch;
@@ -234,6 +239,7 @@ extern const RegisterSet call_clobbers;
 /* ---- Passes ---- */
 
 BackendPass choose_registers, build_frame, note_unwind_states; /* frame.c */
+BackendPass share_flag_results; /* twins.c */
 BackendPass use_stepped_counters;                              /* counters.c */
 BackendPass improve_instructions;                              /* peephole.c */
 LegaliseAction x86_action(const Function *fn, NodeId id);      /* legality.c */

@@ -40,23 +40,13 @@ void translate_binary(MachineFunction *mf, NodeId id, Value result)
     if (op == X86_ADD && try_lea(mf, id, result))
         return;
     Operands operands = two_address_operands(mf, id, result);
+    /* A narrow mask clears the rest of the register too, which is_zero_extended relies on. */
+    if (op == X86_AND && lane_bits(node_type(mf->fn, id)) < 32 && is_constant(mf->fn, operand(mf->fn, id, 1)))
+        operands.items[2].immediate = (int64_t)mf->fn->nodes[operand(mf->fn, id, 1)].immediate;
     /* Should the result get a register of its own, the peephole pass makes it lea. */
     if (op == X86_ADD && !(operands.items[2].modifiers & IS_ADDRESS))
         operands.items[1].flags ^= IS_TIED | IS_HINTED;
     emit_operands(mf, op, working_type(mf->fn, id), &operands);
-}
-
-void translate_multiply(MachineFunction *mf, NodeId id, Value result)
-{
-    const Function *fn = mf->fn;
-    if (!is_immediate(fn, operand(fn, id, 1))) {
-        translate_binary(mf, id, result);
-        return;
-    }
-    Operands operands = {{writing(result)}, 1};
-    add_input(mf, &operands, operand(fn, id, 0), memory_form(fn, id));
-    add_operand(&operands, immediate_of(fn, operand(fn, id, 1)));
-    emit_operands(mf, X86_IMUL, working_type(fn, id), &operands);
 }
 
 void translate_in_place(MachineFunction *mf, NodeId id, Value result)
@@ -145,38 +135,63 @@ void translate_with_carry(MachineFunction *mf, NodeId id, Value result)
     emit_operands(mf, node_op(mf->fn, id), working_type(mf->fn, id), &operands)->detail = IF_B;
 }
 
-/* Another operation on the same operands, in this block, whose value is wanted only by nodes after this one and which
- * the same instruction can give. */
-static Value take_over_twin(MachineFunction *mf, NodeId id, Opcode op)
+/* Another operation on the same operands, a little earlier in the block, that can wait until now; or NO_NODE. */
+static NodeId find_twin(const MachineFunction *mf, NodeId id, Opcode op)
 {
     enum { SEARCH_BUDGET = 16 };
     const Function *fn = mf->fn;
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
     unsigned budget = SEARCH_BUDGET;
-    for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--;
-         use = fn->uses[use].next) {
+    for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--; use = fn->uses[use].next) {
         NodeId twin = fn->uses[use].user;
-        if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right &&
-            can_delay(mf, twin)) {
-            mark_absorbed(mf, twin);
-            return value_of(mf, twin);
-        }
+        if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right && can_delay(mf, twin))
+            return twin;
     }
-    return create_temporary(mf, TYPE_I64);
+    return NO_NODE;
+}
+
+/* The value for an instruction's second result, which is a twin's or else unused. */
+static Value take_over(MachineFunction *mf, NodeId twin)
+{
+    if (!twin)
+        return create_temporary(mf, TYPE_I64);
+    mark_absorbed(mf, twin);
+    return value_of(mf, twin);
+}
+
+static void emit_full_product(MachineFunction *mf, NodeId high_half, Value high, Value low)
+{
+    const Function *fn = mf->fn;
+    NodeId left, right;
+    order_for_folding(mf, high_half, &left, &right);
+    bool is_by_constant = is_constant(fn, right);
+    Operands operands = {{hidden(fixed_in(writing(high), RDX)), hidden(fixed_in(writing(low), RAX)),
+                          hidden(fixed_in(read_node(mf, is_by_constant ? right : left), RAX))}, 3};
+    add_input(mf, &operands, is_by_constant ? left : right, MAY_BE_MEMORY);
+    emit_operands(mf, node_op(fn, high_half) == OP_UMULH ? X86_MUL : X86_IMUL, node_type(fn, high_half), &operands);
 }
 
 void translate_high_product(MachineFunction *mf, NodeId id, Value result)
 {
+    emit_full_product(mf, id, result, take_over(mf, find_twin(mf, id, X86_IMUL)));
+}
+
+void translate_multiply(MachineFunction *mf, NodeId id, Value result)
+{
     const Function *fn = mf->fn;
-    NodeId left, right;
-    order_for_folding(mf, id, &left, &right);
-    bool is_by_constant = is_constant(fn, right);
-    Operands operands = {{hidden(fixed_in(writing(result), RDX)),
-                          hidden(fixed_in(writing(take_over_twin(mf, id, X86_IMUL)), RAX)),
-                          hidden(fixed_in(read_node(mf, is_by_constant ? right : left), RAX))},
-                         3};
-    add_input(mf, &operands, is_by_constant ? left : right, MAY_BE_MEMORY);
-    emit_operands(mf, node_op(fn, id) == OP_UMULH ? X86_MUL : X86_IMUL, node_type(fn, id), &operands);
+    NodeId high_half = find_twin(mf, id, OP_UMULH);
+    if (high_half) {
+        emit_full_product(mf, high_half, take_over(mf, high_half), result);
+        return;
+    }
+    if (!is_immediate(fn, operand(fn, id, 1))) {
+        translate_binary(mf, id, result);
+        return;
+    }
+    Operands operands = {{writing(result)}, 1};
+    add_input(mf, &operands, operand(fn, id, 0), memory_form(fn, id));
+    add_operand(&operands, immediate_of(fn, operand(fn, id, 1)));
+    emit_operands(mf, X86_IMUL, working_type(fn, id), &operands);
 }
 
 void translate_division(MachineFunction *mf, NodeId id, Value result)
@@ -185,7 +200,7 @@ void translate_division(MachineFunction *mf, NodeId id, Value result)
     Opcode op = node_op(fn, id);
     Type type = node_type(fn, id);
     bool is_signed = op == OP_SDIV || op == OP_SREM, is_quotient = op == OP_UDIV || op == OP_SDIV;
-    Value other = take_over_twin(mf, id, is_quotient ? op + (OP_UREM - OP_UDIV) : op - (OP_UREM - OP_UDIV));
+    Value other = take_over(mf, find_twin(mf, id, is_quotient ? op + (OP_UREM - OP_UDIV) : op - (OP_UREM - OP_UDIV)));
     Operands operands = {{hidden(fixed_in(writing(is_quotient ? result : other), RAX)),
                           hidden(with_flags(fixed_in(writing(is_quotient ? other : result), RDX), IS_EARLY)),
                           hidden(fixed_in(read_node(mf, operand(fn, id, 0)), RAX))},

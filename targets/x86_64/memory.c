@@ -97,6 +97,12 @@ static bool try_store_directly(MachineFunction *mf, NodeId value, Operands *oper
         emit_operands(mf, X86_MOV, exact_type(as_integer(type)), operands);
         return true;
     }
+    NodeId bit = look_through(mf, value);
+    if (type_bytes(type) == 1 && has_one_use(fn, value) && has_one_use(fn, bit) && node_op(fn, bit) >= OP_EQ && node_op(fn, bit) <= OP_SLE) {
+        Condition condition = emit_condition(mf, bit);
+        emit_operands(mf, X86_SET, TYPE_I8, operands)->detail = condition;
+        return true;
+    }
     if (node_op(fn, value) == X86_BSWAP && has_one_use(fn, value) && has_features(fn, FEATURE(MOVBE))) {
         add_operand(operands, read_node(mf, operand(fn, value, 0)));
         emit_operands(mf, X86_MOVBE, type, operands);

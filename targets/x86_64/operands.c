@@ -7,7 +7,7 @@ static bool is_zero_extended(const MachineFunction *mf, NodeId id, unsigned dept
     const Function *fn = mf->fn;
     Opcode op = node_op(fn, id);
     Type type = node_type(fn, id);
-    if (op == OP_LOAD || op == OP_CONSTANT)
+    if (op == OP_LOAD || op == OP_CONSTANT || (op == X86_AND && is_constant(fn, operand(fn, id, 1))))
         return true;
     if (op == OP_PHI) {
         for (uint32_t i = 0; i < operand_count(fn, id); i++)

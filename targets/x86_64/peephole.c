@@ -6,7 +6,7 @@ static bool is_register(const MachineOperand *operand, Register reg)
     return operand->kind == OPERAND_REGISTER && operand->reg == reg;
 }
 
-static FlagEffect effect_of(const Instruction *instruction)
+FlagEffect flag_effect_of(const Instruction *instruction)
 {
     if (instruction->op >= MACHINE_COPY)
         return FLAGS_KEPT;
@@ -70,7 +70,7 @@ static bool is_zero_test(const Instruction *instruction)
 static bool is_read_for_zero_or_sign(const Instruction *comparison)
 {
     for (const Instruction *next = comparison->next; next; next = next->next) {
-        FlagEffect effect = effect_of(next);
+        FlagEffect effect = flag_effect_of(next);
         if (effect == FLAGS_READ && (next->detail | 1) != IF_NE && (next->detail | 1) != IF_NS)
             return false;
         if (effect != FLAGS_READ && effect != FLAGS_KEPT)
@@ -96,7 +96,7 @@ static bool gives_same_flags(const Instruction *earlier, const Instruction *comp
     if (earlier->op == comparison->op)
         return earlier->operand_count == 2 && is_same_operand(&had[0], &wanted[0]) &&
                is_same_operand(&had[1], &wanted[1]);
-    FlagEffect effect = effect_of(earlier);
+    FlagEffect effect = flag_effect_of(earlier);
     return is_zero_test(comparison) && is_register(&had[0], wanted[0].reg) &&
            (effect == FLAGS_OF_RESULT || (effect == FLAGS_OF_SUM && is_read_for_zero_or_sign(comparison)));
 }
@@ -114,7 +114,7 @@ static bool are_flags_set_already(const MachineBlock *block, const Instruction *
         }
         if (!earlier)
             return false;
-        FlagEffect effect = effect_of(earlier);
+        FlagEffect effect = flag_effect_of(earlier);
         bool changes_flags =
             effect != FLAGS_KEPT && (effect != FLAGS_READ || earlier->op == X86_ADC || earlier->op == X86_SBB);
         if (changes_flags)
@@ -135,7 +135,7 @@ static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)
         else if ((instruction->op == X86_ADD || instruction->op == X86_SHL) &&
                  instruction->operands[1].flags & IS_HINTED)
             settle_hint(mf, instruction);
-        else if (effect_of(instruction) == FLAGS_COMPARED && are_flags_set_already(block, instruction))
+        else if (flag_effect_of(instruction) == FLAGS_COMPARED && are_flags_set_already(block, instruction))
             unlink_instruction(block, instruction);
     }
 }
@@ -145,7 +145,7 @@ static bool shorten(MachineBlock *block, bool are_flags_live)
 {
     for (Instruction *instruction = block->last; instruction; instruction = instruction->previous) {
         MachineOperand *operands = instruction->operands;
-        FlagEffect effect = effect_of(instruction);
+        FlagEffect effect = flag_effect_of(instruction);
         if (is_zero_test(instruction)) {
             instruction->op = X86_TEST;
             operands[1] = operands[0];

@@ -1,0 +1,92 @@
+/* A comparison is a subtraction that drops its result, and a test for overflow is such an addition or product. Where the
+ * result is wanted close by as well, one instruction does for both. This runs before allocation. */
+#include "x86_64/instructions.h"
+
+enum { FURTHEST = 12 };
+
+static bool is_same_input(const MachineOperand *first, const MachineOperand *second)
+{
+    if (first->kind != second->kind || first->modifiers || second->modifiers)
+        return false;
+    return names_value(first) ? first->value == second->value : first->kind == OPERAND_IMMEDIATE && first->immediate == second->immediate;
+}
+
+static const MachineOperand *inputs_of(const Instruction *test) { return test->operands + (test->op != X86_CMP); }
+
+static bool is_twin(const Instruction *test, const Instruction *other, bool is_swapped)
+{
+    const MachineOperand *inputs = inputs_of(test);
+    return other->op == (test->op == X86_CMP ? X86_SUB : test->op) && other->type == test->type && other->operand_count == 3 &&
+           other->detail != ONLY_FOR_FLAGS && names_value(&other->operands[0]) &&
+           is_same_input(&inputs[is_swapped], &other->operands[1]) && is_same_input(&inputs[!is_swapped], &other->operands[2]);
+}
+
+/* Turns a comparison round if that makes it a twin. Its only reader follows it. */
+static bool can_merge(Instruction *test, const Instruction *other)
+{
+    if (is_twin(test, other, false) || (test->op != X86_CMP && is_twin(test, other, true)))
+        return true;
+    Instruction *reader = test->next;
+    if (!is_twin(test, other, true) || (reader->detail | 1) == IF_NO || (reader->op != X86_BRANCH && reader->op != X86_SET && reader->op != X86_CMOV))
+        return false;
+    reader->detail = with_operands_swapped(reader->detail);
+    return true;
+}
+
+/* It must not become lea, which sets no flags. */
+static void tie(Instruction *instruction)
+{
+    MachineOperand *first = &instruction->operands[1];
+    if (first->flags & IS_HINTED)
+        first->flags ^= IS_HINTED | IS_TIED;
+}
+
+static bool merge_with_earlier(MachineBlock *block, Instruction *test)
+{
+    Instruction *earlier = test->previous;
+    for (unsigned distance = 0; earlier && distance < FURTHEST; distance++, earlier = earlier->previous) {
+        if (can_merge(test, earlier)) {
+            tie(earlier);
+            unlink_instruction(block, test);
+            return true;
+        }
+        if (flag_effect_of(earlier) != FLAGS_KEPT || earlier->op == MACHINE_COPY)
+            break;
+    }
+    return false;
+}
+
+/* Copies end the search: they alone write a value that has been written before. */
+static bool merge_with_later(MachineFunction *mf, MachineBlock *block, Instruction *test, MachineBlock *searched, Instruction *later)
+{
+    for (unsigned distance = 0; later && later->op != MACHINE_COPY && distance < FURTHEST; distance++, later = later->next) {
+        if (can_merge(test, later)) {
+            unlink_instruction(searched, later);
+            insert_at(mf, block, test);
+            link_instruction(mf, later);
+            unlink_instruction(block, test);
+            tie(later);
+            return true;
+        }
+    }
+    return false;
+}
+
+void share_flag_results(MachineFunction *mf, Arena scratch)
+{
+    (void)scratch;
+    for (uint32_t i = 0; i < mf->blocks.count; i++) {
+        MachineBlock *block = mf->blocks.items[i];
+        FOR_EACH_INSTRUCTION (block, test) {
+            bool is_overflow_test = (test->op == X86_ADD || test->op == X86_IMUL) && test->detail == ONLY_FOR_FLAGS;
+            bool is_comparison_of_values = test->op == X86_CMP && names_value(&test->operands[0]) && names_value(&test->operands[1]);
+            if ((!is_overflow_test && !is_comparison_of_values) || merge_with_earlier(block, test) ||
+                merge_with_later(mf, block, test, block, test->next))
+                continue;
+            /* On one side of a branch, a subtraction moved up would cost the other side a copy. */
+            for (uint32_t k = 0; is_overflow_test && block->successors.count == 2 && k < 2; k++)
+                if (merge_with_later(mf, block, test, block->successors.items[k], block->successors.items[k]->first))
+                    break;
+        }
+    }
+}
