@@ -88,7 +88,9 @@ void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch)
             summary->can_inline = false;
         }
     }
-    summary->has_loops = summary->can_inline && flow_of(fn, scratch)->loop_count > 1;
+    const Flow *flow = flow_of(fn, scratch);
+    for (LoopId id = 1; id < flow->loop_count; id++)
+        summary->has_tight_loop |= flow->loops[id].end - flow->loops[id].start == 1;
 }
 
 /* ---- Deciding ---- */
@@ -125,8 +127,8 @@ static uint32_t allowed_growth(Inliner *inliner, NodeId call, const Symbol *symb
     uint32_t growth = symbol->flags & SYMBOL_INLINE_HINT ? HINTED_GROWTH
                       : callee->has_calls                ? PLAIN_GROWTH
                                                          : LEAF_GROWTH;
-    /* Beside a loop a call costs little, and the loop may yet grow when it is vectorised. */
-    if (callee->has_loops && !(symbol->flags & SYMBOL_INLINE_HINT) &&
+    /* A loop of one block may yet grow when it is vectorised, and an exported function keeps its own copy. */
+    if (callee->has_tight_loop && !(symbol->flags & SYMBOL_INLINE_HINT) &&
         !is_droppable(fn->module, direct_callee(fn, call)))
         growth = 0;
     /* Where lanes run in waves a call costs hundreds of registers their freedom. */

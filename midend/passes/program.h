@@ -17,7 +17,7 @@ typedef struct {
     unsigned exposure; /* Exposure, over all functions */
 
     /* Set once the body has been simplified. */
-    bool can_inline, has_dynamic_frame, has_calls, has_loops;
+    bool can_inline, has_dynamic_frame, has_calls, has_tight_loop;
     uint32_t size;
     uint64_t frame_size;
     /* The instructions saved when an argument is a constant, or the address of a slot. */

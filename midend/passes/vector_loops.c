@@ -54,17 +54,19 @@ static NodeId vector_of(Vectoriser *vectoriser, NodeId id)
     return vectoriser->vectors[index];
 }
 
-/* The address of the element that many on from the first of the access's group, in iteration `index`. */
+/* The address of the element that many on, in the access's direction, from the first of its group in iteration `index`.
+ */
 static NodeId build_element_address(Function *fn, const VectorAccess *access, NodeId index, unsigned element)
 {
     fn->position = fn->nodes[access->node].position;
-    return build_offset(fn, build_value_at(fn, access->address, index),
-                        ((int64_t)element - access->position) * access->size);
+    int64_t elements = access->is_backward ? -(int64_t)element : (int64_t)element - access->position;
+    return build_offset(fn, build_value_at(fn, access->address, index), elements * access->size);
 }
 
-static unsigned first_element(const VectorPlan *plan, const VectorAccess *access, unsigned copy)
+static unsigned lowest_element(const VectorPlan *plan, const VectorAccess *access, unsigned copy)
 {
-    return plan->lanes * (plan->has_uniform_groups ? access->position : copy * access->stride);
+    unsigned first = plan->lanes * (plan->has_uniform_groups ? access->position : copy * access->stride);
+    return access->is_backward ? first + plan->lanes - 1 : first;
 }
 
 static Access vector_access(const Function *fn, const VectorAccess *access)
@@ -85,7 +87,7 @@ static void build_vector_load(Vectoriser *vectoriser, const VectorAccess *access
     map_set(vectoriser->cloner.arena, &vectoriser->last_values, access->node, value);
 
     unsigned stride = plan->has_uniform_groups ? 1 : access->stride;
-    NodeId address = build_element_address(fn, access, index, first_element(plan, access, copy));
+    NodeId address = build_element_address(fn, access, index, lowest_element(plan, access, copy));
     value = access->stride ? build_load(fn, vector_type(type, plan->lanes * stride), address, vector_access(fn, access))
                            : build_splat(fn, value, plan->lanes);
     vectoriser->vectors[find_vector_node(plan, access->node)] =
@@ -106,7 +108,7 @@ static void build_vector_store(Vectoriser *vectoriser, const VectorAccess *acces
         NodeId second = vector_of(vectoriser, operand(fn, find_group_member(plan, access, 1)->node, 1));
         value = build_shuffle(fn, value, second, lanes, 2 * plan->lanes);
     }
-    build_store(fn, build_element_address(fn, access, index, first_element(plan, access, copy)), value,
+    build_store(fn, build_element_address(fn, access, index, lowest_element(plan, access, copy)), value,
                 vector_access(fn, access));
 }
 

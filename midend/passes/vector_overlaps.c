@@ -13,12 +13,15 @@ static NodeId build_first_byte(Function *fn, const VectorAccess *access)
     return build_cast(fn, OP_PTRTOINT, TYPE_I64, address);
 }
 
-static NodeId build_end(const VectorPlan *plan, const VectorAccess *access)
+/* The lowest byte that the access touches in the whole loop, or the one after the highest. */
+static NodeId build_limit(const VectorPlan *plan, const VectorAccess *access, bool is_end)
 {
     Function *fn = plan->loop->fn;
-    NodeId length = build_binary(fn, OP_MUL, plan->count, access->address.step);
-    return build_offset(fn, build_binary(fn, OP_ADD, build_first_byte(fn, access), length),
-                        access->stride ? 0 : access->size);
+    NodeId start = build_offset(fn, build_first_byte(fn, access),
+                                access->is_backward || (is_end && !access->stride) ? access->size : 0);
+    return is_end == access->is_backward
+               ? start
+               : build_binary(fn, OP_ADD, start, build_binary(fn, OP_MUL, plan->count, access->address.step));
 }
 
 /* Whether `distance` lies strictly between the bounds. */
@@ -35,14 +38,17 @@ static NodeId build_overlap_test(const VectorPlan *plan, const VectorAccess *ear
 {
     Function *fn = plan->loop->fn;
     if (early->address.step != late->address.step)
-        return build_binary(fn, OP_AND, build_compare(fn, OP_ULT, build_first_byte(fn, early), build_end(plan, late)),
-                            build_compare(fn, OP_ULT, build_first_byte(fn, late), build_end(plan, early)));
+        return build_binary(fn, OP_AND,
+                            build_compare(fn, OP_ULT, build_limit(plan, early, false), build_limit(plan, late, true)),
+                            build_compare(fn, OP_ULT, build_limit(plan, late, false), build_limit(plan, early, true)));
     Address from = decompose_address(fn, build_first_value(fn, early->address));
     Address to = decompose_address(fn, build_first_value(fn, late->address));
     int64_t step = constant_step(fn, early->address);
     if (!have_same_variable_part(&from, &to)) {
         NodeId distance = build_binary(fn, OP_SUB, build_first_byte(fn, late), build_first_byte(fn, early));
-        return build_range_test(fn, distance, plan->has_store_groups ? -step * plan->lanes : 0, step * plan->lanes);
+        int64_t reach = step * plan->lanes;
+        return step < 0 ? build_range_test(fn, distance, reach, 0)
+                        : build_range_test(fn, distance, plan->has_store_groups ? -reach : 0, reach);
     }
     for (int64_t lead = least_lead; lead < plan->lanes; lead++) {
         uint64_t distance = (uint64_t)to.offset - (uint64_t)from.offset - (uint64_t)(lead * step);

@@ -47,11 +47,13 @@ static bool add_access(VectorPlan *plan, NodeId id)
     if ((!is_store && !is_plain(fn, id, OP_LOAD)) || plan->access_count == MAX_VECTOR_ACCESSES ||
         accessed_type(fn, id) == TYPE_I1)
         return false;
-    VectorAccess access = {id, evolution_of(plan->loop, operand(fn, id, 0)), type_bytes(accessed_type(fn, id)), 0, 0};
+    VectorAccess access = {id,   evolution_of(plan->loop, operand(fn, id, 0)), type_bytes(accessed_type(fn, id)), 0, 0,
+                           false};
     if (!access.address.step || !is_constant(fn, access.address.step) ||
         node_type(fn, operand(fn, id, 0)) != TYPE_POINTER)
         return false;
-    uint64_t step = fn->nodes[access.address.step].immediate;
+    access.is_backward = constant_step(fn, access.address) == -(int64_t)access.size;
+    uint64_t step = access.is_backward ? access.size : fn->nodes[access.address.step].immediate;
     if (step % access.size != 0 || step / access.size > MAX_STRIDE || (is_store && step == 0))
         return false;
     access.stride = (uint32_t)(step / access.size);
@@ -167,6 +169,19 @@ static bool add_reduction(VectorPlan *plan, NodeId phi)
     return reduction->term_count > 0;
 }
 
+/* When all accesses step down, the lanes can simply hold the iterations last first, unless a counter would show it. */
+static bool has_one_direction(const VectorPlan *plan)
+{
+    bool goes_down = false, goes_up = false;
+    for (uint32_t i = 0; i < plan->access_count; i++) {
+        goes_down |= plan->accesses[i].is_backward;
+        goes_up |= plan->accesses[i].stride > 0 && !plan->accesses[i].is_backward;
+    }
+    for (uint32_t i = 0; i < plan->node_count; i++)
+        goes_up |= node_op(plan->loop->fn, plan->nodes[i]) == OP_PHI;
+    return !(goes_down && goes_up);
+}
+
 static bool find_parts(VectorPlan *plan)
 {
     const LoopShape *loop = plan->loop;
@@ -188,7 +203,7 @@ static bool find_parts(VectorPlan *plan)
         if (plan->accesses[i].stride == 3 ||
             (plan->accesses[i].stride > 2 && node_op(fn, plan->accesses[i].node) == OP_STORE))
             return false;
-    return has_result || plan->reduction_count > 0;
+    return (has_result || plan->reduction_count > 0) && has_one_direction(plan);
 }
 
 /* ---- Widths and costs ---- */

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t size;
     /* The address steps by `stride` elements: 0, 1, or more for one of a group of neighbours, the one at `position`. */
     uint32_t stride, position;
+    bool is_backward; /* it steps down, by one element */
 } VectorAccess;
 
 /* A phi that only gathers terms by one associative operation. */

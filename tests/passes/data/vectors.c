@@ -28,6 +28,15 @@ void depends_on_last_iteration(int *p, int n)
         p[i] += p[i - 1];
 }
 
+// CHECK: define .*@counts_down
+// CHECK-NOT: shufflevector
+// CHECK: store <8 x i32>
+void counts_down(int *out, const int *in, int n)
+{
+    for (int i = n - 1; i >= 0; i--)
+        out[i] += in[i];
+}
+
 // Floats are never added in another order.
 // CHECK: define .*@float_sum
 // CHECK-NOT: x float>
