@@ -6,6 +6,7 @@
 enum { MAX_DEPTH = 4, MAX_SUBSTITUTION_DEPTH = 3 };
 
 static bool is_arithmetic(Opcode op) { return op >= OP_ADD && op <= OP_SLE; }
+static bool is_computed(Opcode op) { return is_arithmetic(op) || (op >= OP_TRUNC && op <= OP_SEXT); }
 
 /* The one or two values that a comparison relates: its operands, or those of the operation that it tests. */
 static bool find_related(const Function *fn, NodeId test, NodeId *related)
@@ -33,7 +34,7 @@ static unsigned find_mentions(const Function *fn, NodeId id, const NodeId *relat
 {
     unsigned found = (id == related[0]) | (id == related[1]) << 1;
     Opcode op = node_op(fn, id);
-    if (!found && depth < MAX_DEPTH && (is_arithmetic(op) || op == OP_ZEXT || op == OP_SEXT))
+    if (!found && depth < MAX_DEPTH && is_computed(op))
         for (uint32_t i = 0; i < operand_count(fn, id); i++)
             found |= find_mentions(fn, operand(fn, id, i), related, depth + 1);
     return found;
@@ -72,7 +73,7 @@ static NodeId substitute(Function *fn, NodeId id, NodeId from, NodeId to, unsign
     if (id == from)
         return to;
     Opcode op = node_op(fn, id);
-    if (depth == MAX_SUBSTITUTION_DEPTH || is_pinned(fn, id) || (!is_arithmetic(op) && (op < OP_TRUNC || op > OP_SEXT)))
+    if (depth == MAX_SUBSTITUTION_DEPTH || is_pinned(fn, id) || !is_computed(op))
         return id;
     NodeId operands[MAX_OPERANDS];
     bool is_changed = false;
@@ -81,6 +82,25 @@ static NodeId substitute(Function *fn, NodeId id, NodeId from, NodeId to, unsign
         is_changed |= operands[i] != operand(fn, id, i);
     }
     return is_changed ? build_node(fn, shape_of(fn, id), operands, operand_count(fn, id)) : id;
+}
+
+/* The node without its flags, if it is then poison only when one of the two values is. Otherwise NO_NODE. */
+static NodeId without_poison(Function *fn, NodeId id, const NodeId *values, unsigned depth)
+{
+    if (id == values[0] || id == values[1] || facts_of(fn, id).is_never_poison)
+        return id;
+    Opcode op = node_op(fn, id);
+    bool is_shift = op >= OP_SHL && op <= OP_ASHR;
+    if (depth == MAX_SUBSTITUTION_DEPTH || is_pinned(fn, id) || !is_computed(op) ||
+        (is_shift && facts_of(fn, operand(fn, id, 1)).unsigned_max >= lane_bits(node_type(fn, id))))
+        return NO_NODE;
+    NodeId operands[MAX_OPERANDS];
+    for (uint32_t i = 0; i < operand_count(fn, id); i++) {
+        operands[i] = without_poison(fn, operand(fn, id, i), values, depth + 1);
+        if (!operands[i])
+            return NO_NODE;
+    }
+    return build_unfolded(fn, (NodeShape){.op = op, .type = node_type(fn, id)}, operands, operand_count(fn, id));
 }
 
 /* Whether `other` has the value of `arm` wherever the test holds, or is poison there. */
@@ -93,6 +113,18 @@ static bool agrees_given(Function *fn, NodeId test, NodeId arm, NodeId other)
             return true;
     }
     return simplify_given(fn, other, &test, 1) == arm;
+}
+
+/* A form of `other` that can stand for both arms, or NO_NODE. */
+static NodeId find_common_arm(Function *fn, NodeId test, NodeId arm, NodeId other)
+{
+    if (!agrees_given(fn, test, arm, other))
+        return NO_NODE;
+    NodeId related[2];
+    if (!find_related(fn, test, related))
+        related[0] = related[1] = operand(fn, test, 0);
+    NodeId safe = without_poison(fn, other, related, 0);
+    return safe && (safe == other || agrees_given(fn, test, arm, safe)) ? safe : NO_NODE;
 }
 
 NodeId simplify_arms(Function *fn, NodeId id)
@@ -108,10 +140,10 @@ NodeId simplify_arms(Function *fn, NodeId id)
     RuleBook book = begin_trial(fn);
     NodeId result = NO_NODE;
     for (unsigned side = 0; side < 2 && !result; side++) {
-        NodeId holds = side ? build_not(fn, test) : test, other = arms[!side], simpler;
-        if (agrees_given(fn, holds, arms[side], other) && facts_of(fn, other).is_never_poison)
-            result = other;
-        else if (is_freed[side] && (simpler = simplify_given(fn, arms[side], &holds, 1)))
+        NodeId holds = side ? build_not(fn, test) : test, other = arms[!side];
+        result = find_common_arm(fn, holds, arms[side], other);
+        NodeId simpler = !result && is_freed[side] ? simplify_given(fn, arms[side], &holds, 1) : NO_NODE;
+        if (simpler)
             result = side ? build_select(fn, test, other, simpler) : build_select(fn, test, simpler, other);
     }
     end_trial(fn, book);

@@ -1,6 +1,7 @@
 /* Merges two tests of one value anywhere in a chain of ands, or of ors. The reasoning is all in ranges.rules and
  * fields.rules: each test is rewritten into the one form that those merge, so that they need no rule for each pair of
  * spellings. This file finds the pairs, and keeps poison where `&&` and `||` kept it. Looks at a bounded chain. */
+#include "analysis/address.h"
 #include "analysis/transfer.h"
 #include "combine/engine.h"
 
@@ -88,6 +89,15 @@ static NodeId subject_of(const Function *fn, NodeId test)
     return id;
 }
 
+static bool are_adjacent_loads(const Function *fn, NodeId first, NodeId second)
+{
+    if (node_op(fn, first) != OP_LOAD || node_op(fn, second) != OP_LOAD || !has_one_use(fn, first) || !has_one_use(fn, second))
+        return false;
+    Address one = decompose_address(fn, operand(fn, first, 0)), other = decompose_address(fn, operand(fn, second, 0));
+    uint64_t distance = (uint64_t)one.offset - (uint64_t)other.offset, size = type_bytes(node_type(fn, first));
+    return have_same_variable_part(&one, &other) && (distance == size || -distance == size);
+}
+
 static NodeId build_join(Function *fn, Opcode op, NodeId left, NodeId right)
 {
     return build_unfolded(fn, (NodeShape){.op = op, .type = node_type(fn, left)}, (NodeId[]){left, right}, 2);
@@ -165,7 +175,7 @@ NodeId merge_tests(Function *fn, NodeId id)
     /* Pairs on one side were tried when that side was visited. */
     for (unsigned second = middle; second < chain.count; second++) {
         for (unsigned first = middle; subjects[second] && first-- > 0;) {
-            bool is_pair = subjects[first] == subjects[second];
+            bool is_pair = subjects[first] == subjects[second] || are_adjacent_loads(fn, subjects[first], subjects[second]);
             NodeId merged = is_pair ? merge_pair(fn, op, chain.tests[first], chain.tests[second]) : NO_NODE;
             if (merged)
                 return rebuild_chain(fn, &chain, first, second, merged);

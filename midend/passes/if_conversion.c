@@ -62,16 +62,17 @@ static void discard(Function *fn, const NodeId *values, uint32_t count)
 
 static bool is_choice(Opcode op) { return op == OP_SELECT || op == OP_AND || op == OP_OR || op == OP_XOR; }
 
-/* Whether the rules would turn a new select of two `old` values into a cheap value that chooses nothing. The select is
- * used up. */
-static bool folds_within(Function *fn, NodeId select, const NodeId *old, NodeId condition, unsigned budget)
+/* What the rules would make of a new select of two `old` values, if that is cheap and chooses nothing; or NO_NODE. The
+ * select is used up. */
+static NodeId fold_within(Function *fn, NodeId select, const NodeId *old, NodeId condition, unsigned budget)
 {
     NodeId folded = foresee_rewrites(fn, select);
     bool still_chooses =
         node_type(fn, folded) == TYPE_I1 ? is_choice(node_op(fn, folded)) : node_op(fn, folded) == OP_SELECT;
-    bool is_cheap = !still_chooses && exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget;
+    if (!still_chooses && exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget)
+        return folded;
     delete_if_unused(fn, folded);
-    return is_cheap;
+    return NO_NODE;
 }
 
 static unsigned branch_budget(const Function *fn, NodeId branch)
@@ -101,10 +102,11 @@ static bool append_selects(Function *fn, NodeId branch, const Arm *arms, unsigne
         selects[i] = build_select(fn, condition, old[i][0], old[i][1]);
     unsigned loads = arms[0].cost + arms[1].cost;
     if (exclusive_cost(fn, selects, count, &old[0][0], 2 * count, condition, budget) + loads > budget) {
-        if (count != 1 || loads > 0 || !folds_within(fn, selects[0], old[0], condition, budget)) {
-            discard(fn, selects, count);
+        NodeId folded = count == 1 && loads == 0 ? fold_within(fn, selects[0], old[0], condition, budget) : NO_NODE;
+        discard(fn, folded ? &folded : selects, count);
+        if (!folded)
             return false;
-        }
+        /* The worklist does the folding again, for all to see. */
         selects[0] = build_select(fn, condition, old[0][0], old[0][1]);
     }
     uint32_t next = 0;
@@ -139,14 +141,6 @@ static bool convert_branch(Function *fn, BlockId block, unsigned budget)
     return true;
 }
 
-/* The second condition where the first takes that successor, and otherwise `decided`. */
-static NodeId join_conditions(Function *fn, const NodeId *conditions, uint32_t index, bool decided)
-{
-    NodeId constant = build_constant(fn, TYPE_I1, decided);
-    return build_select(fn, conditions[0], index == 0 ? conditions[1] : constant,
-                        index == 0 ? constant : conditions[1]);
-}
-
 /* `if (a) { if (b) X; else Y; } else Y;` tests `a && b` once, where that folds to less or branches are dear. */
 static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
 {
@@ -161,13 +155,14 @@ static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
     NodeId outer_branch = terminator(fn, block), inner_branch = terminator(fn, inner);
     NodeId old[2] = {operand(fn, outer_branch, 0), operand(fn, inner_branch, 0)};
     build_before(fn, outer_branch);
-    NodeId merged = join_conditions(fn, old, inner_index, shared_index == 0);
+    NodeId decided = build_constant(fn, TYPE_I1, shared_index == 0);
+    NodeId merged =
+        inner_index == 0 ? build_select(fn, old[0], old[1], decided) : build_select(fn, old[0], decided, old[1]);
     unsigned budget = fn->module->target->branch_cost;
-    if (!fn->module->target->has_waves || exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget) {
-        if (!folds_within(fn, merged, old, old[0], budget))
-            return false;
-        merged = join_conditions(fn, old, inner_index, shared_index == 0);
-    }
+    if (!fn->module->target->has_waves || exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget)
+        merged = fold_within(fn, merged, old, old[0], budget);
+    if (!merged)
+        return false;
     BlockId skipped = successor(fn, block, !inner_index);
     set_operand(fn, inner_branch, 0, merged);
     keep_only_successor(fn, block, inner_index);
