@@ -8,26 +8,36 @@ enum { MAX_DEPTH = 4, MAX_SUBSTITUTION_DEPTH = 3 };
 static bool is_arithmetic(Opcode op) { return op >= OP_ADD && op <= OP_SLE; }
 static bool is_computed(Opcode op) { return is_arithmetic(op) || (op >= OP_TRUNC && op <= OP_SEXT); }
 
-/* The one or two values that a comparison relates: its operands, or those of the operation that it tests. */
-static bool find_related(const Function *fn, NodeId test, NodeId *related)
+/* Whether the operation is tested against a constant or against one of its own operands. */
+static bool is_tested_operation(const Function *fn, NodeId value, NodeId other)
 {
-    if (!is_integer_comparison(node_op(fn, test)) || !is_integer(node_type(fn, operand(fn, test, 0))))
-        return false;
-    for (unsigned side = 0; side < 2; side++) {
-        NodeId value = operand(fn, test, side), other = operand(fn, test, !side);
-        Opcode op = node_op(fn, value);
-        bool is_opened = op == OP_AND || op == OP_OR || op == OP_UREM || op == OP_SREM;
-        if (is_opened && (is_constant(fn, other) || other == operand(fn, value, 0) || other == operand(fn, value, 1))) {
-            related[0] = operand(fn, value, 0);
-            related[1] = operand(fn, value, !is_constant(fn, operand(fn, value, 1)));
-            return node_op(fn, test) <= OP_NE;
-        }
-        related[side] = value;
-    }
-    return !is_constant(fn, related[0]) && !is_constant(fn, related[1]);
+    Opcode op = node_op(fn, value);
+    return (op == OP_AND || op == OP_OR || op == OP_UREM || op == OP_SREM) &&
+           (is_constant(fn, other) || other == operand(fn, value, 0) || other == operand(fn, value, 1));
 }
 
-bool is_relation(const Function *fn, NodeId test) { return find_related(fn, test, (NodeId[2]){0}); }
+/* What a comparison is about: its operands, or those of the operation that it tests. A constant is left out, and the
+ * other value then stands twice. Returns whether facts about single values miss some of what it says. */
+static bool find_related(const Function *fn, NodeId test, NodeId *related)
+{
+    NodeId owner = test;
+    for (unsigned side = 0; side < 2 && node_op(fn, test) <= OP_NE; side++)
+        if (is_tested_operation(fn, operand(fn, test, side), operand(fn, test, !side)))
+            owner = operand(fn, test, side);
+    for (unsigned side = 0; side < 2; side++) {
+        NodeId value = operand(fn, owner, is_constant(fn, operand(fn, owner, side)) ? !side : side);
+        bool is_wrapped = owner != test && (node_op(fn, value) == OP_XOR || node_op(fn, value) == OP_LSHR);
+        related[side] = is_wrapped ? operand(fn, value, 0) : value;
+    }
+    return related[0] != related[1] || (owner != test && node_op(fn, owner) != OP_AND);
+}
+
+static bool compares_integers(const Function *fn, NodeId test)
+{
+    return is_integer_comparison(node_op(fn, test)) && is_integer(node_type(fn, operand(fn, test, 0)));
+}
+
+bool is_relation(const Function *fn, NodeId test) { return compares_integers(fn, test) && find_related(fn, test, (NodeId[2]){0}); }
 
 /* A bit for each of the two values that the node is computed from, a few steps down. */
 static unsigned find_mentions(const Function *fn, NodeId id, const NodeId *related, unsigned depth)
@@ -49,18 +59,21 @@ static NodeId apply_consequences(Function *fn, NodeId value, NodeId condition)
 
 NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsigned count)
 {
+    Opcode op = node_op(fn, value);
+    bool may_need_two = op == OP_UREM || op == OP_SREM || is_integer_comparison(op);
     NodeId result = NO_NODE, previous = NO_NODE, related[2];
-    for (unsigned i = 0; i < count && !result && is_arithmetic(node_op(fn, value)); i++) {
+    for (unsigned i = 0; i < count && !result && is_arithmetic(op); i++) {
         NodeId test = relations[i];
-        if (test == value || lane_count(node_type(fn, test)) != lane_count(node_type(fn, value)) ||
-            !find_related(fn, test, related) || find_mentions(fn, value, related, 0) != 3)
+        if (test == value || !compares_integers(fn, test) || lane_count(node_type(fn, test)) != lane_count(node_type(fn, value)))
             continue;
-        result = apply_consequences(fn, value, test);
-        if (!result && previous) {
+        find_related(fn, test, related);
+        unsigned mentions = find_mentions(fn, value, related, 0);
+        result = mentions == 3 ? apply_consequences(fn, value, test) : NO_NODE;
+        if (!result && mentions && previous && may_need_two) {
             NodeShape both = {.op = OP_AND, .type = node_type(fn, test)};
             result = apply_consequences(fn, value, build_unfolded(fn, both, (NodeId[]){previous, test}, 2));
         }
-        previous = test;
+        previous = mentions ? test : previous;
     }
     return result == value ? NO_NODE : result;
 }
@@ -106,7 +119,7 @@ static NodeId without_poison(Function *fn, NodeId id, const NodeId *values, unsi
 /* Whether `other` has the value of `arm` wherever the test holds, or is poison there. */
 static bool agrees_given(Function *fn, NodeId test, NodeId arm, NodeId other)
 {
-    if (node_op(fn, test) == OP_EQ && is_integer(node_type(fn, operand(fn, test, 0)))) {
+    if (node_op(fn, test) == OP_EQ) {
         NodeId from = operand(fn, test, 0), to = operand(fn, test, 1);
         NodeId image = substitute(fn, other, from, to, 0);
         if (image == arm || image == substitute(fn, arm, from, to, 0))
@@ -121,8 +134,7 @@ static NodeId find_common_arm(Function *fn, NodeId test, NodeId arm, NodeId othe
     if (!agrees_given(fn, test, arm, other))
         return NO_NODE;
     NodeId related[2];
-    if (!find_related(fn, test, related))
-        related[0] = related[1] = operand(fn, test, 0);
+    find_related(fn, test, related);
     NodeId safe = without_poison(fn, other, related, 0);
     return safe && (safe == other || agrees_given(fn, test, arm, safe)) ? safe : NO_NODE;
 }
@@ -132,7 +144,7 @@ NodeId simplify_arms(Function *fn, NodeId id)
     if (node_op(fn, id) != OP_SELECT || !is_integer(node_type(fn, id)))
         return NO_NODE;
     NodeId test = operand(fn, id, 0), arms[2] = {operand(fn, id, 1), operand(fn, id, 2)};
-    if ((node_op(fn, test) != OP_EQ && node_op(fn, test) != OP_NE && !is_relation(fn, test)) ||
+    if (!compares_integers(fn, test) ||
         lane_count(node_type(fn, test)) != lane_count(node_type(fn, id)) ||
         (!is_arithmetic(node_op(fn, arms[0])) && !is_arithmetic(node_op(fn, arms[1]))))
         return NO_NODE;
@@ -141,6 +153,8 @@ NodeId simplify_arms(Function *fn, NodeId id)
     NodeId result = NO_NODE;
     for (unsigned side = 0; side < 2 && !result; side++) {
         NodeId holds = side ? build_not(fn, test) : test, other = arms[!side];
+        if (!compares_integers(fn, holds))
+            break;
         result = find_common_arm(fn, holds, arms[side], other);
         NodeId simpler = !result && is_freed[side] ? simplify_given(fn, arms[side], &holds, 1) : NO_NODE;
         if (simpler)
