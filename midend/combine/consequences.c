@@ -24,10 +24,12 @@ static bool find_related(const Function *fn, NodeId test, NodeId *related)
     for (unsigned side = 0; side < 2 && node_op(fn, test) <= OP_NE; side++)
         if (is_tested_operation(fn, operand(fn, test, side), operand(fn, test, !side)))
             owner = operand(fn, test, side);
+    if (owner != test && is_constant(fn, operand(fn, owner, 1)) && node_op(fn, operand(fn, owner, 0)) == OP_LSHR)
+        owner = operand(fn, owner, 0);
     for (unsigned side = 0; side < 2; side++) {
         NodeId value = operand(fn, owner, is_constant(fn, operand(fn, owner, side)) ? !side : side);
-        bool is_wrapped = owner != test && (node_op(fn, value) == OP_XOR || node_op(fn, value) == OP_LSHR);
-        related[side] = is_wrapped ? operand(fn, value, 0) : value;
+        bool is_inverted = owner != test && node_op(fn, value) == OP_XOR;
+        related[side] = is_inverted ? operand(fn, value, 0) : value;
     }
     return related[0] != related[1] || (owner != test && node_op(fn, owner) != OP_AND);
 }

@@ -60,16 +60,18 @@ static void discard(Function *fn, const NodeId *values, uint32_t count)
         delete_if_unused(fn, values[i]);
 }
 
-static bool is_choice(Opcode op) { return op == OP_SELECT || op == OP_AND || op == OP_OR || op == OP_XOR; }
-
-/* What the rules would make of a new select of two `old` values, if that is cheap and chooses nothing; or NO_NODE. The
- * select is used up. */
+/* What the rules would make of a new select of two `old` values, if that is cheap; or NO_NODE. The
+ * select is used up, and the result may lack a last widening. */
 static NodeId fold_within(Function *fn, NodeId select, const NodeId *old, NodeId condition, unsigned budget)
 {
     NodeId folded = foresee_rewrites(fn, select);
-    bool still_chooses =
-        node_type(fn, folded) == TYPE_I1 ? is_choice(node_op(fn, folded)) : node_op(fn, folded) == OP_SELECT;
-    if (!still_chooses && exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget)
+    /* Truth values are often chosen as numbers. Widening the one result is no dearer than widening the arms. */
+    if (node_op(fn, folded) == OP_ZEXT && !fn->nodes[folded].use_count) {
+        NodeId narrow = operand(fn, folded, 0);
+        delete_node(fn, folded);
+        folded = foresee_rewrites(fn, narrow);
+    }
+    if (exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget)
         return folded;
     delete_if_unused(fn, folded);
     return NO_NODE;
@@ -161,8 +163,12 @@ static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
     unsigned budget = fn->module->target->branch_cost;
     if (!fn->module->target->has_waves || exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget)
         merged = fold_within(fn, merged, old, old[0], budget);
-    if (!merged)
+    Opcode op = node_op(fn, merged);
+    bool has_folded = op != OP_SELECT && op != OP_AND && op != OP_OR && op != OP_XOR;
+    if (!merged || (!has_folded && !fn->module->target->has_waves)) {
+        discard(fn, &merged, merged != NO_NODE);
         return false;
+    }
     BlockId skipped = successor(fn, block, !inner_index);
     set_operand(fn, inner_branch, 0, merged);
     keep_only_successor(fn, block, inner_index);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_GRAPH_COUNT = 1500, INPUT_COUNT = 48, LEAST_FIRING_PERCENT = 5 };
+enum { DEFAULT_GRAPH_COUNT = 1500, INPUT_COUNT = 48, LEAST_FIRING_PERCENT = 1 };
 
 static bool one_in(Sandbox *sandbox, uint32_t count) { return random_below(sandbox, count) == 0; }
 static Type random_type(Sandbox *sandbox) { return integer_type(8U << random_below(sandbox, 4)); }

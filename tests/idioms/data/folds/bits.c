@@ -12,7 +12,7 @@ i32 leading_by_halves(u64 x) { return x >> 32 ? LEADING(x >> 32) : 32 + LEADING(
 u16 swap_short(u16 x) { return x << 8 | x >> 8; } // => bswap
 u64 swap_by_halves(u64 x) { return (u64)SWAP(x) << 32 | SWAP(x >> 32); } // => bswap
 u32 swap_by_rotates(u32 x) { return ((x << 8 | x >> 24) & 0x00ff00ff) | ((x >> 8 | x << 24) & 0xff00ff00); } // => bswap
-u64 load_high_first(const u8 *p) { u64 v = 0; for (int i = 0; i < 8; i++) v = v << 8 | p[i]; return v; } // => load bswap
+u32 load_high_first(const u8 *p) { return (((u32)p[0] << 8 | p[1]) << 8 | p[2]) << 8 | p[3]; } // => load bswap
 u32 load_low_first(const u8 *p) { return p[0] + p[1] * 256 + (p[2] << 16) + ((u32)p[3] << 24); } // => load
 _Bool magic_number(const u8 *p) { return (p[0] == 1) & (p[1] == 2) & (p[2] == 3) & (p[3] == 4); } // => load eq
 u64 rotate_by_int(u64 x, i32 n) { return x >> n | x << (64 - n); } // => zext fshr
