@@ -60,17 +60,39 @@ static void discard(Function *fn, const NodeId *values, uint32_t count)
         delete_if_unused(fn, values[i]);
 }
 
+/* Truth values are often chosen as numbers. Choosing first and widening after lets the tests meet. */
+static NodeId build_choice(Function *fn, NodeId condition, const NodeId *arms)
+{
+    Type type = node_type(fn, arms[0]);
+    NodeId truths[2];
+    for (unsigned i = 0; i < 2; i++) {
+        bool is_widened = node_op(fn, arms[i]) == OP_ZEXT && node_type(fn, operand(fn, arms[i], 0)) == TYPE_I1;
+        bool is_bit = is_constant_equal_to(fn, arms[i], 0) || is_constant_equal_to(fn, arms[i], 1);
+        if (!is_widened && (!is_bit || node_op(fn, arms[!i]) != OP_ZEXT))
+            return build_select(fn, condition, arms[0], arms[1]);
+        truths[i] = is_widened ? operand(fn, arms[i], 0) : build_constant(fn, TYPE_I1, fn->nodes[arms[i]].immediate);
+    }
+    return build_cast(fn, OP_ZEXT, type, build_select(fn, condition, truths[0], truths[1]));
+}
+
+static bool is_choice(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    return op == OP_SELECT || (node_type(fn, id) == TYPE_I1 && op >= OP_AND && op <= OP_XOR);
+}
+
 /* What the rules would make of a new select of two `old` values, if that is cheap; or NO_NODE. The
  * select is used up, and the result may lack a last widening. */
 static NodeId fold_within(Function *fn, NodeId select, const NodeId *old, NodeId condition, unsigned budget)
 {
-    NodeId folded = foresee_rewrites(fn, select);
-    /* Truth values are often chosen as numbers. Widening the one result is no dearer than widening the arms. */
-    if (node_op(fn, folded) == OP_ZEXT && !fn->nodes[folded].use_count) {
-        NodeId narrow = operand(fn, folded, 0);
-        delete_node(fn, folded);
-        folded = foresee_rewrites(fn, narrow);
+    if (node_op(fn, select) == OP_ZEXT && !fn->nodes[select].use_count) {
+        NodeId widened = select;
+        select = operand(fn, widened, 0);
+        delete_node(fn, widened);
     }
+    NodeId folded = foresee_rewrites(fn, select);
+    /* If no choice is left, the test goes along with the branch. */
+    budget *= is_choice(fn, folded) ? 1 : 2;
     if (exclusive_cost(fn, &folded, 1, old, 2, condition, budget) <= budget)
         return folded;
     delete_if_unused(fn, folded);
@@ -101,7 +123,7 @@ static bool append_selects(Function *fn, NodeId branch, const Arm *arms, unsigne
     }
     build_before(fn, branch);
     for (uint32_t i = 0; i < count; i++)
-        selects[i] = build_select(fn, condition, old[i][0], old[i][1]);
+        selects[i] = build_choice(fn, condition, old[i]);
     unsigned loads = arms[0].cost + arms[1].cost;
     if (exclusive_cost(fn, selects, count, &old[0][0], 2 * count, condition, budget) + loads > budget) {
         NodeId folded = count == 1 && loads == 0 ? fold_within(fn, selects[0], old[0], condition, budget) : NO_NODE;
@@ -109,7 +131,7 @@ static bool append_selects(Function *fn, NodeId branch, const Arm *arms, unsigne
         if (!folded)
             return false;
         /* The worklist does the folding again, for all to see. */
-        selects[0] = build_select(fn, condition, old[0][0], old[0][1]);
+        selects[0] = build_choice(fn, condition, old[0]);
     }
     uint32_t next = 0;
     FOR_EACH_PHI (fn, arms[0].end.block, phi)
@@ -163,9 +185,7 @@ static bool merge_conditions(Function *fn, BlockId block, uint32_t inner_index)
     unsigned budget = fn->module->target->branch_cost;
     if (!fn->module->target->has_waves || exclusive_cost(fn, &merged, 1, old, 2, old[0], budget) > budget)
         merged = fold_within(fn, merged, old, old[0], budget);
-    Opcode op = node_op(fn, merged);
-    bool has_folded = op != OP_SELECT && op != OP_AND && op != OP_OR && op != OP_XOR;
-    if (!merged || (!has_folded && !fn->module->target->has_waves)) {
+    if (!merged || (is_choice(fn, merged) && !fn->module->target->has_waves)) {
         discard(fn, &merged, merged != NO_NODE);
         return false;
     }

@@ -20,3 +20,5 @@ u32 floored_difference(u32 x, u32 y) { return MAX(x, y) - y; } // => usub.sat
 u32 capped_sum(u32 x, u32 y) { u32 s = x + y; return s < x ? -1 : s; } // => uadd.sat
 _Bool wide_sum_overflows(i32 x, i32 y) { i64 s = (i64)x + y; return s != (i32)s; } // => sadd.with.overflow
 _Bool wide_product_overflows(u32 x, u32 y) { return (u64)x * y >> 32; } // => umul.with.overflow
+i32 named_difference(i32 x, i32 y) { i32 d = x - y; return d > 0 ? d : -d; } // => sub abs
+u32 narrow_bound(u16 x) { return MIN(x, 255); } // => umin zext
