@@ -48,6 +48,40 @@ uint64_t part_size(const InitialPart *part)
     return is_cut ? part->value->type->size : part->type->size;
 }
 
+typedef List(InitialPart) Parts;
+
+static void add_null_pointers(Sema *sema, Parts *parts, CType *type, uint64_t offset)
+{
+    if (!holds_short_pointer(type))
+        return;
+    if (type->kind == C_POINTER) {
+        Expression *null = convert(sema, integer_constant(sema, basic_type(sema, C_INT), 0, NO_POSITION), type);
+        list_push(sema->arena, parts, (InitialPart){.offset = offset, .type = type, .value = null});
+    }
+    for (uint64_t i = 0; type->kind == C_ARRAY && i < type->length; i++)
+        add_null_pointers(sema, parts, type->base, offset + i * type->base->size);
+    for (uint32_t i = 0; is_record(type) && i < (type->kind == C_UNION ? 1 : type->tag->member_count); i++)
+        add_null_pointers(sema, parts, type->tag->members[i].type, offset + type->tag->members[i].offset);
+}
+
+const Initialiser *with_null_pointers(Lowering *lowering, CType *type, const Initialiser *initialiser)
+{
+    Sema *sema = lowering->sema;
+    if (!holds_short_pointer(type))
+        return initialiser;
+    Parts parts = {0};
+    add_null_pointers(sema, &parts, type, 0);
+    for (uint32_t i = 0; initialiser && i < initialiser->part_count; i++) {
+        InitialPart part = initialiser->parts[i];
+        list_push(sema->arena, &parts, part);
+        if (!part.value)
+            add_null_pointers(sema, &parts, part.type, part.offset);
+    }
+    return arena_copy(sema->arena,
+                      &(Initialiser){.parts = parts.items, .part_count = parts.count, .has_overrides = true},
+                      sizeof(Initialiser));
+}
+
 static int compare_runs(const void *left, const void *right)
 {
     const Run *a = left, *b = right;
@@ -125,7 +159,7 @@ static void write_part(Image *image, const InitialPart *part, uint32_t index)
         run->pointer_sizes[part->offset - run->offset] = (uint8_t)size;
         *table_slot(image->lowering->scratch, &image->pointers, part->offset) = index;
     } else {
-        memcpy(bytes, &(SignedWide){address.offset}, size);
+        memcpy(bytes, &(SignedWide){holds_short_pointer(part->type) && !address.offset ? -1 : address.offset}, size);
     }
 }
 

@@ -120,6 +120,9 @@ bool require_features(Lowering *lowering, FeatureSet features, const char *what,
 /* ---- data.c ---- */
 
 SymbolId string_symbol(Lowering *lowering, const Expression *string);
+/* The same, with a part for each null pointer that zero bytes would not give. `initialiser` and the result may be NULL.
+ */
+const Initialiser *with_null_pointers(Lowering *lowering, CType *type, const Initialiser *initialiser);
 void set_initial_data(Lowering *lowering, SymbolId symbol, const Initialiser *initialiser);
 /* The bytes that a part covers. */
 uint64_t part_size(const InitialPart *part);

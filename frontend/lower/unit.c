@@ -224,6 +224,13 @@ static void define_alias(Lowering *lowering, const Entity *entity)
     symbol_at(lowering->module, target)->flags |= SYMBOL_USED;
 }
 
+static void define_object(Lowering *lowering, const Entity *object)
+{
+    const Initialiser *initialiser = with_null_pointers(lowering, object->type, object->initialiser);
+    if (initialiser && !(object->attributes->flags & ATTRIBUTE_UNINITIALISED))
+        set_initial_data(lowering, object->number, initialiser);
+}
+
 static bool is_root(const Lowering *lowering, const Entity *entity)
 {
     uint32_t flags = entity->attributes->flags;
@@ -250,8 +257,8 @@ void lower_unit(Sema *sema, Arena *scratch, BodyReader *read_body, void *context
             define_alias(&lowering, entity);
         else if (entity->kind == ENTITY_FUNCTION)
             lower_function(&lowering, entity);
-        else if (entity->initialiser)
-            set_initial_data(&lowering, entity->number, entity->initialiser);
+        else
+            define_object(&lowering, entity);
         Symbol *symbol = symbol_at(lowering.module, entity->number);
         if (symbol->body && set_function_aside(lowering.module, symbol->name, error_count)) {
             destroy_function(symbol->body);

@@ -40,6 +40,7 @@ static void index_names(Sema *sema, Tag *tag, const Member *member, uint32_t ind
 
 static void note_contents(Tag *tag, const CType *type)
 {
+    tag->has_short_pointer |= holds_short_pointer(type);
     tag->has_character_array |= holds_character_array(type);
     while (type->kind == C_ARRAY)
         type = type->base;

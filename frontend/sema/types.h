@@ -68,7 +68,7 @@ typedef struct {
     Member *members;
     uint32_t member_count;
     Table member_index; /* from a name to 1 + the index of the member that has it, or that holds it anonymously */
-    bool is_defined, is_transparent, has_const_member, has_volatile_member, has_character_array;
+    bool is_defined, is_transparent, has_const_member, has_volatile_member, has_character_array, has_short_pointer;
 } Tag;
 
 typedef struct {
@@ -159,6 +159,14 @@ static inline bool holds_character_array(const CType *type)
 {
     return type->kind == C_ARRAY ? type->base->size == 1 && type->size >= 8
                                  : is_record(type) && type->tag->has_character_array;
+}
+
+/* A short pointer's null is all ones, since zero is an address in its space. */
+static inline bool holds_short_pointer(const CType *type)
+{
+    while (type->kind == C_ARRAY)
+        type = type->base;
+    return is_record(type) ? type->tag->has_short_pointer : type->kind == C_POINTER && type->size < 8;
 }
 
 static inline CType *innermost_type(CType *type)
