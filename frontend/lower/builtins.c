@@ -177,8 +177,8 @@ static NodeId test_overflow(Function *fn, Opcode op, bool is_signed, NodeId left
 static NodeId lower_overflow(Lowering *lowering, const Expression *call)
 {
     Function *fn = lowering->fn;
-    const CType *types[] = {call->arguments[0]->type, call->arguments[1]->type, call->arguments[2]->type},
-                *result_type = types[2];
+    const CType *types[] = {call->arguments[0]->type, call->arguments[1]->type, call->arguments[2]->type};
+    const CType *result_type = types[2];
     Opcode op = call->detail;
     bool is_signed =
         is_signed_ctype(types[0]) || is_signed_ctype(types[1]) || (op == OP_SUB && is_signed_ctype(result_type));
@@ -191,11 +191,10 @@ static NodeId lower_overflow(Lowering *lowering, const Expression *call)
                      "an overflow test that mixes 'unsigned __int128' with signed types is not supported");
     NodeId left = build_resize(fn, integer_type(width), argument_value(lowering, call, 0), is_signed_ctype(types[0]));
     NodeId right = build_resize(fn, integer_type(width), argument_value(lowering, call, 1), is_signed_ctype(types[1]));
-    NodeId wide = build_binary(fn, op, left, right),
-           narrow = build_resize(fn, ir_type(lowering, result_type), wide, false);
+    NodeId wide = build_binary(fn, op, left, right);
+    NodeId narrow = build_resize(fn, ir_type(lowering, result_type), wide, false);
     bool has_room =
-        value_bits(types[0]) * 2 <= width && value_bits(types[1]) * 2 <= width &&
-        (op == OP_ADD || is_signed == (op == OP_SUB) || is_signed_ctype(types[0]) || is_signed_ctype(types[1]));
+        value_bits(types[0]) * 2 <= width && value_bits(types[1]) * 2 <= width && (is_signed || op != OP_SUB);
     NodeId overflows = has_room ? build_constant(fn, TYPE_I1, 0) : test_overflow(fn, op, is_signed, left, right);
     if (width > value_bits(result_type)) {
         NodeId kept = build_resize(fn, integer_type(width), narrow, is_signed_ctype(result_type));

@@ -113,6 +113,9 @@ static inline void set_position(Lowering *lowering, SourcePosition position)
 SymbolId symbol_for(Lowering *lowering, Entity *entity);
 /* With its statements. */
 Body *body_of(Lowering *lowering, Entity *function);
+
+/* ---- features.c ---- */
+
 FeatureSet features_of(Lowering *lowering, const Entity *function);
 /* Reports that `what` needs a feature which the function being lowered lacks. Says whether all was well. */
 bool require_features(Lowering *lowering, FeatureSet features, const char *what, SourcePosition position);

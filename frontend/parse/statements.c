@@ -65,21 +65,19 @@ static Expression *parse_parenthesised_condition(Parser *parser)
 static void parse_if(Parser *parser)
 {
     Statement *end = new_label(parser);
-    do {
+    bool has_else = true;
+    while (has_else && is_at(parser, TOKEN_IF)) {
         SourcePosition position = advance(parser).position;
         Statement *otherwise = new_label(parser);
         add_jump(parser, STATEMENT_JUMP_UNLESS, parse_parenthesised_condition(parser), otherwise, position);
         parse_statement(parser);
-        bool has_else = is_at(parser, TOKEN_ELSE);
+        has_else = is_at(parser, TOKEN_ELSE);
         if (has_else)
             add_jump(parser, STATEMENT_JUMP, NULL, end, advance(parser).position);
         place_label(parser, otherwise);
-        if (has_else && !is_at(parser, TOKEN_IF))
-            parse_statement(parser);
-        else if (has_else)
-            continue;
-        break;
-    } while (true);
+    }
+    if (has_else)
+        parse_statement(parser);
     place_label(parser, end);
 }
 

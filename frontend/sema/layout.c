@@ -117,12 +117,6 @@ void lay_out_record(Sema *sema, CType *record, const Attributes *attributes, uin
     choose_units(sema, record);
 }
 
-const Member *find_member(const CType *record, Name name)
-{
-    uint32_t index = table_get(&record->tag->member_index, name);
-    return index ? &record->tag->members[index - 1] : NULL;
-}
-
 static void suggest_member(Sema *sema, const Tag *tag, Suggestion *suggestion)
 {
     for (uint32_t i = 0; i < tag->member_count; i++) {
@@ -141,12 +135,12 @@ const Member *require_member(Sema *sema, const CType *record, Name name, SourceP
              text_of(sema, name));
     if (!record->is_complete)
         fail(sema, position, "member access into incomplete type '%s'", spell(sema, record));
-    const Member *member = find_member(record, name);
-    if (!member) {
+    uint32_t index = table_get(&record->tag->member_index, name);
+    if (!index) {
         Suggestion suggestion = {.wanted = text_of(sema, name)};
         suggest_member(sema, record->tag, &suggestion);
         fail(sema, position, "no member named '%s' in '%s'%s", suggestion.wanted, spell(sema, record->plain),
              suggestion_text(sema, &suggestion));
     }
-    return member;
+    return &record->tag->members[index - 1];
 }

@@ -13,7 +13,7 @@ static _Noreturn void fail_operands(Sema *sema, const Binary *binary)
          spell(sema, binary->left->type->plain), spell(sema, binary->right->type->plain));
 }
 
-CType *mask_type(Sema *sema, const CType *vector)
+static CType *mask_type(Sema *sema, const CType *vector)
 {
     return vector_of(&sema->types, integer_of_size(&sema->types, vector->base->size, true), vector->length);
 }

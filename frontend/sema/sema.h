@@ -132,8 +132,7 @@ uint32_t alignment_of_entity(const Entity *entity);
 
 /* Places the members of a structure or union, and completes its type. `packing` is #pragma pack's limit, or 0. */
 void lay_out_record(Sema *sema, CType *record, const Attributes *attributes, uint32_t packing);
-/* The member with that name, or the anonymous member that holds it, or NULL. */
-const Member *find_member(const CType *record, Name name);
+/* The member with that name, or the anonymous member that holds it. */
 const Member *require_member(Sema *sema, const CType *record, Name name, SourcePosition position);
 
 /* ---- constants.c ---- */
@@ -191,7 +190,6 @@ Expression *make_comma(Sema *sema, Expression *first, Expression *second);
 /* `if_true` is NULL for GNU C's `a ?: b`. */
 Expression *make_conditional(Sema *sema, Expression *condition, Expression *if_true, Expression *if_false,
                              SourcePosition position);
-CType *mask_type(Sema *sema, const CType *vector);
 
 /* ---- objects.c ---- */
 
