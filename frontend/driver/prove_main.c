@@ -18,6 +18,7 @@ static const char usage[] =
     "  --target=NAME    read the files as rules for this target\n"
     "  --no-solver      only test, even if z3 is on the PATH\n"
     "  --cache=FOLDER   keep z3's answers here (default: $MCC_PROOF_CACHE, or proofs/ beside this program)\n"
+    "  --test-only=NAME do not ask z3 about the rules of this name; may be repeated\n"
     "  --effort=N       let z3 work N times as long on each question\n"
     "  --queries=FOLDER leave the queries that z3 gives up on here\n"
     "  -j, --jobs=N     use N threads (default: one for each processor)\n"
@@ -31,6 +32,7 @@ enum { STATUS_FAILED = 1, STATUS_BAD_INPUT = 2 };
 typedef struct {
     ProofOptions options;
     const char *name_filter;
+    List(const char *) hard_names;
     const Target *target;
     bool is_verbose;
     Arena arena;
@@ -56,23 +58,20 @@ static unsigned read_count(const char *text)
 
 static void read_options(Job *job, int count, char **arguments)
 {
-    static const struct option options[] = {{"rule", required_argument, NULL, 'r'},
-                                            {"target", required_argument, NULL, 't'},
-                                            {"no-solver", no_argument, NULL, 'n'},
-                                            {"cache", required_argument, NULL, 'c'},
-                                            {"queries", required_argument, NULL, 'q'},
-                                            {"jobs", required_argument, NULL, 'j'},
-                                            {"effort", required_argument, NULL, 'e'},
-                                            {"verbose", no_argument, NULL, 'v'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'V'},
-                                            {0}};
+    static const struct option options[] = {
+        {"rule", required_argument, NULL, 'r'},      {"target", required_argument, NULL, 't'},
+        {"no-solver", no_argument, NULL, 'n'},       {"cache", required_argument, NULL, 'c'},
+        {"queries", required_argument, NULL, 'q'},   {"jobs", required_argument, NULL, 'j'},
+        {"test-only", required_argument, NULL, 'o'}, {"effort", required_argument, NULL, 'e'},
+        {"verbose", no_argument, NULL, 'v'},         {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},         {0}};
     for (int letter; (letter = getopt_long(count, arguments, "j:vh", options, NULL)) != -1;) {
         switch (letter) {
         case 'r': job->name_filter = optarg; break;
         case 'n': job->options.uses_solver = false; break;
         case 'c': job->options.cache_folder = optarg; break;
         case 'q': job->options.query_folder = optarg; break;
+        case 'o': list_push(&job->arena, &job->hard_names, optarg); break;
         case 'v': job->is_verbose = true; break;
         case 't':
             job->target = find_target(optarg);
@@ -90,8 +89,12 @@ static void read_options(Job *job, int count, char **arguments)
 
 static void add_rule(Job *job, const RuleSet *set, const Rule *rule)
 {
-    if (strstr(rule_text(set, rule->name), job->name_filter))
-        list_push(NULL, &job->checks, (RuleCheck){.set = set, .rule = rule});
+    RuleCheck check = {.set = set, .rule = rule};
+    const char *name = rule_text(set, rule->name);
+    for (uint32_t i = 0; i < job->hard_names.count; i++)
+        check.skips_solver |= strcmp(name, job->hard_names.items[i]) == 0;
+    if (strstr(name, job->name_filter))
+        list_push(NULL, &job->checks, check);
 }
 
 static bool ends_with(const char *text, const char *ending)

@@ -140,9 +140,7 @@ static Expression is_free_nan(Formula *formula, Expression id)
     if (form.op == PRIMITIVE_SELECT)
         return make_select(formula, form.operands[0], is_free_nan(formula, form.operands[1]),
                            is_free_nan(formula, form.operands[2]));
-    bool flips_sign =
-        form.op == PRIMITIVE_XOR && form.operands[1] == make_constant(formula, (Wide)1 << (form.width - 1), form.width);
-    return flips_sign ? is_free_nan(formula, form.operands[0]) : FALSE_EXPRESSION;
+    return is_sign_flip(formula, id) ? is_free_nan(formula, form.operands[0]) : FALSE_EXPRESSION;
 }
 
 static void add_fault(Statement *statement, Fault fault)
@@ -168,11 +166,16 @@ static void compare_lane(Statement *statement, unsigned lane, unsigned thread)
                           make_and(formula, is_free_nan(formula, expected.value), is_nan(formula, actual.value)));
     if (definition_at(set, root->operation)->primitive == PRIMITIVE_FREEZE)
         is_same = make_or(formula, is_same, term_lane(meaning, term_operand(set, root, 0), lane, thread).poison);
-    Expression differs = make_or(formula, actual.poison == expected.poison ? FALSE_EXPRESSION : actual.poison,
-                                 make_not(formula, is_same));
-    add_fault(statement,
-              (Fault){FAULT_VALUE, lane, thread, make_and(formula, make_not(formula, expected.poison), differs),
-                      expected.value, actual.value, actual.poison});
+    Expression counts = make_not(formula, expected.poison), differs = make_not(formula, is_same);
+    Expression spoils = actual.poison == expected.poison ? FALSE_EXPRESSION : actual.poison;
+    Fault fault = {
+        FAULT_VALUE, lane,           thread,       make_and(formula, counts, make_or(formula, spoils, differs)),
+        {0},         expected.value, actual.value, actual.poison};
+    if (spoils != FALSE_EXPRESSION && differs != FALSE_EXPRESSION) {
+        fault.halves[0] = make_and(formula, counts, differs);
+        fault.halves[1] = make_and(formula, counts, spoils);
+    }
+    add_fault(statement, fault);
 }
 
 /* Whatever is done by the nodes at and below a term, apart from their values. */

@@ -14,6 +14,7 @@ typedef struct {
     FaultKind kind;
     unsigned lane, thread;
     Expression happens;
+    Expression halves[2]; /* if set, it happens when either does: the bits differ, or the result is poison */
     Expression expected, actual, is_poison; /* of a FAULT_VALUE, for the report */
 } Fault;
 

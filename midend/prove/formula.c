@@ -95,6 +95,23 @@ static Expression tabulate(Formula *formula, Form form, unsigned index)
     return make_select(formula, condition, if_true, tabulate(formula, form, index + 1));
 }
 
+bool is_sign_flip(const Formula *formula, Expression id)
+{
+    const Form *form = form_at(formula, id);
+    return form->op == PRIMITIVE_XOR && equals(formula, form->operands[1], (Wide)1 << (form->width - 1));
+}
+
+/* Rounding to nearest is symmetric, so an operand's sign passes to the product or quotient (IEEE 754, 6.3). */
+static Expression move_sign_outward(Formula *formula, Form form)
+{
+    for (unsigned i = 0; i < 2 && equals(formula, form.operands[2], ROUND_NEAREST); i++)
+        if (is_sign_flip(formula, form.operands[i])) {
+            form.operands[i] = form_at(formula, form.operands[i])->operands[0];
+            return make_with(formula, PRIMITIVE_XOR, make_form(formula, form), (Wide)1 << (form.width - 1));
+        }
+    return NO_EXPRESSION;
+}
+
 static Expression simplify(Formula *formula, const Form *form)
 {
     Expression a = form->operands[0], b = form->operands[1], c = form->operands[2];
@@ -116,6 +133,8 @@ static Expression simplify(Formula *formula, const Form *form)
     case PRIMITIVE_SHL:
     case PRIMITIVE_LSHR:
     case PRIMITIVE_ASHR: return equals(formula, b, 0) ? a : NO_EXPRESSION;
+    case PRIMITIVE_FLOAT_MUL:
+    case PRIMITIVE_FLOAT_DIV: return move_sign_outward(formula, *form);
     case PRIMITIVE_UREM: {
         Wide divisor = is_known(formula, b) ? form_at(formula, b)->value : 0;
         return divisor && !(divisor & (divisor - 1)) ? make_with(formula, PRIMITIVE_AND, a, divisor - 1)

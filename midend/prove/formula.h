@@ -54,6 +54,7 @@ static inline bool is_known(const Formula *formula, Expression id) { return form
 static inline bool can_round(unsigned op) { return op >= PRIMITIVE_FLOAT_ADD && op <= PRIMITIVE_FLOAT_FROM_UNSIGNED; }
 
 bool is_commutative_form(unsigned op);
+bool is_sign_flip(const Formula *formula, Expression id);
 
 Expression make_constant(Formula *formula, Wide value, unsigned width);
 Expression make_unknown(Formula *formula, Unknown unknown, unsigned width);

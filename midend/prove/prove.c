@@ -85,6 +85,26 @@ static Answer look_for_fault(const Checker *checker, const Obligation *obligatio
     return answer;
 }
 
+/* The bits and the poison of a result may each yield to a different encoding. */
+static Answer solve_by_halves(const Checker *checker, const Obligation *whole, Method methods[2])
+{
+    Answer answer = ANSWER_NO;
+    for (unsigned i = 0; i < 2 && answer == ANSWER_NO; i++) {
+        Fault fault = *whole->fault;
+        fault.happens = fault.halves[i];
+        Obligation half = {whole->instance, whole->claim, &fault, ask_about_fault(whole->claim, &fault, false), false};
+        answer = look_for_fault(&(Checker){checker->check, checker->solver, checker->arena, &methods[i]}, &half, 0);
+    }
+    return answer;
+}
+
+static Answer solve(const Checker *checker, const Obligation *obligation, Method half_methods[2])
+{
+    bool has_halves = obligation->fault->halves[0];
+    Answer answer = has_halves && half_methods[0] ? ANSWER_UNKNOWN : look_for_fault(checker, obligation, 0);
+    return answer == ANSWER_UNKNOWN && has_halves ? solve_by_halves(checker, obligation, half_methods) : answer;
+}
+
 static bool passes_tests(const Checker *checker, const Agenda *agenda, uint64_t budget)
 {
     enum { MIN_SAMPLES = 100 };
@@ -143,9 +163,10 @@ static void check_rule(const Checker *checker)
         return;
     /* The widest instance is the hardest. If it defeats the solver, no more work is wasted on the rule; if not, the
      * method that won is likely to win again. */
+    Method half_methods[2] = {NO_METHOD, NO_METHOD};
     for (uint32_t i = real.obligations.count; i-- > 0;) {
         Obligation *obligation = &real.obligations.items[i];
-        Answer answer = obligation->is_settled ? ANSWER_NO : look_for_fault(checker, obligation, 0);
+        Answer answer = obligation->is_settled ? ANSWER_NO : solve(checker, obligation, half_methods);
         obligation->is_settled = answer == ANSWER_NO;
         if (answer == ANSWER_UNKNOWN && passes_tests(checker, &real, UNPROVED_BUDGET)) {
             begin_report(check, "note");
@@ -186,8 +207,9 @@ static void *do_work(void *argument)
         Arena scratch = arena;
         double start = seconds_now();
         solver.has_broken = false;
-        check_rule(
-            &(Checker){&work->checks[i], work->options->uses_solver ? &solver : NULL, &scratch, &(Method){NO_METHOD}});
+        check_rule(&(Checker){&work->checks[i],
+                              work->options->uses_solver && !work->checks[i].skips_solver ? &solver : NULL, &scratch,
+                              &(Method){NO_METHOD}});
         work->checks[i].seconds = seconds_now() - start;
     }
     stop_solver(&solver);

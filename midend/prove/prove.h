@@ -9,6 +9,7 @@ typedef enum { VERDICT_PROVED, VERDICT_TESTED, VERDICT_FAILED, VERDICT_COUNT } V
 typedef struct {
     const RuleSet *set;
     const Rule *rule;
+    bool skips_solver; /* it is known to be too hard */
     Verdict verdict;
     /* Lines that start with the rule's file and line: the counterexample, or how far the solver got. It is empty for
      * a rule that was proved, or tested with no solver. The caller frees it. */
@@ -25,5 +26,5 @@ typedef struct {
 } ProofOptions;
 
 bool is_solver_installed(void);
-/* Fills in the rest of each check, given its `set` and `rule`. */
+/* Fills in the rest of each check, given its `set`, `rule` and `skips_solver`. */
 void check_rules(RuleCheck *checks, size_t count, const ProofOptions *options);

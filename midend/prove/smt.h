@@ -10,6 +10,7 @@ void write_in_bit_vectors(Output *out, const Question *question);
 typedef enum {
     SPELL_ARITHMETIC, /* products and quotients are exact, and bitwise operations loose */
     SPELL_POSITIONS,  /* products are loose, and bits are described one by one */
+    SPELL_BOTH,       /* positions, with some bounds and with equal operands giving equal results; this is slower */
     SPELL_INDICES,    /* only lane numbers and the like are described; all other operations are unknown functions */
 } Spelling;
 
@@ -23,6 +24,7 @@ typedef struct {
     Expression id; /* the one being written */
     const Form *form;
     void (*write_number)(Output *out, Wide value, unsigned width);
+    Spelling spelling;
     bool is_signed;       /* products are better spelt as signed */
     const bool *is_data;  /* by Expression, with SPELL_INDICES; or NULL */
     const uint8_t *marks; /* from declare_positions, or NULL */

@@ -27,7 +27,7 @@ static void write_float(const SmtWriter *user, Expression id)
     SmtWriter writer = *user;
     point_at(&writer, id);
     const Form *form = writer.form, *mask = form_at(writer.question->formula, form->operands[1]);
-    bool flips = form->op == PRIMITIVE_XOR && mask->op == FORM_CONSTANT && mask->value == (Wide)1 << (form->width - 1);
+    bool flips = is_sign_flip(writer.question->formula, id);
     bool clears = form->op == PRIMITIVE_AND && mask->op == FORM_CONSTANT && mask->value == wide_mask(form->width - 1);
     if (can_round(form->op)) {
         write_smt(&writer, " f$v");

@@ -154,6 +154,20 @@ static void write_application(const SmtWriter *writer, bool is_swapped)
     write_smt(writer, ")");
 }
 
+static void declare_function(const SmtWriter *writer, Table *declared)
+{
+    const Form *form = writer->form;
+    uint64_t key =
+        pair_key(form->op << 8 | form->width, operand_width(writer, 0) << 8 | operand_width(writer, form->count - 1));
+    if ((*table_slot(writer->question->formula->arena, declared, key))++)
+        return;
+    write_smt(writer, "(declare-fun ");
+    write_function(writer);
+    for (unsigned k = 0; k < form->count; k++)
+        write_smt(writer, "%s %s", k ? "" : " (", operand_width(writer, k) == 1 ? "Bool" : "Int");
+    write_smt(writer, ") %s)\n", form->width == 1 ? "Bool" : "Int");
+}
+
 /* Data is whatever is computed from a variable, or from a constant that is no lane number. */
 static const bool *declare_data(SmtWriter *writer)
 {
@@ -168,17 +182,8 @@ static const bool *declare_data(SmtWriter *writer)
         is_data[writer->id] |= form->op >= PRIMITIVE_FOEQ && form->count > 0;
         for (unsigned k = 0; k < form->count; k++)
             is_data[writer->id] |= is_data[form->operands[k]];
-        if (!is_function_of_data(writer))
-            continue;
-        uint64_t key = pair_key(form->op << 8 | form->width,
-                                operand_width(writer, 0) << 8 | operand_width(writer, form->count - 1));
-        if ((*table_slot(formula->arena, &declared, key))++)
-            continue;
-        write_smt(writer, "(declare-fun ");
-        write_function(writer);
-        for (unsigned k = 0; k < form->count; k++)
-            write_smt(writer, "%s %s", k ? "" : " (", operand_width(writer, k) == 1 ? "Bool" : "Int");
-        write_smt(writer, ") %s)\n", form->width == 1 ? "Bool" : "Int");
+        if (is_function_of_data(writer))
+            declare_function(writer, &declared);
     }
     return is_data;
 }
@@ -259,6 +264,18 @@ static void constrain_scaling(const SmtWriter *writer)
         compare_multiples(writer, writer->question->forms.items[i]);
 }
 
+static const char *bound_of(unsigned op)
+{
+    switch (op) {
+    case PRIMITIVE_LSHR: return " (<= $v $a) (ite (= $b 0) (= $v $a) (<= (* 2 $v) $a))";
+    case PRIMITIVE_ASHR:
+        return " (ite (< s$a 0) (<= s$a s$v (- 1)) (<= 0 s$v s$a)) (or (= $b 0) (<= (* 2 s$v) s$a) (< s$a 0))";
+    case PRIMITIVE_UDIV: return " (or (= $b 0) (<= $v $a))";
+    case PRIMITIVE_UREM: return " (<= $v $a) (or (= $b 0) (< $v $b))";
+    default: return "";
+    }
+}
+
 static void constrain(const SmtWriter *writer)
 {
     const Form *form = writer->form;
@@ -276,14 +293,19 @@ static void constrain(const SmtWriter *writer)
     if (form->width == 1 || !is_loose(writer))
         return;
     write_smt(writer, "\n(<= 0 o$v $m)");
-    if (writer->marks)
+    if (writer->spelling == SPELL_BOTH && form->count > 0) {
+        write_smt(writer, " (= $v");
+        write_application(writer, false);
+        write_smt(writer, ")%s", bound_of(form->op));
+    }
+    if (writer->spelling == SPELL_POSITIONS)
         return;
     if (is_bitwise(form))
         write_smt(writer,
                   " (<= o$v $a) (<= o$v $b) (<= (- (+ $a $b) o$v) $m) (= (>= o$v $t) (and (>= $a $t) (>= $b $t)))"
                   " (= (>= (- (+ $a $b) o$v) $t) (or (>= $a $t) (>= $b $t)))"
                   " (= (>= (- (+ $a $b) o$v o$v) $t) (xor (>= $a $t) (>= $b $t)))");
-    if (form->op != PRIMITIVE_POPCOUNT)
+    if (form->op != PRIMITIVE_POPCOUNT || writer->marks)
         return;
     write_smt(writer, " (= (= o$v 0) (= $a 0)) (= (= o$v 1) (or");
     for (unsigned bit = 0; bit < form->width; bit++)
@@ -293,14 +315,17 @@ static void constrain(const SmtWriter *writer)
 
 void write_in_integers(Output *out, const Question *question, Spelling spelling)
 {
-    SmtWriter writer = {.out = out, .question = question, .write_number = write_number};
+    SmtWriter writer = {.out = out, .question = question, .write_number = write_number, .spelling = spelling};
+    Table declared = {0};
     write_text(out, "(declare-fun quotient (Int Int) Int)\n");
-    writer.marks = spelling == SPELL_POSITIONS ? declare_positions(&writer) : NULL;
+    writer.marks = spelling == SPELL_POSITIONS || spelling == SPELL_BOTH ? declare_positions(&writer) : NULL;
     writer.is_data = spelling == SPELL_INDICES ? declare_data(&writer) : NULL;
     for (uint32_t i = 0; i < question->forms.count; i++) {
         point_at(&writer, question->forms.items[i]);
         writer.is_signed |= is_signed_scaling(writer.form);
 
+        if (spelling == SPELL_BOTH && is_loose(&writer) && writer.form->count > 0)
+            declare_function(&writer, &declared);
         if (is_loose(&writer))
             write_smt(&writer, "(declare-const o$v %s)\n", writer.form->width == 1 ? "Bool" : "Int");
     }

@@ -9,6 +9,7 @@ enum {
     SYMBOLIC_LIMIT = 100000,
     NONLINEAR_BIT_LIMIT = 200000,
     INDEX_LIMIT = 300000,
+    COMBINED_LIMIT = 400000,
     FLOAT_LIMIT = 1500000,
     BIT_LIMIT = 2000000,
     MAX_PRODUCT_SIZE = 3 * 32 * 32,
@@ -50,9 +51,10 @@ static Traits traits_of(const Question *question)
 static unsigned limit_for(Method method, Traits traits)
 {
     switch (method) {
-    case METHOD_INDICES: return traits.picks_lanes ? INDEX_LIMIT : 0;
+    case METHOD_INDICES: return traits.picks_lanes || traits.has_floats ? INDEX_LIMIT : 0;
     case METHOD_REWRITING: return traits.is_nonlinear ? SYMBOLIC_LIMIT : 0;
     case METHOD_POSITIONS: return traits.shifts && !traits.has_floats ? SYMBOLIC_LIMIT : 0;
+    case METHOD_BOTH: return traits.shifts && !traits.has_floats ? COMBINED_LIMIT : 0;
     case METHOD_INTEGERS:
         if (traits.has_floats || (traits.shifts && !traits.is_nonlinear))
             return 0;
@@ -76,6 +78,10 @@ static const char *check_command(Method method)
 
 static Answer attempt(Solver *solver, const Question *question, Method method, Wide *values)
 {
+    static const Spelling spellings[METHOD_COUNT] = {[METHOD_INDICES] = SPELL_INDICES,
+                                                     [METHOD_POSITIONS] = SPELL_POSITIONS,
+                                                     [METHOD_INTEGERS] = SPELL_ARITHMETIC,
+                                                     [METHOD_BOTH] = SPELL_BOTH};
     Traits traits = traits_of(question);
     unsigned limit = limit_for(method, traits);
     if (!limit)
@@ -88,10 +94,7 @@ static Answer attempt(Solver *solver, const Question *question, Method method, W
     if (is_exact)
         write_in_bit_vectors(&query, question);
     else
-        write_in_integers(&query, question,
-                          method == METHOD_INDICES     ? SPELL_INDICES
-                          : method == METHOD_POSITIONS ? SPELL_POSITIONS
-                                                       : SPELL_ARITHMETIC);
+        write_in_integers(&query, question, spellings[method]);
     write_text(&query, check_command(method));
     Answer answer = ask_solver(solver, &query, question, is_exact ? values : NULL);
     output_free(&query);

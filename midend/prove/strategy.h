@@ -9,6 +9,7 @@ typedef enum {
     METHOD_REWRITING,
     METHOD_POSITIONS,
     METHOD_INTEGERS,
+    METHOD_BOTH,
     METHOD_BITS,
     METHOD_COUNT
 } Method;

@@ -106,6 +106,13 @@ static Wide float_from_integer(Wide size, bool is_negated, unsigned width, Round
     /* Bits that a long double cannot hold are gathered into its last one. */
     unsigned excess = bit_length(size) > 64 && width != 80 ? bit_length(size) - 64 : 0;
     size = (size >> excess | ((size & wide_mask(excess)) != 0)) << excess;
+    if (width == 80 && rounding != ROUND_NEAREST && bit_length(size) > 64) {
+        /* The conversion below would round to nearest, so it is given only what it can hold. */
+        Wide unit = (Wide)1 << (bit_length(size) - 64), kept = size & -unit;
+        bool goes_outward = kept != size && rounding == (is_negated ? ROUND_DOWN : ROUND_UP);
+        long double rounded = (long double)kept + (goes_outward ? (long double)unit : 0);
+        return float_to_bits(is_negated ? -rounded : rounded, width);
+    }
     return round_to_width(is_negated ? -(long double)size : (long double)size, width, rounding);
 }
 

@@ -60,9 +60,9 @@ static void add_sample(Batch *batch, Primitive op, unsigned from, unsigned to)
         unknown.operands[i] =
             i == 0 || random_below(&batch->random, 3) ? pinned(batch, known.operands[i]) : known.operands[i];
     if (can_round(op)) {
-        /* The evaluator makes an f80 from a wide integer only to nearest. */
+
         known.operands[known.count] = unknown.operands[known.count] =
-            make_constant(formula, from > 64 && !takes_floats ? 0 : random_below(&batch->random, 4), 32);
+            make_constant(formula, random_below(&batch->random, 4), 32);
         known.operands[known.count + 1] = unknown.operands[known.count + 1] =
             make_constant(formula, infinity_bits(to) | quiet_bit(to), to);
         known.count = unknown.count += 2;
@@ -72,7 +72,7 @@ static void add_sample(Batch *batch, Primitive op, unsigned from, unsigned to)
                  make_binary(formula, PRIMITIVE_EQ, make_form(formula, unknown), make_form(formula, known)));
 }
 
-typedef enum { IN_BITS, IN_INTEGERS, IN_POSITIONS, IN_INDICES } Encoding;
+typedef enum { IN_BITS, IN_INTEGERS, IN_POSITIONS, IN_BOTH, IN_INDICES } Encoding;
 
 static Answer ask(Solver *solver, Batch *batch, Encoding encoding, Expression last)
 {
@@ -84,8 +84,9 @@ static Answer ask(Solver *solver, Batch *batch, Encoding encoding, Expression la
         write_in_bit_vectors(&query, &question);
     else
         write_in_integers(&query, &question, (Spelling)(encoding - IN_INTEGERS));
-    write_text(&query, encoding == IN_POSITIONS ? "(check-sat)\n"
-                                                : "(check-sat-using (then simplify solve-eqs simplify smt))\n");
+    write_text(&query, encoding == IN_POSITIONS || encoding == IN_BOTH
+                           ? "(check-sat)\n"
+                           : "(check-sat-using (then simplify solve-eqs simplify smt))\n");
     Answer answer = ask_solver(solver, &query, &question, NULL);
     CHECK(!solver->has_broken, "z3 could not read\n%s", output_text(&query));
     output_free(&query);
@@ -121,7 +122,8 @@ int main(void)
             bool converts = (op >= PRIMITIVE_ZEXT && op <= PRIMITIVE_TRUNC) || op >= PRIMITIVE_FLOAT_CONVERT;
             bool compares = (op >= PRIMITIVE_EQ && op <= PRIMITIVE_SLE) || op == PRIMITIVE_FOEQ || op == PRIMITIVE_FOLT;
             unsigned from = (op < PRIMITIVE_FOEQ || from_integer ? integers : floats)[i];
-            unsigned to = (can_round(op) ? floats : integers)[converts ? (i + 1) % COUNT_OF(integers) : i];
+            unsigned to =
+                (can_round(op) ? floats : integers)[converts && !from_integer ? (i + 1) % COUNT_OF(integers) : i];
             check_primitive(&solver, op, from, compares ? 1 : to, cache.arena);
         }
     stop_solver(&solver);
