@@ -282,6 +282,20 @@ typedef struct {
     Evaluation outcome;
 } Interpreter;
 
+/* Which NaN an operation gives is open, and so is whatever is worked out from its bits. */
+static bool reads_bits_of_nan(const Function *fn, NodeId id, const Value *const *operands)
+{
+    Opcode op = node_op(fn, id);
+    if (op != OP_BITCAST && op != OP_COPYSIGN && op != OP_FCLASS && (op < OP_EQ || op > OP_SLE))
+        return false;
+    for (uint32_t i = 0; i < operand_count(fn, id); i++)
+        for (unsigned lane = 0; lane < lane_count(operands[i]->type) && is_float(operands[i]->type); lane++)
+            if (operand_count(fn, operand(fn, id, i)) &&
+                isnan(float_from_bits(value_lane(operands[i], lane), lane_bits(operands[i]->type))))
+                return true;
+    return false;
+}
+
 static const Value *value_of(Interpreter *interpreter, NodeId id)
 {
     const Function *fn = interpreter->sandbox->fn;
@@ -300,7 +314,7 @@ static const Value *value_of(Interpreter *interpreter, NodeId id)
             operands[i] = value_of(interpreter, operand(fn, id, i));
         Evaluation outcome =
             evaluate_operation(interpreter->sandbox->set, NULL, node->op, node->flags, operands, value);
-        if (node->op == OP_FREEZE && operands[0]->poison)
+        if ((node->op == OP_FREEZE && operands[0]->poison) || reads_bits_of_nan(fn, id, operands))
             outcome = EVALUATION_UNKNOWN;
         interpreter->outcome = outcome > interpreter->outcome ? outcome : interpreter->outcome;
     }
