@@ -281,8 +281,19 @@ static bool is_done(uint64_t done, const Instruction *instruction, const Machine
 static bool is_better_in_memory(const Walk *walk, const MachineOperand *operand)
 {
     const Life *life = &walk->lives[operand->value];
-    return operand->flags & MAY_BE_SPILLED && !life->recipe && origin_of(walk, operand->value) == NOWHERE &&
+    return operand->flags & MAY_BE_SPILLED && (!life->recipe || life->recipe->flags & IS_PLAIN_LOAD) &&
+           origin_of(walk, operand->value) == NOWHERE &&
            (dies(operand) || home_at(walk->allocator, operand->value, walk->point) == NOWHERE);
+}
+
+static void read_from_memory(Life *life, MachineOperand *operand)
+{
+    if (life->recipe) {
+        *operand = life->recipe->operands[1];
+    } else {
+        operand->kind = OPERAND_SPILLED;
+        life->needs_slot = true;
+    }
 }
 
 static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
@@ -307,8 +318,8 @@ static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
         Value value = operand->value;
         int reg = walk->lives[value].reg;
         if (reg == NOWHERE && !has_memory_operand && is_better_in_memory(walk, operand)) {
-            operand->kind = OPERAND_SPILLED;
-            has_memory_operand = walk->lives[value].needs_slot = true;
+            read_from_memory(&walk->lives[value], operand);
+            has_memory_operand = true;
             continue;
         }
         if (reg == NOWHERE) {

@@ -13,7 +13,7 @@ CodeFile *begin_code_file(Module *module, Output *out);
  * use; the caller destroys it. */
 void generate_function(CodeFile *file, Function *fn, Arena scratch);
 /* Writes a defined data symbol. */
-void generate_data(CodeFile *file, SymbolId symbol);
+void generate_data(CodeFile *file, SymbolId id);
 /* Writes aliases, the attributes of weak and hidden declarations, pooled constants and what closes the file, and frees
  * `file`. */
 void end_code_file(CodeFile *file);

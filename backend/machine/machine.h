@@ -104,7 +104,8 @@ typedef enum {
     IS_BRANCH = 1,
     /* Writes operand 0, reads no value and has no other effect, so that it can be repeated in place of a reload. */
     IS_RECOMPUTABLE = 2,
-    RETURNS_TWICE = 4, /* setjmp: whatever is live across it gets a spill slot of its own */
+    IS_PLAIN_LOAD = 4, /* recomputable, and its operand 1 can stand wherever the value may be spilled */
+    RETURNS_TWICE = 8, /* setjmp: whatever is live across it gets a spill slot of its own */
 } InstructionFlag;
 
 typedef struct Instruction Instruction;

@@ -65,10 +65,11 @@ bool is_field_address(const Function *fn, NodeId id)
     if (node_op(fn, id) != X86_ADD || node_type(fn, id) != TYPE_I64 || !is_immediate(fn, operand(fn, id, 1)) ||
         has_one_use(fn, operand(fn, id, 0)))
         return false;
-    /* One that a phi takes is the next value of a pointer, and the old one had best die there. */
+    /* One that a phi takes is the next value of a pointer, and the old one had best die there. A comparison has no
+     * use for it but in a register. */
     unsigned budget = SEARCH_BUDGET;
     for (UseId use = fn->nodes[id].first_use; use && budget--; use = fn->uses[use].next)
-        if (node_op(fn, fn->uses[use].user) == OP_PHI)
+        if (node_op(fn, fn->uses[use].user) == OP_PHI || is_comparison(node_op(fn, fn->uses[use].user)))
             return false;
     return true;
 }

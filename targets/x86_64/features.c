@@ -43,9 +43,10 @@ const Feature x86_features[] = {
 /* The psABI's microarchitecture levels. */
 #define LEVEL_2 (WITH_SSE4_2 | FEATURE(CX16))
 #define LEVEL_3 \
-    (LEVEL_2 | WITH_AVX2 | FEATURE(FMA) | FEATURE(F16C) | FEATURE(BMI) | FEATURE(BMI2) | FEATURE(LZCNT) | \
+    (WITH_AVX2 | FEATURE(CX16) | FEATURE(FMA) | FEATURE(F16C) | FEATURE(BMI) | FEATURE(BMI2) | FEATURE(LZCNT) | \
      FEATURE(MOVBE))
-#define LEVEL_4 (LEVEL_3 | WITH_AVX512F | FEATURE(AVX512BW) | FEATURE(AVX512CD) | FEATURE(AVX512DQ) | FEATURE(AVX512VL))
+#define LEVEL_4 \
+    (LEVEL_3 | FEATURE(AVX512F) | FEATURE(AVX512BW) | FEATURE(AVX512CD) | FEATURE(AVX512DQ) | FEATURE(AVX512VL))
 #define CRYPTOGRAPHY (FEATURE(PCLMUL) | FEATURE(AES))
 
 const Processor x86_processors[] = {
@@ -56,8 +57,8 @@ const Processor x86_processors[] = {
     {"core2", WITH_SSSE3 | FEATURE(CX16)},
     {"nehalem", LEVEL_2},
     {"westmere", LEVEL_2 | FEATURE(PCLMUL)},
-    {"sandybridge", LEVEL_2 | WITH_AVX | FEATURE(PCLMUL)},
-    {"ivybridge", LEVEL_2 | WITH_AVX | FEATURE(PCLMUL) | FEATURE(F16C)},
+    {"sandybridge", WITH_AVX | FEATURE(CX16) | FEATURE(PCLMUL)},
+    {"ivybridge", WITH_AVX | FEATURE(CX16) | FEATURE(PCLMUL) | FEATURE(F16C)},
     {"haswell", LEVEL_3 | FEATURE(PCLMUL)},
     {"broadwell", LEVEL_3 | FEATURE(PCLMUL) | FEATURE(ADX)},
     {"skylake", LEVEL_3 | CRYPTOGRAPHY | FEATURE(ADX)},

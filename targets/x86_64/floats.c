@@ -84,7 +84,8 @@ void translate_float_constant(MachineFunction *mf, NodeId id, Value result)
     if (is_constant_equal_to(mf->fn, id, 0))
         EMIT(mf, X86_FZERO, type, writing(result))->flags = IS_RECOMPUTABLE;
     else
-        EMIT(mf, X86_FMOV, type, writing(result), pooled(mf, id, type_bytes(type)))->flags = IS_RECOMPUTABLE;
+        EMIT(mf, X86_FMOV, type, writing(result), pooled(mf, id, type_bytes(type)))->flags =
+            IS_RECOMPUTABLE | IS_PLAIN_LOAD;
 }
 
 static void convert_from_integer(MachineFunction *mf, NodeId source, Type type, Value result)

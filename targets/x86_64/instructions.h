@@ -127,7 +127,7 @@ typedef struct {
     uint32_t outgoing_bytes;     /* for stack arguments */
     uint32_t outgoing_alignment; /* of those, and of alloca */
     Value result_address;
-    
+
     bool *is_table_written;   /* by the IR's switch */
     uint64_t assembly_number; /* for %= in the inline assembly being written */
     bool has_calls, has_alloca, uses_frame_pointer, starts_va_list;
@@ -188,7 +188,7 @@ void add_input(MachineFunction *mf, Operands *operands, NodeId id, unsigned form
 MachineOperand pooled(MachineFunction *mf, NodeId constant, unsigned bytes);
 
 /* addresses.c */
-void add_address(MachineFunction *mf, Operands *operands, NodeId address, int32_t offset);
+void add_address(MachineFunction *mf, Operands *operands, NodeId id, int32_t offset);
 /* Translates a sum as lea, if that saves an instruction. */
 bool try_lea(MachineFunction *mf, NodeId id, Value result);
 /* A constant offset from a value that is kept anyway, and so not worth a register of its own. */
@@ -200,7 +200,7 @@ bool is_cheap_node(MachineFunction *mf, NodeId id);
 /* ---- Forms ---- */
 
 /* integer.c */
-Form translate_binary, translate_multiply, translate_in_place, translate_unary, translate_three,
+Form translate_binary, translate_multiply, translate_in_place, translate_in_registers, translate_unary, translate_three,
     translate_three_counted, translate_shift, translate_bit_change, translate_with_carry, translate_high_product,
     translate_division, translate_resize, translate_integer_constant;
 void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source, bool is_signed);
@@ -239,7 +239,7 @@ extern const RegisterSet call_clobbers;
 /* ---- Passes ---- */
 
 BackendPass choose_registers, build_frame, note_unwind_states; /* frame.c */
-BackendPass share_flag_results; /* twins.c */
+BackendPass share_flag_results;                                /* twins.c */
 BackendPass use_stepped_counters;                              /* counters.c */
 BackendPass improve_instructions;                              /* peephole.c */
 LegaliseAction x86_action(const Function *fn, NodeId id);      /* legality.c */

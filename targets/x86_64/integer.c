@@ -72,6 +72,10 @@ static void translate_in_order(MachineFunction *mf, NodeId id, Value result, uin
     emit_operands(mf, node_op(fn, id), working_type(fn, id), &operands);
 }
 
+void translate_in_registers(MachineFunction *mf, NodeId id, Value result)
+{
+    translate_in_order(mf, id, result, UINT32_MAX);
+}
 void translate_unary(MachineFunction *mf, NodeId id, Value result) { translate_in_order(mf, id, result, 0); }
 void translate_three(MachineFunction *mf, NodeId id, Value result) { translate_in_order(mf, id, result, 1); }
 void translate_three_counted(MachineFunction *mf, NodeId id, Value result) { translate_in_order(mf, id, result, 0); }
@@ -142,9 +146,11 @@ static NodeId find_twin(const MachineFunction *mf, NodeId id, Opcode op)
     const Function *fn = mf->fn;
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
     unsigned budget = SEARCH_BUDGET;
-    for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--; use = fn->uses[use].next) {
+    for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--;
+         use = fn->uses[use].next) {
         NodeId twin = fn->uses[use].user;
-        if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right && can_delay(mf, twin))
+        if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right &&
+            can_delay(mf, twin))
             return twin;
     }
     return NO_NODE;
@@ -166,7 +172,8 @@ static void emit_full_product(MachineFunction *mf, NodeId high_half, Value high,
     order_for_folding(mf, high_half, &left, &right);
     bool is_by_constant = is_constant(fn, right);
     Operands operands = {{hidden(fixed_in(writing(high), RDX)), hidden(fixed_in(writing(low), RAX)),
-                          hidden(fixed_in(read_node(mf, is_by_constant ? right : left), RAX))}, 3};
+                          hidden(fixed_in(read_node(mf, is_by_constant ? right : left), RAX))},
+                         3};
     add_input(mf, &operands, is_by_constant ? left : right, MAY_BE_MEMORY);
     emit_operands(mf, node_op(fn, high_half) == OP_UMULH ? X86_MUL : X86_IMUL, node_type(fn, high_half), &operands);
 }

@@ -61,7 +61,7 @@ static void translate_vector_constant(MachineFunction *mf, NodeId id, Value resu
     } else {
         instruction = EMIT(mf, X86_SCALAR_MOVUPS, type, written, pooled(mf, id, register_bytes(type)));
     }
-    instruction->flags = IS_RECOMPUTABLE;
+    instruction->flags = IS_RECOMPUTABLE | (instruction->op == X86_SCALAR_MOVUPS ? IS_PLAIN_LOAD : 0);
 }
 
 /* ---- Sources in memory ---- */
