@@ -5,8 +5,6 @@
 #include "analysis/alias.h"
 #include "combine/engine.h"
 
-#include <limits.h>
-
 enum {
     MAX_TRACED = 64,
     MAX_EDGE = 12,
@@ -178,34 +176,71 @@ typedef struct {
     unsigned count, width;
 } Source;
 
-/* Weighs the first `count` nodes of the tree, which depend on nothing but the source. */
-static bool weigh_tree(const Function *fn, const Tree *tree, unsigned count, const Source *source, Weights *root)
+/* One node's operation. Its inputs are places in a list of the tree's nodes, followed by the source's parts. */
+typedef struct {
+    Opcode op;
+    unsigned left, right, width;
+    uint64_t constant, mask;
+} Step;
+
+static Step read_step(const Function *fn, const NodeId *ids, unsigned index)
+{
+    NodeId id = ids[index], first = operand(fn, id, 0), last = operand(fn, id, operand_count(fn, id) - 1);
+    Step step = {node_op(fn, id),
+                 index + 1,
+                 index + 1,
+                 lane_bits(node_type(fn, first)),
+                 0,
+                 low_mask(lane_bits(node_type(fn, id)))};
+    step.constant = is_constant(fn, last) ? fn->nodes[last].immediate : 0;
+    while (ids[step.left] != first)
+        step.left++;
+    for (NodeId second = operand(fn, id, count_inputs(fn, id) - 1); ids[step.right] != second;)
+        step.right++;
+    return step;
+}
+
+/* Lists the first `count` nodes of the tree. Most trees fail here, cheaply: with all the source's bits set, the two
+ * sides of an `or` or `xor` overlap. */
+static bool read_steps(const Function *fn, const Tree *tree, unsigned count, const Source *source, Step *steps)
 {
     NodeId ids[MAX_TRACED + MAX_EDGE];
-    Weights weights[MAX_TRACED + MAX_EDGE];
+    uint64_t values[MAX_TRACED + MAX_EDGE];
     memcpy(ids, tree->nodes, count * sizeof *ids);
     for (unsigned i = 0; i < source->count; i++) {
         ids[count + i] = source->parts[i];
-        weights[count + i] = (Weights){0};
-        for (unsigned bit = 0; bit < lane_bits(node_type(fn, source->parts[i])); bit++)
-            weights[count + i].of_bit[source->first_bits[i] + bit] = (uint64_t)1 << bit;
+        values[count + i] = low_mask(lane_bits(node_type(fn, source->parts[i])));
     }
     for (unsigned i = count; i-- > 0;) {
-        NodeId id = ids[i], last = operand(fn, id, operand_count(fn, id) - 1);
-        unsigned left = i + 1, right = i + 1, width = lane_bits(node_type(fn, operand(fn, id, 0)));
-        while (ids[left] != operand(fn, id, 0))
-            left++;
-        while (ids[right] != operand(fn, id, count_inputs(fn, id) - 1))
-            right++;
-        Opcode op = node_op(fn, id);
-        uint64_t constant = is_constant(fn, last) ? fn->nodes[last].immediate : 0;
-        if ((op >= OP_SHL && op <= OP_FSHL && constant >= width) ||
-            !is_linear_here(op, &weights[left], &weights[right], constant, width))
+        Step step = steps[i] = read_step(fn, ids, i);
+        if ((step.op >= OP_SHL && step.op <= OP_FSHL && step.constant >= step.width) ||
+            ((step.op == OP_OR || step.op == OP_XOR) && values[step.left] & values[step.right]))
             return false;
-        uint64_t mask = low_mask(lane_bits(node_type(fn, id)));
-        for (unsigned bit = 0; bit < MAX_BITS; bit++)
-            weights[i].of_bit[bit] =
-                weigh(op, weights[left].of_bit[bit], weights[right].of_bit[bit], constant, width) & mask;
+        values[i] = weigh(step.op, values[step.left], values[step.right], step.constant, step.width) & step.mask;
+    }
+    return true;
+}
+
+/* Weighs the first `count` nodes of the tree, which depend on nothing but the source. */
+static bool weigh_tree(const Function *fn, const Tree *tree, unsigned count, const Source *source, Weights *root)
+{
+    Step steps[MAX_TRACED];
+    if (!read_steps(fn, tree, count, source, steps))
+        return false;
+    Weights weights[MAX_TRACED + MAX_EDGE];
+    memset(weights, 0, (count + source->count) * sizeof *weights);
+    for (unsigned i = 0; i < source->count; i++)
+        for (unsigned bit = 0; bit < lane_bits(node_type(fn, source->parts[i])); bit++)
+            weights[count + i].of_bit[source->first_bits[i] + bit] = (uint64_t)1 << bit;
+    for (unsigned i = count; i-- > 0;) {
+        Step step = steps[i];
+        const Weights *left = &weights[step.left], *right = &weights[step.right];
+        if (!is_linear_here(step.op, left, right, step.constant, step.width))
+            return false;
+        for (unsigned bit = 0; bit < source->width; bit++)
+            if (left->of_bit[bit] | right->of_bit[bit])
+                weights[i].of_bit[bit] =
+                    weigh(step.op, left->of_bit[bit], right->of_bit[bit], step.constant, step.width) & step.mask;
     }
     *root = weights[0];
     return true;
@@ -227,6 +262,8 @@ static bool may_build(Function *fn, Opcode op, Type type)
     return !client->may_build || client->may_build(client->context, fn, op, type, type);
 }
 
+static unsigned cost_of_order(Opcode op) { return op == OP_BITREVERSE ? BIT_REVERSAL_COST : op == OP_BSWAP; }
+
 static uint64_t planned_weight(const Plan *plan, unsigned bit)
 {
     uint64_t weight = bit < plan->width ? (uint64_t)1 << bit : 0;
@@ -239,7 +276,7 @@ static uint64_t planned_weight(const Plan *plan, unsigned bit)
 static bool check_plan(Plan *plan, const Weights *weights, unsigned source_width, unsigned root_width)
 {
     uint64_t used = 0, unwanted = 0;
-    for (unsigned bit = 0; bit < source_width; bit++) {
+    for (unsigned bit = source_width; bit-- > 0;) {
         uint64_t weight = planned_weight(plan, bit) & low_mask(root_width);
         if (weights->of_bit[bit] && weights->of_bit[bit] != weight)
             return false;
@@ -247,16 +284,16 @@ static bool check_plan(Plan *plan, const Weights *weights, unsigned source_width
     }
     plan->mask = unwanted ? used : low_mask(root_width);
     plan->cost = (plan->width != source_width) + (plan->width != root_width) + (plan->rotation != 0) +
-                 (plan->right != 0) + (plan->left != 0) + (unwanted != 0) +
-                 (plan->op == OP_BITREVERSE ? BIT_REVERSAL_COST : plan->op == OP_BSWAP);
+                 (plan->right != 0) + (plan->left != 0) + (unwanted != 0) + cost_of_order(plan->op);
     return true;
 }
 
-/* The cheapest way to move the bits, or a cost of UINT_MAX. The highest bit in use tells how far they all go. */
-static Plan plan_moves(Function *fn, const Weights *weights, unsigned source_width, Type type)
+/* The cheapest way to move the bits, if one costs less than `limit`. The highest bit in use tells how far they all go.
+ */
+static Plan plan_moves(Function *fn, const Weights *weights, unsigned source_width, Type type, unsigned limit)
 {
     static const Opcode orders[] = {OP_NONE, OP_BSWAP, OP_BITREVERSE};
-    Plan best = {.cost = UINT_MAX};
+    Plan best = {.cost = limit};
     unsigned last = source_width - 1;
     while (last > 0 && !weights->of_bit[last])
         last--;
@@ -264,7 +301,7 @@ static Plan plan_moves(Function *fn, const Weights *weights, unsigned source_wid
         return best;
     for (unsigned width = source_width; width > last && width >= 8; width /= 2) {
         Type working_type = with_lane_type(type, integer_type(width));
-        for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        for (size_t i = 0; i < COUNT_OF(orders) && cost_of_order(orders[i]) < best.cost; i++) {
             Plan start = {.op = orders[i], .width = width}, plans[2] = {start, start};
             unsigned from = floor_log2(planned_weight(&start, last)), to = floor_log2(weights->of_bit[last]);
             *(to > from ? &plans[0].left : &plans[0].right) = to > from ? to - from : from - to;
@@ -310,7 +347,7 @@ static NodeId trace_value(Function *fn, const Tree *tree, unsigned count, NodeId
     Weights weights;
     if (!weigh_tree(fn, tree, count, &source, &weights))
         return NO_NODE;
-    Plan plan = plan_moves(fn, &weights, source.width, type);
+    Plan plan = plan_moves(fn, &weights, source.width, type, count);
     if (plan.cost < count)
         return build_moves(fn, &plan, value, type);
     uint64_t bits = counted_bits(&weights);
@@ -376,7 +413,7 @@ static NodeId trace_loads(Function *fn, const Tree *tree)
     Weights weights;
     if (!last || fn->combiner->client.may_build || !weigh_tree(fn, tree, tree->count, &source, &weights))
         return NO_NODE;
-    Plan plan = plan_moves(fn, &weights, source.width, type);
+    Plan plan = plan_moves(fn, &weights, source.width, type, tree->count + 1);
     if (plan.cost > tree->count)
         return NO_NODE;
     Cursor cursor = fn->cursor;

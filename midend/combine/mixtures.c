@@ -129,19 +129,29 @@ NodeId untangle_mixture(Function *fn, NodeId id)
         return NO_NODE;
     bool may_mix = false;
     for (unsigned i = 0; i < 2; i++)
-        may_mix |= is_gate(fn, operand(fn, id, i)) || (is_linear(fn, operand(fn, id, i)) && has_one_use(fn, operand(fn, id, i)));
+        may_mix |= is_gate(fn, operand(fn, id, i)) ||
+                   (is_linear(fn, operand(fn, id, i)) && has_one_use(fn, operand(fn, id, i)));
     if (!may_mix)
         return NO_NODE;
     Sum sum = {.fn = fn, .mask = low_mask(lane_bits(type))};
     gather_terms(&sum, id, 1, true);
-    Mixture mixture = {.fn = fn, .saving = sum.saving, .factors = {-sum.constant}};
-    for (unsigned i = 0; i < sum.count && mixture.leaf_count <= MAX_LEAVES; i++)
-        add_formula(mixture.factors, read_table(&mixture, sum.terms[i].value, 0, true), sum.terms[i].factor);
-    if (sum.is_too_large || mixture.leaf_count < 2 || mixture.leaf_count > MAX_LEAVES || mixture.leaf_uses == mixture.leaf_count)
+    if (sum.is_too_large)
         return NO_NODE;
+    Mixture mixture = {.fn = fn, .saving = sum.saving, .factors = {-sum.constant}};
+    uint8_t tables[MAX_TERMS];
+    for (unsigned i = 0; i < sum.count; i++) {
+        tables[i] = read_table(&mixture, sum.terms[i].value, 0, true);
+        if (mixture.leaf_count > MAX_LEAVES)
+            return NO_NODE;
+    }
+    if (mixture.leaf_count < 2 || mixture.leaf_uses == mixture.leaf_count)
+        return NO_NODE;
+    for (unsigned i = 0; i < sum.count; i++)
+        add_formula(mixture.factors, tables[i], sum.terms[i].factor);
     for (unsigned i = 0; i < 2 * mixture.leaf_count; i++) {
         Mixture traded = mixture;
-        NodeId result = trade_for_leaf(&traded, i / 2, i % 2 ? UINT64_MAX : 1) ? build_cheapest(&traded, type) : NO_NODE;
+        NodeId result =
+            trade_for_leaf(&traded, i / 2, i % 2 ? UINT64_MAX : 1) ? build_cheapest(&traded, type) : NO_NODE;
         if (result)
             return result;
     }
