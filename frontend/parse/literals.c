@@ -45,7 +45,7 @@ static Expression *floating_literal(Sema *sema, Token token)
                                               : strtold(digits, NULL);
         return float_constant(sema, type, value, token.position);
     }
-    if (strpbrk(end, "iIjJ"))
+    if (strpbrk(end, "iIjJ") && strlen(end) <= 2)
         fail(sema, token.position, "imaginary constants are not supported, nor is _Complex");
     fail(sema, token.position, "invalid suffix '%s' on a floating constant", end);
 }

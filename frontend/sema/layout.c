@@ -5,7 +5,8 @@ static Wide round_up(Wide bits, Wide multiple) { return (bits + multiple - 1) / 
 
 static uint32_t member_alignment(const Member *member, uint32_t packing)
 {
-    uint32_t natural = member->is_packed ? 1 : member->type->alignment;
+    /* For a bit-field, #pragma pack overrides the attribute, in gcc and clang alike. */
+    uint32_t natural = member->is_packed && !(member->is_bit_field && packing) ? 1 : member->type->alignment;
     uint32_t alignment = member->alignment > natural ? member->alignment : natural;
     return packing && packing < alignment ? packing : alignment;
 }
@@ -20,7 +21,8 @@ static Wide place_member(const Member *member, Wide used, uint32_t packing)
         return round_up(used, unit);
     if (member->alignment)
         used = round_up(used, (Wide)(packing && packing < member->alignment ? packing : member->alignment) * 8);
-    bool straddles = used % unit + member->bit_width > (Wide)member->type->size * 8;
+    /* gcc's rule: the field may touch no more units of its alignment than its type has. */
+    bool straddles = round_up(used % unit + member->bit_width, unit) > (Wide)member->type->size * 8;
     return straddles && !member->is_packed && !packing ? round_up(used, unit) : used;
 }
 

@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 sed -n 's|^ *"command": "\(.*\)",$|\1|p' "$MCC_BUILD/compile_commands.json" |
     grep -E -- '-o (frontend|midend|backend|targets)/.*(mcc|mcc_[a-z0-9_]*)\.dir/|-o CMakeFiles/(mcc|mcc_[a-z0-9_]*)\.dir/' |
     grep -v -E 'mcc_(simulator|sim)[a-z_]*\.dir' |
-    sed -E 's/^.*(gcc|cc|clang)[-0-9]* //; s/ -(f|W|O|g)[^ ]*//g; s/ -o [^ ]+ -c / /; s/\\(.)/\1/g' > "$work/commands"
+    sed -E 's/^[^ ]* //; s/ -(f|W|O|g)[^ ]*//g; s/ -o [^ ]+ -c / /; s/\\(.)/\1/g' > "$work/commands"
 
 # usage: build_stage COMPILER FOLDER
 build_stage() {

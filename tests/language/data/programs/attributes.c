@@ -8,6 +8,7 @@ struct __attribute__((packed)) Packed { char tag; int value; short tail[3]; long
 struct PartlyPacked { char tag; int value __attribute__((packed)); int aligned; };
 #pragma pack(push, 2)
 struct ByTwos { char tag; long value; int low : 20, high : 20; };
+struct __attribute__((packed)) StillByTwos { int bits : 3; };
 #pragma pack(pop)
 struct Natural { char tag; long value; };
 enum __attribute__((packed)) Small { SMALL = 200 };
@@ -83,6 +84,7 @@ int main(void)
 {
     CHECK(sizeof(struct Packed) == 19 && sizeof(struct PartlyPacked) == 12 && offsetof(struct PartlyPacked, value) == 1);
     CHECK(sizeof(struct ByTwos) == 16 && _Alignof(struct ByTwos) == 2 && sizeof(struct Natural) == 16);
+    CHECK(sizeof(struct StillByTwos) == 2);
     CHECK(sizeof(enum Small) == 1 && sizeof(Byte) == 1 && (Byte)-1 > 0 && sizeof(Word) == 8);
     struct Packed packed[2] = {{1, 2, {3, 4, 5}, -6}, {.bits = 1L << 58}};
     packed[1] = packed[0];
