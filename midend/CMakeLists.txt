@@ -20,7 +20,8 @@ function(mcc_compile_rules name folder)
     list(TRANSFORM outputs PREPEND ${CMAKE_CURRENT_BINARY_DIR}/${folder}/)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
     add_custom_command(OUTPUT ${outputs} COMMAND mcc-rulegen ${name} ${outputs} ${inputs}
-        DEPENDS mcc-rulegen ${dependencies} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Compiling the ${name} rules")
+        DEPENDS mcc-rulegen ${dependencies} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+        COMMENT "Compiling the ${name} rules")
     set(${name}_RULE_SOURCES ${outputs} PARENT_SCOPE)
 endfunction()
 

@@ -286,7 +286,8 @@ typedef struct {
 static bool reads_bits_of_nan(const Function *fn, NodeId id, const Value *const *operands)
 {
     Opcode op = node_op(fn, id);
-    if (op != OP_BITCAST && op != OP_COPYSIGN && op != OP_FCLASS && (op < OP_EQ || op > OP_SLE))
+    if (op != OP_BITCAST && op != OP_COPYSIGN && op != OP_FCLASS && (op < OP_EQ || op > OP_SLE) &&
+        op < OP_GENERIC_COUNT)
         return false;
     for (uint32_t i = 0; i < operand_count(fn, id); i++)
         for (unsigned lane = 0; lane < lane_count(operands[i]->type) && is_float(operands[i]->type); lane++)
