@@ -36,3 +36,6 @@ void legalise_function(Function *fn, const Legality *legality, Arena scratch);
 
 /* How many values of type `*part` stand for one of type `type`. */
 uint32_t legal_parts(const Function *fn, const Legality *legality, Type type, Type *part);
+
+/* Fuses the products and sums that allow it, on lanes from this width up to 64 bits. */
+void contract_floats(Function *fn, unsigned narrowest_bits);

@@ -34,7 +34,7 @@ static void after_legalising(MachineFunction *mf, Arena scratch)
     expand_divisions(fn);
     if (!optimises(mf))
         return;
-    contract_floats(fn);
+    contract_floats(fn, 16);
     merge_accesses(fn, scratch);
     shape_control_flow(fn, scratch);
     Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});

@@ -108,6 +108,8 @@ static void prepare(MachineFunction *mf, Arena scratch)
     mf->target_data = arena_new(mf->arena, X86Function);
     expand_atomics(mf, scratch);
     widen_mask_phis(mf, scratch);
+    if (mf->fn->module->options->contracts_floats && has_features(mf->fn, FEATURE(FMA)))
+        contract_floats(mf->fn, 32);
 }
 
 static void before_selection(MachineFunction *mf, Arena scratch)
@@ -137,9 +139,9 @@ static bool stays_late(const Function *fn, NodeId id, void *context)
 static void before_allocation(MachineFunction *mf, Arena scratch)
 {
     if (mf->fn->module->options->optimisation_level) {
-share_flag_results(mf, scratch);
-use_stepped_counters(mf, scratch);
-}
+        share_flag_results(mf, scratch);
+        use_stepped_counters(mf, scratch);
+    }
     choose_registers(mf, scratch);
 }
 

@@ -22,8 +22,9 @@ features_with $flags >"$work/needed"
 missing=$(comm -13 "$work/present" "$work/needed" | tr '\n' ' ')
 [ -z "$missing" ] || { echo "skipped: this processor lacks $missing"; exit 77; }
 
-"$build/mcc" -E -P "$data/harness.h" -o "$work/ours.i"
-clang-22 -E -P -dD "$data/harness.h" | tr -cs 'A-Za-z0-9_' '\n' | grep '^_[a-z_]' | sort -u >"$work/theirs.i"
+echo '#include <immintrin.h>' >"$work/header.c"
+"$build/mcc" -E -P "$work/header.c" -o "$work/ours.i"
+clang-22 -E -P -dD "$work/header.c" | tr -cs 'A-Za-z0-9_' '\n' | grep '^_[a-z_]' | sort -u >"$work/theirs.i"
 "$build/tests/simd/generate_simd" "$mode" "$seed" "$count" "$(cat "$work/needed")" "$work/ours.i" "$work/theirs.i" >"$work/program.c"
 
 clang-22 -O1 -fno-strict-aliasing -w -c "$data/harness.c" -o "$work/harness.o"

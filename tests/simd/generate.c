@@ -42,11 +42,15 @@ static unsigned pick(Writer *writer, unsigned limit)
 
 static bool matches(const char *text, const char *pattern)
 {
-    regex_t compiled;
-    regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB);
-    bool is_match = regexec(&compiled, text, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return is_match;
+    enum { MAX_PATTERNS = 32 };
+    static const char *patterns[MAX_PATTERNS];
+    static regex_t compiled[MAX_PATTERNS];
+    unsigned i = 0;
+    while (patterns[i] && patterns[i] != pattern)
+        i++;
+    if (!patterns[i])
+        regcomp(&compiled[i], patterns[i] = pattern, REG_EXTENDED | REG_NOSUB);
+    return regexec(&compiled[i], text, 0, NULL, 0) == 0;
 }
 
 /* ---- Reading the headers ---- */
@@ -86,7 +90,8 @@ static Declaration read_declaration(const char *start, const char *end)
 
 static bool has_word(const char *text, const char *word, size_t length)
 {
-    for (const char *at = text; (at = memmem(at, strlen(at), word, length)); at++)
+    const char *end = text + strlen(text);
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), word, length)); at++)
         if ((at == text || !is_name_part(at[-1])) && !is_name_part(at[length]))
             return true;
     return false;
@@ -341,7 +346,7 @@ int main(int argument_count, char **arguments)
         return 2;
 
     Writer writer = {.random = strtoull(arguments[2], NULL, 10)};
-    printf("#include \"harness.h\"\n");
+    printf("#include \"harness.h\"\n#include <immintrin.h>\n");
     total *= is_each ? kept : 1;
     for (unsigned number = 0; number < total; number++) {
         printf("FUNCTION(%u)\n{\n", number);

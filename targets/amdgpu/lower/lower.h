@@ -33,8 +33,6 @@ LegaliseAction amdgpu_legalise_action(const Function *fn, NodeId id);
 void extend_passed_values(MachineFunction *mf);
 /* Replaces divisions and square roots by sequences of instructions. */
 void expand_divisions(Function *fn);
-/* Fuses the sums and products that the program allows to be. */
-void contract_floats(Function *fn);
 /* Joins loads, and stores, of neighbouring words. */
 void merge_accesses(Function *fn, Arena scratch);
 /* Finds the trees of logic that one v_perm_b32 or v_bitop3_b32 computes. */

@@ -130,7 +130,7 @@ static void add_last_source(MachineFunction *mf, Operands *operands, NodeId user
 
 /* ---- The common form ---- */
 
-/* The mask of an instruction, and what the lanes that it leaves out become. */
+/* The mask of an instruction, and what the lanes that it leaves out become, unless it is a comparison. */
 typedef struct {
     NodeId mask, old;
 } Masking;
@@ -151,8 +151,8 @@ static void emit_masked(MachineFunction *mf, Opcode op, Type source, Operands *o
     const Function *fn = mf->fn;
     uint32_t detail = source;
     if (masking.mask) {
-        detail |= is_zero(fn, masking.old) ? IS_MASKED | IS_ZERO_MASKED : IS_MASKED;
-        if (!(detail & IS_ZERO_MASKED) && !(info_of(op)->vector.traits & ACCUMULATES))
+        detail |= masking.old && is_zero(fn, masking.old) ? IS_MASKED | IS_ZERO_MASKED : IS_MASKED;
+        if (masking.old && !(detail & IS_ZERO_MASKED) && !(info_of(op)->vector.traits & ACCUMULATES))
             add_operand(operands, with_flags(read_vector(mf, masking.old), IS_TIED));
         add_operand(operands, hidden(read_vector(mf, masking.mask)));
     }
@@ -333,6 +333,8 @@ static void translate_variable_extract(MachineFunction *mf, NodeId id, Value res
 
 /* ---- Mask registers and flags ---- */
 
+static bool is_mask_comparison(Opcode op) { return op >= X86_KPCMP && op <= X86_PTESTNM; }
+
 static void translate_mask_constant(MachineFunction *mf, NodeId id, Value result)
 {
     Type type = node_type(mf->fn, id);
@@ -349,14 +351,27 @@ static void translate_mask_bits(MachineFunction *mf, NodeId id, Value result)
     NodeId mask = operand(mf->fn, id, 0);
     unsigned lanes = lane_count(node_type(mf->fn, mask));
     Opcode maker = node_op(mf->fn, mask);
-    bool is_clean = lanes >= 16 || (maker >= X86_KPCMP && maker <= X86_PTESTNM &&
-                                    type_bytes(node_type(mf->fn, operand(mf->fn, mask, 0))) >= 16);
+    bool is_clean =
+        lanes >= 16 || (is_mask_comparison(maker) && type_bytes(node_type(mf->fn, operand(mf->fn, mask, 0))) >= 16);
     Value bits = is_clean ? result : create_temporary(mf, TYPE_I32);
     EMIT(mf, X86_KBITS, TYPE_VOID, sized(writing(bits), lanes == 64 ? 8 : 4), read_vector(mf, mask))->detail =
         node_type(mf->fn, mask);
     if (!is_clean)
         EMIT(mf, X86_AND, TYPE_I32, writing(result), with_flags(reading(bits), IS_TIED),
              immediate((int64_t)low_mask(lanes)));
+}
+
+/* A comparison under a mask clears the bits that the mask leaves out. */
+static void translate_mask_and(MachineFunction *mf, NodeId id, Value result)
+{
+    for (unsigned side = 0; side < 2; side++) {
+        NodeId test = operand(mf->fn, id, side);
+        if (is_mask_comparison(node_op(mf->fn, test)) && has_one_use(mf->fn, test) && is_foldable(mf, test)) {
+            translate_instruction(mf, test, result, (Masking){operand(mf->fn, id, !side), NO_NODE});
+            return;
+        }
+    }
+    translate_instruction(mf, id, result, (Masking){NO_NODE, NO_NODE});
 }
 
 void emit_vector_test(MachineFunction *mf, NodeId id)
@@ -388,6 +403,8 @@ void translate_vector(MachineFunction *mf, NodeId id, Value result)
                      operation_of(fn->module, op)->name, lane_count(type), lane_bits(type));
     else if (op == X86_MERGE || op == X86_MERGE_S)
         translate_merge(mf, id, result);
+    else if (op == X86_KAND)
+        translate_mask_and(mf, id, result);
     else if (op == X86_KBITS)
         translate_mask_bits(mf, id, result);
     else if (traits_of(fn, id) & HAS_ADDRESS)

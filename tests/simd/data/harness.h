@@ -1,5 +1,4 @@
 /* What the generated programs share with harness.c, which runs them. */
-#include <immintrin.h>
 #include <stdint.h>
 
 typedef struct {
