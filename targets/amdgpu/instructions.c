@@ -13,6 +13,8 @@ const InstructionInfo amdgpu_instructions[] = {
     AT(GPU_ADD_HIGH) = {.scalar = "s_addc_u32"},
     AT(GPU_SUB_LOW) = {.vector = "v_sub_co_u32", .scalar = "s_sub_u32"},
     AT(GPU_SUB_HIGH) = {.vector = "v_subb_co_u32", .scalar = "s_subb_u32"},
+    AT(GPU_FMA_LITERAL_FACTOR) = {.vector = "v_fmamk_f32"},
+    AT(GPU_FMA_LITERAL_ADDEND) = {.vector = "v_fmaak_f32"},
     AT(GPU_PACK_LOW_LOW) = {.scalar = "s_pack_ll_b32_b16"},
     AT(GPU_PACK_LOW_HIGH) = {.scalar = "s_pack_lh_b32_b16"},
     AT(GPU_PACK_HIGH_HIGH) = {.scalar = "s_pack_hh_b32_b16"},

@@ -289,6 +289,22 @@ static bool arrange_for_short_encoding(MachineFunction *mf, VectorOperation *ope
            (operation->count == 1 || is_vector_operand(mf, &last->operand));
 }
 
+/* v_fma_f32 has a twin for a literal factor and one for a literal addend. */
+static bool choose_literal_fma(const MachineFunction *mf, VectorOperation *operation)
+{
+    if (operation->op != AMDGPU_FMA || operation->sources[0].type != TYPE_F32 || operation->detail & IS_CLAMPED)
+        return false;
+    unsigned literal = is_costly_constant(&operation->sources[1]) ? 1 : 2;
+    for (unsigned i = 0; i < operation->count; i++) {
+        const Source *source = &operation->sources[i];
+        if (source->operand.modifiers ||
+            !(i == literal ? is_costly_constant(source) : is_vector_operand(mf, &source->operand)))
+            return false;
+    }
+    operation->op = literal == 1 ? GPU_FMA_LITERAL_FACTOR : GPU_FMA_LITERAL_ADDEND;
+    return true;
+}
+
 /* A constant's bits would mean something else at 64 bits, unless it is a small integer. */
 static void widen_addend(MachineFunction *mf, MachineOperand *addend)
 {
@@ -313,6 +329,7 @@ static void translate_vector_word(MachineFunction *mf, NodeId id, Value result, 
     if (traits & COUNT_COMES_FIRST)
         swap_sources(&operation);
     bool holds_literal =
+        choose_literal_fma(mf, &operation) ||
         share_constant_bus(mf, &operation, has_short_encoding(fn, id) && arrange_for_short_encoding(mf, &operation));
 
     Value written = traits & IS_LOW_HALF ? new_value(mf, VECTOR_BANK, 2) : result;
@@ -374,7 +391,8 @@ void translate_clamp(MachineFunction *mf, NodeId id, Value result)
     Type type = node_type(fn, id);
     MachineOperand source = read_in_bank(mf, strip_signs(mf, clamped, &signs), 0, word_count(type), VECTOR_BANK);
     source.modifiers = signs;
-    EMIT_GPU(mf, AMDGPU_FMAX, type, IS_CLAMPED, writing(result), source, source);
+    EMIT_GPU(mf, AMDGPU_FMAX, type, is_vector(type) ? IS_CLAMPED | IS_PACKED : IS_CLAMPED, writing(result), source,
+             source);
 }
 
 void emit_word_operation(MachineFunction *mf, Opcode op, Value result, MachineOperand first, MachineOperand second)

@@ -68,3 +68,11 @@ __gpu_kernel void gathered(float *data)
     unsigned i = __gpu_thread_id_x();
     data[i] = (data[i] + data[3 * i]) * data[5 * i];
 }
+
+// CHECK: ^with_literal:
+// CHECK: v_fmaak_f32 v0, v[01], v[01], 0x40600000$
+float with_literal(float x, float y) { return __builtin_fmaf(x, y, 3.5f); }
+
+// CHECK: ^paired:
+// CHECK: v_pk_add_f16 v0, v[01], v[01] op_sel_hi:
+Pair paired(Pair a, Pair b) { return (Pair){a[0] + b[0], a[1] + b[0]}; }
