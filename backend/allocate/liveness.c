@@ -52,8 +52,8 @@ static uint32_t count_occurrences(Allocator *allocator)
     return step;
 }
 
-static void note_affinity(Allocator *allocator, const MachineOperand *written, unsigned part, const MachineOperand *read,
-                          float weight)
+static void note_affinity(Allocator *allocator, const MachineOperand *written, unsigned part,
+                          const MachineOperand *read, float weight)
 {
     if (!is_in_bank(allocator, written) || !is_in_bank(allocator, read))
         return;
@@ -257,9 +257,24 @@ static const Occurrence *trace_block(Allocator *allocator, Spreading *spreading,
     return end;
 }
 
+/* Most values are written once and then read only further down the same block. */
+static bool try_single_span(Allocator *allocator, Life *life)
+{
+    const Occurrence *first = life->occurrences, *last = first + life->occurrence_count - 1;
+    if (life->write_count != 1 || first == last || first->operand->flags & READS || first->block != last->block)
+        return false;
+    for (const Occurrence *at = first; at <= last; at++)
+        at->operand->displacement = at->point == last->point && at != first ? DIES : 0;
+    life->spans = (Spans){arena_raw_array(allocator->arena, Span, 1), 1, 1};
+    life->spans.items[0] = (Span){first->point, last->point + 1};
+    return true;
+}
+
 static void find_spans(Allocator *allocator, Spreading *spreading, Value value)
 {
     Life *life = &allocator->lives[value];
+    if (try_single_span(allocator, life))
+        return;
     spread_liveness(allocator, spreading, value);
     const Occurrence *end = life->occurrences + life->occurrence_count;
     spreading->reversed.count = 0;

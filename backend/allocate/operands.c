@@ -432,6 +432,20 @@ static void assign_in_general(Walk *walk, Instruction *instruction)
     define_results(walk, instruction);
 }
 
+static int choose_without_plan(const Walk *walk, const Instruction *instruction, const MachineOperand *written,
+                               const MachineOperand *tied)
+{
+    const Allocator *allocator = walk->allocator;
+    int hint = walk->lives[written->value].web->hint;
+    const MachineOperand *source = tied ? tied : instruction->op == MACHINE_COPY ? written + 1 : NULL;
+    if (source)
+        return dies(source) && is_in_bank(allocator, source) && width_of(walk, source->value) == 1
+                   ? walk->lives[source->value].reg
+                   : NOWHERE;
+    Mask free = mask_without(allocator->inexpensive, walk->occupied);
+    return hint != NOWHERE && mask_has(&free, hint) ? hint : first_choice(allocator, free);
+}
+
 /* Most instructions find their reads in registers and their result's home empty. Returns false for the others. */
 static bool assign_quickly(Walk *walk, Instruction *instruction)
 {
@@ -451,6 +465,8 @@ static bool assign_quickly(Walk *walk, Instruction *instruction)
             tied = operand;
         }
     }
+    if (written && !walk->allocator->planned[0].level_count)
+        home = choose_without_plan(walk, instruction, written, tied);
     if (written && (home == NOWHERE || (tied && walk->lives[tied->value].reg != home)))
         return false;
     if (written && mask_has(&walk->occupied, home) && !is_spent_by(walk, instruction, walk->holders[home]))

@@ -14,7 +14,10 @@ void write_register(Output *out, Register reg, unsigned bytes)
          "%r14", "%r15"},
     };
     if (register_bank(reg) == BANK_GENERAL) {
-        write_text(out, names[bytes >= 8 ? 3 : floor_log2(bytes)][reg]);
+        /* Copying a fixed number of bytes needs no call. */
+        const char *name = names[bytes >= 8 ? 3 : floor_log2(bytes)][reg];
+        write_bytes(out, name, 5);
+        out->length -= !name[3] + !name[4];
         return;
     }
     write_text(out, register_bank(reg) == BANK_MASK ? "%k" : bytes == 64 ? "%zmm" : bytes == 32 ? "%ymm" : "%xmm");
@@ -121,7 +124,10 @@ static void write_operands(MachineFunction *mf, const MachineOperand *operands, 
         if (!(operand->modifiers & IS_HIDDEN) && !(operand->flags & IS_TIED))
             shown[shown_count++] = operand;
     for (unsigned i = shown_count; i--;) {
-        write_text(mf->file->out, i + 1 == shown_count ? "\t" : ", ");
+        if (i + 1 == shown_count)
+            write_char(mf->file->out, '\t');
+        else
+            write_text(mf->file->out, ", ");
         write_operand(mf, shown[i], bytes);
     }
     write_char(mf->file->out, '\n');
@@ -132,7 +138,11 @@ static void write_mnemonic(MachineFunction *mf, const Instruction *instruction)
     const InstructionInfo *info = info_of(instruction->op);
     Output *out = mf->file->out;
     Type type = instruction->type;
-    write_text(out, instruction->detail == IS_LOCKED ? "\tlock " : info->is_sse && has_avx(mf) ? "\tv" : "\t");
+    write_char(out, '\t');
+    if (instruction->detail == IS_LOCKED)
+        write_text(out, "lock ");
+    if (info->is_sse && has_avx(mf))
+        write_char(out, 'v');
     write_text(out, info->text);
     if (info->suffix == SUFFIX_FUSED)
         write_unsigned(out, instruction->detail);
