@@ -150,6 +150,44 @@ static void add_fault(Statement *statement, Fault fault)
         list_push(statement->formula->arena, &statement->claim->faults, fault);
 }
 
+static Expression substitute(Formula *formula, Table *images, Expression id)
+{
+    Expression image = table_get(images, id);
+    if (image)
+        return image;
+    Form form = *form_at(formula, id);
+    for (unsigned i = 0; i < form.count; i++)
+        form.operands[i] = substitute(formula, images, form.operands[i]);
+    image = make_form(formula, form);
+    return *table_slot(formula->arena, images, id) = image;
+}
+
+/* Poison that only the pattern freezes may be taken to have become any value. Two are tried: zero and all ones. */
+static Expression fits_some_freezing(Statement *statement, Expression expected, Expression actual, unsigned thread)
+{
+    Formula *formula = statement->formula;
+    Meaning *meaning = &statement->meaning;
+    const RuleSet *set = meaning->frame.set;
+    Expression fits = FALSE_EXPRESSION;
+    for (unsigned i = 0; i < 2 * meaning->rule->matched.count && meaning->is_lane_wise; i++) {
+        TermId id = listed_term(set, meaning->rule->matched, i / 2);
+        const Term *term = term_at(set, id);
+        if (term->kind != TERM_CALL || definition_at(set, term->operation)->primitive != PRIMITIVE_FREEZE ||
+            meaning->exposed >> term->slot & 1 || !has_lanes_of_root(set, meaning->rule, term))
+            continue;
+        Lane source = term_lane(meaning, term_operand(set, term, 0), 0, thread);
+
+        Table images = {0};
+        Expression chosen =
+            make_select(formula, source.poison, make_constant(formula, -(Wide)(i % 2), width_of(formula, source.value)),
+                        source.value);
+        *table_slot(formula->arena, &images, term_lane(meaning, id, 0, thread).value) = chosen;
+        fits =
+            make_or(formula, fits, make_binary(formula, PRIMITIVE_EQ, substitute(formula, &images, expected), actual));
+    }
+    return fits;
+}
+
 static void compare_lane(Statement *statement, unsigned lane, unsigned thread)
 {
     Formula *formula = statement->formula;
@@ -160,7 +198,8 @@ static void compare_lane(Statement *statement, unsigned lane, unsigned thread)
          actual = term_lane(meaning, meaning->rule->result, lane, thread);
     Expression is_same = FALSE_EXPRESSION;
     if (width_of(formula, expected.value) == width_of(formula, actual.value))
-        is_same = make_binary(formula, PRIMITIVE_EQ, expected.value, actual.value);
+        is_same = make_or(formula, make_binary(formula, PRIMITIVE_EQ, expected.value, actual.value),
+                          fits_some_freezing(statement, expected.value, actual.value, thread));
     if (is_same != TRUE_EXPRESSION && is_float(meaning->frame.types[root->type]))
         is_same = make_or(formula, is_same,
                           make_and(formula, is_free_nan(formula, expected.value), is_nan(formula, actual.value)));

@@ -26,13 +26,18 @@ static const Size *lanes_of(const RuleSet *set, const Rule *rule, const Term *te
     return &set->types.items[rule->scope.first_type + term->type].dimensions[DIMENSION_LANES];
 }
 
+bool has_lanes_of_root(const RuleSet *set, const Rule *rule, const Term *term)
+{
+    return memcmp(lanes_of(set, rule, term), lanes_of(set, rule, term_at(set, rule->pattern)), sizeof(Size)) == 0;
+}
+
 /* A computed constant that has fewer lanes than the node it feeds gives lane 0 of its variables to every lane. */
 static bool spreads_one_lane(const RuleSet *set, const Rule *rule, const Term *node)
 {
     for (unsigned i = 0; i < node->operand_count && !(node->traits & TERM_IS_CONSTANT); i++) {
         const Term *source = term_at(set, term_operand(set, node, i));
         if ((source->traits & (TERM_IS_CONSTANT | TERM_IS_FIXED | TERM_IS_MATCHED)) == TERM_IS_CONSTANT &&
-            memcmp(lanes_of(set, rule, source), lanes_of(set, rule, term_at(set, rule->pattern)), sizeof(Size)) != 0)
+            !has_lanes_of_root(set, rule, source))
             return true;
     }
     return false;
