@@ -4,7 +4,7 @@
 #include "amdgpu/translate/translate.h"
 #include "combine/combine.h"
 
-enum { INLINE_COPY_LIMIT = 256 };
+enum { INLINE_COPY_LIMIT = 256, MAX_BLOCKS_FOR_HOISTING = 100 };
 
 static bool optimises(const MachineFunction *mf) { return mf->fn->module->options->optimisation_level > 0; }
 
@@ -73,6 +73,13 @@ static bool predicate_holds(MachineFunction *mf, unsigned predicate, NodeId id)
     }
 }
 
+/* A large function has more constants than registers, so hoisting them all would only make long lives. */
+static bool stays_late(const Function *fn, NodeId id, void *context)
+{
+    (void)context;
+    return is_constant(fn, id) && fn->block_count > MAX_BLOCKS_FOR_HOISTING;
+}
+
 static void before_allocation(MachineFunction *mf, Arena scratch)
 {
     amdgpu_end_translation(mf, scratch);
@@ -122,6 +129,7 @@ const Backend amdgpu_backend = {
     .legality = {amdgpu_register_type, amdgpu_legalise_action, INLINE_COPY_LIMIT, widest_move},
     .after_legalising = after_legalising,
     .before_selection = before_selection,
+    .stays_late = stays_late,
     .before_translation = amdgpu_begin_translation,
     .register_class = amdgpu_register_class,
     .is_cheap = amdgpu_is_cheap,
