@@ -99,8 +99,8 @@ static bool has_word(const char *text, const char *word, size_t length)
 
 static bool has_features(const char *needed, const char *end, const char *features)
 {
-    for (size_t length; (needed += strspn(needed, "\", \n")) < end; needed += length)
-        if (!has_word(features, needed, length = strcspn(needed, "\",")))
+    for (; (needed += strspn(needed, "\", \n")) < end; needed += strcspn(needed, "\","))
+        if (!has_word(features, needed, strcspn(needed, "\",")))
             return false;
     return true;
 }

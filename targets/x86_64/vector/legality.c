@@ -148,7 +148,7 @@ static LegaliseAction action_on_mask(const Function *fn, NodeId id)
         return ACTION_SPLIT;
     if (op == OP_BITCAST)
         return ACTION_SCALARISE;
-    return keep_if((op >= OP_AND && op <= OP_XOR) || op == OP_FREEZE || op > OP_BITCAST, ACTION_PROMOTE);
+    return keep_if((op >= OP_AND && op <= OP_XOR) || op > OP_BITCAST, ACTION_PROMOTE);
 }
 
 /* A vector that is built lane by lane is best built by halves, down to what has an instruction for each lane. */
@@ -181,7 +181,8 @@ static bool is_native_shift(const Function *fn, NodeId id)
 LegaliseAction x86_vector_action(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
-    if (op == OP_MASKED_LOAD || op == OP_MASKED_STORE || op == OP_SELECT)
+    if (op == OP_MASKED_LOAD || op == OP_MASKED_STORE || op == OP_SELECT ||
+        (op == OP_FREEZE && is_mask_vector(node_type(fn, id))))
         return ACTION_EXPAND;
     if (op == OP_INSERT)
         return insertion_action(fn, id);

@@ -145,9 +145,12 @@ static Byte step_back(Function *fn, Byte byte)
 static bool step_over(Function *fn, Bytes *bytes, NodeId node)
 {
     Bytes next = *bytes;
-    for (unsigned i = 0; i < bytes->count; i++)
-        if (bytes->bytes[i].node == node && (next.bytes[i] = step_back(fn, bytes->bytes[i])).node == node)
+    for (unsigned i = 0; i < bytes->count; i++) {
+        if (bytes->bytes[i].node == node)
+            next.bytes[i] = step_back(fn, bytes->bytes[i]);
+        if (next.bytes[i].node == node)
             return false;
+    }
     *bytes = next;
     return true;
 }
@@ -164,12 +167,15 @@ static Bytes bytes_of(const Function *fn, NodeId id, uint64_t demand)
 static unsigned list_sources(const Bytes *bytes, NodeId sources[MAX_TRACED_SOURCES])
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < bytes->count && count <= MAX_TRACED_SOURCES; i++) {
+    for (unsigned i = 0; i < bytes->count; i++) {
         unsigned rank = 0;
         while (rank < count && sources[rank] != bytes->bytes[i].node)
             rank++;
-        if (bytes->bytes[i].node && rank == count && count++ < MAX_TRACED_SOURCES)
-            sources[rank] = bytes->bytes[i].node;
+        if (!bytes->bytes[i].node || rank < count)
+            continue;
+        if (count == MAX_TRACED_SOURCES)
+            return count + 1;
+        sources[count++] = bytes->bytes[i].node;
     }
     return count;
 }
@@ -187,7 +193,7 @@ static Source extract_scalar(Shuffler *shuffler, ByteMap map, Type type)
     unsigned lane = is_direct ? (unsigned)origin % BLOCK / size : 0;
     if (is_direct)
         for (int i = 0; i < BLOCK; i++)
-            map.from[i] = (int8_t)(i / size == lane ? origin - origin % BLOCK + i : ANY_BYTE);
+            map.from[i] = i / size == lane ? origin - origin % BLOCK + i : ANY_BYTE;
     Type lane_kind = lane || size == 8 ? type : TYPE_I32, held = size == 8 ? TYPE_I64 : TYPE_I32;
     Source vector = view_as(shuffler, shuffle_bytes(shuffler, map), register_of(lane_kind, BLOCK));
     Source scalar = add_step(shuffler, lane ? X86_PEXTR : X86_MOVD_OUT, held, &vector, 1, lane ? (int)lane : -1);
@@ -200,11 +206,10 @@ static NodeId make_bytes(Shuffler *shuffler, const Bytes *bytes, Type type)
     const Function *fn = shuffler->fn;
     NodeId sources[MAX_TRACED_SOURCES] = {0};
     list_sources(bytes, sources);
-    ByteMap map = {{{sources[0], node_type(fn, sources[0])}, {sources[1], node_type(fn, sources[1])}}, MAX_BYTES, {0}};
-    memset(map.from, ANY_BYTE, MAX_BYTES);
+    ByteMap map = empty_map(MAX_BYTES, (Source){sources[0], node_type(fn, sources[0])},
+                            (Source){sources[1], node_type(fn, sources[1])});
     for (unsigned i = 0; i < bytes->count; i++)
-        map.from[i] =
-            (int8_t)(bytes->bytes[i].offset + (sources[1] && bytes->bytes[i].node == sources[1] ? SECOND : 0));
+        map.from[i] = bytes->bytes[i].offset + (sources[1] && bytes->bytes[i].node == sources[1] ? SECOND : 0);
     shuffler->prefers_floats = is_float(sources[0] ? map.sources[0].type : type);
     if (is_integer(type) && !is_vector(type))
         return extract_scalar(shuffler, map, type).node;
@@ -265,8 +270,9 @@ static void search_deeper(Function *fn, Choice *best, Bytes bytes, Type type)
     int saved = 0;
     bool has_moved = true;
     NodeId sources[MAX_TRACED_SOURCES];
-    for (unsigned round = 0, count; round < TRACING_ROUNDS && has_moved; round++) {
-        if ((count = list_sources(&bytes, sources)) > MAX_TRACED_SOURCES)
+    for (unsigned round = 0; round < TRACING_ROUNDS && has_moved; round++) {
+        unsigned count = list_sources(&bytes, sources);
+        if (count > MAX_TRACED_SOURCES)
             return;
         Bytes start = bytes;
         int saved_before = saved;
@@ -366,14 +372,14 @@ static void pass_on_demand(Mover *mover, NodeId id)
 void lower_lane_moves(MachineFunction *mf, Arena scratch)
 {
     Function *fn = mf->fn;
-    bool has_vectors = false;
-    for (NodeId id = 1; id < fn->node_count && !has_vectors; id++)
-        has_vectors = is_vector(node_type(fn, id)) && node_op(fn, id) != OP_NONE;
-    if (!has_vectors)
-        return;
-    remove_unreachable_blocks(fn, scratch);
     attach_combiner(fn, 0);
     trim_vector_accesses(fn);
+    bool has_moves = false;
+    for (NodeId id = 1; id < fn->node_count && !has_moves; id++)
+        has_moves = is_move(fn, id) || is_conditional_move(fn, id);
+    if (!has_moves)
+        return;
+    remove_unreachable_blocks(fn, scratch);
     remove_dead_nodes(fn, scratch);
     Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
     Mover mover = {fn, arena_array(&scratch, uint64_t, fn->node_count), fn->node_count};

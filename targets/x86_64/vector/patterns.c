@@ -2,8 +2,6 @@
  * that the map suggests, and `bind` checks the proposal against every byte and finds the operands. */
 #include "x86_64/vector/shuffle.h"
 
-static const Source no_source = {NO_NODE, TYPE_VOID};
-
 /* ---- Steps ---- */
 
 Source view_as(Shuffler *shuffler, Source source, Type type)
@@ -62,8 +60,6 @@ bool uses_source(const ByteMap *map, unsigned index)
     return false;
 }
 
-bool has_zero_bytes(const ByteMap *map) { return memchr(map->from, ZERO_BYTE, map->size) != NULL; }
-
 bool stays_in_blocks(const ByteMap *map)
 {
     for (unsigned i = 0; i < map->size; i++)
@@ -103,7 +99,7 @@ typedef struct {
     unsigned size;
     int first; /* the first byte that has a source */
     bool has_integers;
-    int8_t gives[MAX_BYTES]; /* like `from`, but of the instruction's operands */
+    int gives[MAX_BYTES]; /* like `from`, but of the instruction's operands */
     Source operands[2];
 } Proposal;
 
@@ -164,7 +160,7 @@ static Source pick(Proposal *proposal, const Picker *picker)
     unsigned bytes = picker->lane_bytes, field_bits = floor_log2(picker->group), control = 0;
     if (!(picker->sizes & proposal->size) || !has(proposal, picker->needs) || !moves_lanes(proposal->map, bytes) ||
         (is_integer(picker->lane) && !has_lanes(proposal, bytes < 8 ? bytes : 8)))
-        return no_source;
+        return NO_SOURCE;
     for (unsigned lane = 0; lane < proposal->size / bytes; lane++) {
         int origin = lane_origin(proposal->map, lane, bytes);
         if (origin >= 0 && picker->free_lanes >> lane % picker->period & 1)
@@ -174,15 +170,15 @@ static Source pick(Proposal *proposal, const Picker *picker)
         unsigned lane = i / bytes, place = lane % picker->period,
                  field = control >> lane * field_bits % 8 & (picker->group - 1);
         lane = picker->free_lanes >> place & 1 ? lane - lane % picker->group + field : lane;
-        proposal->gives[i] = (int8_t)((picker->second_lanes >> place & 1) * SECOND + lane * bytes + i % bytes);
+        proposal->gives[i] = (picker->second_lanes >> place & 1) * SECOND + lane * bytes + i % bytes;
     }
     return bind(proposal) ? accept(proposal, picker->op, picker->lane, picker->second_lanes ? 2 : 1, (int)control)
-                          : no_source;
+                          : NO_SOURCE;
 }
 
 static Source try_pickers(Proposal *proposal, const Picker *pickers, unsigned count)
 {
-    Source result = no_source;
+    Source result = NO_SOURCE;
     for (unsigned i = 0; i < count && !is_gathered(result); i++)
         result = pick(proposal, &pickers[i]);
     return result;
@@ -220,8 +216,7 @@ static Source try_unpack(Proposal *proposal)
         for (unsigned half = 0; half < 2; half++) {
             for (unsigned i = 0; i < proposal->size; i++) {
                 unsigned lane = i % BLOCK / bytes;
-                proposal->gives[i] =
-                    (int8_t)(lane % 2 * SECOND + i / BLOCK * BLOCK + half * 8 + lane / 2 * bytes + i % bytes);
+                proposal->gives[i] = lane % 2 * SECOND + i / BLOCK * BLOCK + half * 8 + lane / 2 * bytes + i % bytes;
             }
             if (!bind(proposal))
                 continue;
@@ -229,7 +224,7 @@ static Source try_unpack(Proposal *proposal)
                                                  : accept(proposal, X86_PUNPCKL + half, integer_type(8 * bytes), 2, -1);
         }
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 static Source try_shift(Proposal *proposal)
@@ -238,24 +233,23 @@ static Source try_shift(Proposal *proposal)
         amount = distance < 0 ? -distance : distance;
     for (int bytes = 2; distance && bytes <= BLOCK; bytes *= 2) {
         for (int i = 0; i < (int)proposal->size; i++)
-            proposal->gives[i] =
-                (int8_t)((unsigned)(i % bytes + distance) < (unsigned)bytes ? i + distance : ZERO_BYTE);
+            proposal->gives[i] = (unsigned)(i % bytes + distance) < (unsigned)bytes ? i + distance : ZERO_BYTE;
         if (!has_lanes(proposal, bytes == BLOCK ? 1 : bytes) || amount >= bytes || !bind(proposal))
             continue;
         if (bytes == BLOCK)
             return accept(proposal, distance > 0 ? X86_PSRLDQ : X86_PSLLDQ, TYPE_I8, 1, amount);
         return accept(proposal, distance > 0 ? X86_PSRLI : X86_PSLLI, integer_type(8 * bytes), 1, 8 * amount);
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 static Source try_alignment(Proposal *proposal)
 {
     unsigned distance = (unsigned)(proposal->map->from[proposal->first] - proposal->first) % BLOCK;
     for (unsigned i = 0; i < proposal->size; i++)
-        proposal->gives[i] = (int8_t)(i % BLOCK + distance < BLOCK ? SECOND + i + distance : i + distance - BLOCK);
+        proposal->gives[i] = i % BLOCK + distance < BLOCK ? SECOND + i + distance : i + distance - BLOCK;
     bool is_possible = has(proposal, FEATURE(SSSE3)) && has_lanes(proposal, 1);
-    return is_possible && bind(proposal) ? accept(proposal, X86_PALIGNR, TYPE_I8, 2, (int)distance) : no_source;
+    return is_possible && bind(proposal) ? accept(proposal, X86_PALIGNR, TYPE_I8, 2, (int)distance) : NO_SOURCE;
 }
 
 static Source try_blend(Proposal *proposal)
@@ -267,7 +261,7 @@ static Source try_blend(Proposal *proposal)
         for (unsigned i = 0; has_blends && i < proposal->size; i++)
             control |= (unsigned)(proposal->map->from[i] >= SECOND) << i / bytes % 8;
         for (unsigned i = 0; i < proposal->size; i++)
-            proposal->gives[i] = (int8_t)((control >> i / bytes % 8 & 1) * SECOND + i);
+            proposal->gives[i] = (control >> i / bytes % 8 & 1) * SECOND + i;
         if (!bind(proposal))
             continue;
         if (!has_blends)
@@ -276,26 +270,26 @@ static Source try_blend(Proposal *proposal)
             return accept(proposal, X86_BLENDPS, TYPE_F32, 2, (int)control);
         return accept(proposal, bytes == 4 ? X86_PBLENDD : X86_PBLENDW, integer_type(8 * bytes), 2, (int)control);
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 static Source try_insertps(Proposal *proposal)
 {
     if (proposal->size != BLOCK || !has(proposal, FEATURE(SSE4_1)) || !moves_lanes(proposal->map, 4))
-        return no_source;
+        return NO_SOURCE;
     for (unsigned target = 0; target < 4; target++) {
         int origin = lane_origin(proposal->map, target, 4);
         unsigned chosen = origin < 0 ? 0 : (unsigned)origin / 4 % 4, zeros = 0;
         for (unsigned i = 0; i < BLOCK; i++) {
             zeros |= (unsigned)(proposal->map->from[i] == ZERO_BYTE) << i / 4;
-            proposal->gives[i] = (int8_t)(proposal->map->from[i] == ZERO_BYTE ? ZERO_BYTE
-                                          : i / 4 == target                   ? SECOND + 4 * (int)chosen + (int)i % 4
-                                                                              : (int)i);
+            proposal->gives[i] = proposal->map->from[i] == ZERO_BYTE ? ZERO_BYTE
+                                 : i / 4 == target                   ? SECOND + 4 * (int)chosen + (int)i % 4
+                                                                     : (int)i;
         }
         if (origin >= 0 && bind(proposal))
             return accept(proposal, X86_INSERTPS, TYPE_F32, 2, (int)(chosen << 6 | target << 4 | zeros));
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 /* The low part of a register, with zeros above it. */
@@ -303,14 +297,14 @@ static Source try_clearing_top(Proposal *proposal)
 {
     for (unsigned kept = 8; kept < proposal->size; kept *= 2) {
         for (unsigned i = 0; i < proposal->size; i++)
-            proposal->gives[i] = (int8_t)(i < kept ? (int)i : ZERO_BYTE);
+            proposal->gives[i] = i < kept ? (int)i : ZERO_BYTE;
         if ((kept == 8) != (proposal->size == BLOCK) || !bind(proposal))
             continue;
         Source low = view_as(proposal->shuffler, proposal->operands[0], lanes_of(8, kept == 8 ? BLOCK : kept));
         return add_step(proposal->shuffler, kept == 8 ? X86_MOVQ : X86_ZERO_UPPER, lanes_of(8, proposal->size), &low, 1,
                         -1);
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 static Source try_broadcast(Proposal *proposal)
@@ -318,7 +312,7 @@ static Source try_broadcast(Proposal *proposal)
     Shuffler *shuffler = proposal->shuffler;
     for (unsigned bytes = 8; bytes && has(proposal, FEATURE(AVX2)) && has_lanes(proposal, bytes); bytes /= 2) {
         for (unsigned i = 0; i < proposal->size; i++)
-            proposal->gives[i] = (int8_t)(i % bytes);
+            proposal->gives[i] = i % bytes;
         if (!bind(proposal))
             continue;
         bool is_float_form = wants_floats(proposal, bytes) && (bytes == 4 || proposal->size > BLOCK);
@@ -327,7 +321,7 @@ static Source try_broadcast(Proposal *proposal)
         return add_step(shuffler, is_float_form ? X86_BROADCASTS : X86_PBROADCAST, register_of(lane, proposal->size),
                         &first, 1, -1);
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 static Source try_resize(Proposal *proposal)
@@ -338,21 +332,20 @@ static Source try_resize(Proposal *proposal)
         for (unsigned narrow = 1; narrow < wide && has_lanes(proposal, wide); narrow *= 2) {
             Type narrow_type = with_lane_type(wide_type, integer_type(8 * narrow));
             for (unsigned i = 0; i < proposal->size; i++)
-                proposal->gives[i] = (int8_t)(i % wide < narrow ? (int)(i / wide * narrow + i % wide) : ZERO_BYTE);
+                proposal->gives[i] = i % wide < narrow ? (int)(i / wide * narrow + i % wide) : ZERO_BYTE;
             if (bind(proposal))
                 return add_step(shuffler, X86_PMOVZX, wide_type,
                                 (Source[]){view_as(shuffler, proposal->operands[0], narrow_type)}, 1, -1);
             if (proposal->size == BLOCK || !has_evex_forms(shuffler->features, wide_type))
                 continue;
             for (unsigned i = 0; i < proposal->size; i++)
-                proposal->gives[i] =
-                    (int8_t)(i < type_bytes(narrow_type) ? (int)(i / narrow * wide + i % narrow) : ANY_BYTE);
+                proposal->gives[i] = i < type_bytes(narrow_type) ? (int)(i / narrow * wide + i % narrow) : ANY_BYTE;
             if (bind(proposal))
                 return add_step(shuffler, X86_PMOV, narrow_type,
                                 (Source[]){view_as(shuffler, proposal->operands[0], wide_type)}, 1, -1);
         }
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 /* A part of a register is read, or replaced by the low part of another. */
@@ -364,13 +357,13 @@ static Source try_part(Proposal *proposal)
         unsigned kind = 2 * (size == 32 ? 0 : part / BLOCK);
         for (unsigned start = 0; start < size; start += part) {
             for (unsigned i = 0; i < size; i++)
-                proposal->gives[i] = (int8_t)(i < part ? (int)(start + i) : ANY_BYTE);
+                proposal->gives[i] = i < part ? (int)(start + i) : ANY_BYTE;
             if (bind(proposal))
                 return add_step(shuffler, X86_EXTRACT128 + kind, lanes_of(8, part),
                                 (Source[]){view_as(shuffler, proposal->operands[0], lanes_of(8, size))}, 1,
                                 (int)(start / part));
             for (unsigned i = 0; i < size; i++)
-                proposal->gives[i] = (int8_t)(i - start < part ? SECOND + i - start : i);
+                proposal->gives[i] = i - start < part ? SECOND + i - start : i;
             if (bind(proposal))
                 return add_step(shuffler, X86_INSERT128 + kind, lanes_of(8, size),
                                 (Source[]){view_as(shuffler, proposal->operands[0], lanes_of(8, size)),
@@ -378,7 +371,7 @@ static Source try_part(Proposal *proposal)
                                 2, (int)(start / part));
         }
     }
-    return no_source;
+    return NO_SOURCE;
 }
 
 static Source try_block_pair(Proposal *proposal)
@@ -386,7 +379,7 @@ static Source try_block_pair(Proposal *proposal)
     enum { ZERO_BLOCK = 8 };
     const ByteMap *map = proposal->map;
     if (map->size != 32 || !moves_lanes(map, BLOCK))
-        return no_source;
+        return NO_SOURCE;
     int control = 0;
     for (unsigned block = 0; block < 2; block++) {
         int origin = lane_origin(map, block, BLOCK);
@@ -404,10 +397,10 @@ static Source try_mask(Proposal *proposal)
     uint8_t mask[MAX_BYTES];
     for (unsigned i = 0; i < proposal->size; i++) {
         mask[i] = proposal->map->from[i] == ZERO_BYTE ? 0 : 0xff;
-        proposal->gives[i] = (int8_t)(mask[i] ? (int)i : ZERO_BYTE);
+        proposal->gives[i] = mask[i] ? (int)i : ZERO_BYTE;
     }
     if (!bind(proposal))
-        return no_source;
+        return NO_SOURCE;
     proposal->operands[1] = constant_source(proposal->shuffler, lanes_of(4, proposal->size), mask);
     return accept(proposal, X86_PAND, TYPE_I32, 2, -1);
 }
@@ -416,7 +409,7 @@ static Source try_lookup(Proposal *proposal)
 {
     const ByteMap *map = proposal->map;
     if (!has(proposal, FEATURE(SSSE3)) || !has_lanes(proposal, 1) || uses_source(map, 1) || !stays_in_blocks(map))
-        return no_source;
+        return NO_SOURCE;
     uint8_t control[MAX_BYTES];
     for (unsigned i = 0; i < map->size; i++)
         control[i] = map->from[i] < 0 ? 0x80 : map->from[i] % BLOCK;
@@ -435,7 +428,7 @@ static Source try_indices(Proposal *proposal)
     if (has_zero_bytes(map) || !moves_lanes(map, bytes) ||
         !(is_pair || bytes == 2 ? has_evex_forms(shuffler->features, type)
                                 : has(proposal, is_local ? FEATURE(AVX) : FEATURE(AVX2))))
-        return no_source;
+        return NO_SOURCE;
     uint8_t indices[MAX_BYTES] = {0};
     for (unsigned lane = 0; lane < lane_count(type); lane++) {
         int origin = lane_origin(map, lane, bytes);
@@ -463,7 +456,7 @@ Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
                          .has_integers = has_integer_forms(shuffler->features, lanes_of(4, map->size))};
     while (map->from[proposal.first] < 0)
         proposal.first++;
-    Source result = no_source;
+    Source result = NO_SOURCE;
     for (unsigned i = 0; i < COUNT_OF(attempts) && !is_gathered(result); i++)
         result = attempts[i](&proposal);
     return result;

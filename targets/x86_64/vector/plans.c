@@ -5,15 +5,6 @@
 
 typedef Source Plan(Shuffler *shuffler, const ByteMap *map);
 
-static const Source no_plan = {NO_NODE, TYPE_VOID};
-
-static ByteMap empty_map(unsigned size, Source first, Source second)
-{
-    ByteMap map = {{first, second}, size, {0}};
-    memset(map.from, ANY_BYTE, MAX_BYTES);
-    return map;
-}
-
 static bool has(const Shuffler *shuffler, FeatureSet needed) { return !(needed & ~shuffler->features); }
 
 /* ---- General registers ---- */
@@ -50,15 +41,16 @@ static Source insert_scalar(Shuffler *shuffler, ByteMap map, unsigned index)
     Source scalar = map.sources[index];
     int bytes = (int)type_bytes(scalar.type), lane = -1;
     if (map.size != BLOCK || (bytes != 2 && !has(shuffler, FEATURE(SSE4_1))))
-        return no_plan;
+        return NO_SOURCE;
     for (int i = 0; i < BLOCK && lane < 0; i++)
         lane = map.from[i] >= 0 && map.from[i] / SECOND == (int)index ? i / bytes : lane;
     for (int i = 0; i < BLOCK; i++) {
         bool is_its = map.from[i] >= 0 && map.from[i] / SECOND == (int)index;
         if (i / bytes == lane ? map.from[i] != ANY_BYTE && !(is_its && map.from[i] % SECOND == i % bytes) : is_its)
-            return no_plan;
+            return NO_SOURCE;
     }
-    memset(map.from + lane * bytes, ANY_BYTE, bytes);
+    for (int i = 0; i < bytes; i++)
+        map.from[lane * bytes + i] = ANY_BYTE;
     Type type = lanes_of(bytes, BLOCK);
     return add_step(shuffler, X86_PINSR, type,
                     (Source[]){view_as(shuffler, shuffle_bytes(shuffler, map), type), scalar}, 2, lane);
@@ -89,7 +81,7 @@ static Source blend(Shuffler *shuffler, const ByteMap *wanted, Source first, Sou
 {
     ByteMap map = empty_map(wanted->size, first, second);
     for (unsigned i = 0; i < map.size; i++)
-        map.from[i] = (int8_t)(wanted->from[i] < 0 ? wanted->from[i] : (int)((from_second >> i & 1) * SECOND + i));
+        map.from[i] = wanted->from[i] < 0 ? wanted->from[i] : (int)((from_second >> i & 1) * SECOND + i);
     return shuffle_bytes(shuffler, map);
 }
 
@@ -98,7 +90,7 @@ static ByteMap part_of_map(const ByteMap *map, uint64_t kept, int otherwise)
     ByteMap part = *map;
     for (unsigned i = 0; i < map->size; i++)
         if (!(kept >> i & 1) && part.from[i] != ANY_BYTE)
-            part.from[i] = (int8_t)otherwise;
+            part.from[i] = otherwise;
     return part;
 }
 
@@ -141,7 +133,7 @@ static Source plan_or(Shuffler *shuffler, const ByteMap *map)
 
 static Source plan_blend_last(Shuffler *shuffler, const ByteMap *map)
 {
-    return is_in_place(map) ? no_plan : join_by_blend(shuffler, map, bytes_of_source(map, 1));
+    return is_in_place(map) ? NO_SOURCE : join_by_blend(shuffler, map, bytes_of_source(map, 1));
 }
 
 /* One instruction brings the dwords that are needed into one register, as `gathering` says. */
@@ -149,13 +141,14 @@ static Source gather_then_permute(Shuffler *shuffler, const ByteMap *map, const 
 {
     ByteMap rest = *map;
     for (unsigned i = 0; i < map->size; i++) {
-        const int8_t *found = map->from[i] < 0 ? NULL : memchr(gathering->from, map->from[i], map->size);
-        if (map->from[i] >= 0 && !found)
-            return no_plan;
-        rest.from[i] = (int8_t)(found ? found - gathering->from : map->from[i]);
+        if (map->from[i] < 0)
+            continue;
+        rest.from[i] = find_byte(gathering, map->from[i]);
+        if (rest.from[i] < 0)
+            return NO_SOURCE;
     }
     rest.sources[0] = shuffle_at_once(shuffler, gathering);
-    return is_gathered(rest.sources[0]) ? shuffle_bytes(shuffler, rest) : no_plan;
+    return is_gathered(rest.sources[0]) ? shuffle_bytes(shuffler, rest) : NO_SOURCE;
 }
 
 static Source plan_blend_first(Shuffler *shuffler, const ByteMap *map)
@@ -165,7 +158,7 @@ static Source plan_blend_first(Shuffler *shuffler, const ByteMap *map)
         if (map->from[i] >= 0)
             gathering.from[map->from[i] % SECOND] = map->from[i];
     return uses_source(&gathering, 0) && uses_source(&gathering, 1) ? gather_then_permute(shuffler, map, &gathering)
-                                                                    : no_plan;
+                                                                    : NO_SOURCE;
 }
 
 static Source plan_shufps_first(Shuffler *shuffler, const ByteMap *map)
@@ -177,7 +170,7 @@ static Source plan_shufps_first(Shuffler *shuffler, const ByteMap *map)
             continue;
         place += gathering.from[place] == ANY_BYTE || gathering.from[place] == dword ? 0 : 4;
         for (int k = 0; k < 4; k++)
-            gathering.from[place + k] = (int8_t)(dword + k);
+            gathering.from[place + k] = dword + k;
     }
     return gather_then_permute(shuffler, map, &gathering);
 }
@@ -219,7 +212,7 @@ static Source pack_lanes(Shuffler *shuffler, const ByteMap *map, unsigned bytes,
             continue;
         if (from < 0 || (unsigned)from % SECOND != i / BLOCK * BLOCK + i % 8 / bytes * 2 * bytes + offset + i % bytes ||
             (*half >= 0 && *half != from / SECOND))
-            return no_plan;
+            return NO_SOURCE;
         *half = from / SECOND;
     }
     Source sources[] = {map->sources[halves[halves[0] < 0]], map->sources[halves[halves[1] >= 0]]};
@@ -239,7 +232,7 @@ static Source pack_lanes(Shuffler *shuffler, const ByteMap *map, unsigned bytes,
 
 static Source plan_pack(Shuffler *shuffler, const ByteMap *map)
 {
-    Source result = no_plan;
+    Source result = NO_SOURCE;
     for (unsigned form = 0; form < 4 && !is_gathered(result); form++)
         result = pack_lanes(shuffler, map, 1 + form / 2, form % 2 * (1 + form / 2));
     return result;
@@ -250,7 +243,7 @@ static Source plan_pack(Shuffler *shuffler, const ByteMap *map)
 static Source plan_mask_last(Shuffler *shuffler, const ByteMap *map)
 {
     if (!has_zero_bytes(map))
-        return no_plan;
+        return NO_SOURCE;
     Source moved =
         shuffle_bytes(shuffler, part_of_map(map, bytes_of_source(map, 0) | bytes_of_source(map, 1), ANY_BYTE));
     return blend(shuffler, map, moved, moved, 0);
@@ -259,28 +252,28 @@ static Source plan_mask_last(Shuffler *shuffler, const ByteMap *map)
 /* Half of the source is spread out first: against itself, or against zeros. */
 static Source plan_unpack_first(Shuffler *shuffler, const ByteMap *map)
 {
-    ByteMap spreading = empty_map(map->size, map->sources[0], no_plan), rest = *map;
+    ByteMap spreading = empty_map(map->size, map->sources[0], NO_SOURCE), rest = *map;
     bool has_zeros = has_zero_bytes(map);
     unsigned bytes = moves_lanes(map, 2) ? 2 : 1;
     if (!has_zeros && bytes == 2)
-        return no_plan;
+        return NO_SOURCE;
     int half = -1;
     for (unsigned i = 0; i < BLOCK; i++) {
         int from = map->from[i];
         if (from >= 0 && ((half >= 0 && half != from / 8) || (has_zeros && i / bytes % 2)))
-            return no_plan;
+            return NO_SOURCE;
         half = from >= 0 ? from / 8 : half;
         if (from >= 0)
-            rest.from[i] = (int8_t)(from % 8 / bytes * 2 * bytes + i % (2 * bytes));
+            rest.from[i] = from % 8 / bytes * 2 * bytes + i % (2 * bytes);
         else if (from == ZERO_BYTE && i / bytes % 2 && map->from[i - bytes] >= 0)
-            rest.from[i] = (int8_t)(rest.from[i - bytes] + bytes);
+            rest.from[i] = rest.from[i - bytes] + bytes;
     }
     for (unsigned i = 0; i < BLOCK; i++)
         spreading.from[i] =
-            (int8_t)(has_zeros && i / bytes % 2 ? ZERO_BYTE : half * 8 + (int)(i / (2 * bytes) * bytes + i % bytes));
+            has_zeros && i / bytes % 2 ? ZERO_BYTE : half * 8 + (int)(i / (2 * bytes) * bytes + i % bytes);
     ByteMap moved = part_of_map(&rest, bytes_of_source(&rest, 0), ANY_BYTE);
     if (!moves_lanes(&moved, 2 * bytes) || (has_zeros && !moves_lanes(&rest, 2 * bytes)))
-        return no_plan;
+        return NO_SOURCE;
     rest.sources[0] = shuffle_at_once(shuffler, &spreading);
     return shuffle_bytes(shuffler, rest);
 }
@@ -290,26 +283,26 @@ static Source plan_pack_first(Shuffler *shuffler, const ByteMap *map)
 {
     ByteMap packing = empty_map(BLOCK, map->sources[0], map->sources[1]), rest = *map;
     if (moves_lanes(map, 2) || map->size != BLOCK)
-        return no_plan;
+        return NO_SOURCE;
     for (int i = 0; i < BLOCK; i++) {
         int from = map->from[i], packed = from / SECOND * 8 + from % SECOND / 2;
         if (from >= 0 && (from % 4 || i > packed))
-            return no_plan;
+            return NO_SOURCE;
         if (from >= 0) {
-            packing.from[packed] = (int8_t)from;
-            rest.from[i] = (int8_t)packed;
+            packing.from[packed] = from;
+            rest.from[i] = packed;
         }
     }
     rest.sources[0] = pack_lanes(shuffler, &packing, 1, 0);
-    return is_in_place(map) ? no_plan : shuffle_bytes(shuffler, rest);
+    return is_in_place(map) ? NO_SOURCE : shuffle_bytes(shuffler, rest);
 }
 
 /* Words within their halves take pshuflw and pshufhw. Before that, pshufd can bring two dwords to each half. */
 static Source plan_words(Shuffler *shuffler, const ByteMap *map)
 {
     if (!moves_lanes(map, 2) || has_zero_bytes(map))
-        return no_plan;
-    ByteMap dwords = empty_map(BLOCK, map->sources[0], no_plan), low = dwords, high = dwords;
+        return NO_SOURCE;
+    ByteMap dwords = empty_map(BLOCK, map->sources[0], NO_SOURCE), low = dwords, high = dwords;
     uint64_t left_out = 0;
     bool is_local = true;
     for (int i = 0; i < BLOCK; i++)
@@ -324,10 +317,10 @@ static Source plan_words(Shuffler *shuffler, const ByteMap *map)
             continue;
         }
         for (int k = 0; k < 4; k++)
-            dwords.from[place + k] = (int8_t)(dword + k);
+            dwords.from[place + k] = dword + k;
         int moved = place + map->from[i] % 4;
-        low.from[i < 8 ? i : moved] = (int8_t)moved;
-        high.from[i] = (int8_t)(i < 8 ? i : moved);
+        low.from[i < 8 ? i : moved] = moved;
+        high.from[i] = i < 8 ? i : moved;
     }
     if (left_out)
         return join_by_blend(shuffler, map, left_out);
@@ -342,20 +335,20 @@ static Source plan_bytes(Shuffler *shuffler, const ByteMap *map)
 {
     int first_class = -1;
     uint64_t others = 0;
-    ByteMap words = empty_map(BLOCK, map->sources[0], no_plan), shift = words;
+    ByteMap words = empty_map(BLOCK, map->sources[0], NO_SOURCE), shift = words;
     for (int i = 0; i < BLOCK; i++) {
         int from = map->from[i], class = from % 2 * 2 + i % 2;
-        shift.from[i] = (int8_t)(from < 0 ? from : (i & ~1) + from % 2);
+        shift.from[i] = from < 0 ? from : (i & ~1) + from % 2;
         if (from < 0)
             continue;
         first_class = first_class < 0 ? class : first_class;
         others |= (uint64_t)(class != first_class) << i;
-        words.from[shift.from[i]] = (int8_t)from;
+        words.from[shift.from[i]] = from;
     }
     if (others)
         return join_by_or(shuffler, map, others);
     if (is_in_place(&words))
-        return no_plan;
+        return NO_SOURCE;
     shift.sources[0] = shuffle_bytes(shuffler, words);
     return shuffle_bytes(shuffler, shift);
 }
@@ -375,9 +368,9 @@ static Source plan_blocks_first(Shuffler *shuffler, const ByteMap *map)
             rank++;
         left_out |= (uint64_t)(rank == 2) << i;
         for (int k = 0; block >= 0 && rank < 2 && k < BLOCK; k++)
-            gathered[rank].from[start + k] = (int8_t)(block + k);
+            gathered[rank].from[start + k] = block + k;
         if (block >= 0 && rank < 2)
-            rest.from[i] = (int8_t)(rank * SECOND + start + map->from[i] % BLOCK);
+            rest.from[i] = rank * SECOND + start + map->from[i] % BLOCK;
     }
     if (left_out)
         return join_by_blend(shuffler, map, left_out);
@@ -396,19 +389,19 @@ static Source plan_blocks_last(Shuffler *shuffler, const ByteMap *map)
         for (unsigned i = start; i < start + 8; i++) {
             if (map->from[i] == ZERO_BYTE ||
                 (map->from[i] >= 0 && block >= 0 && block != map->from[i] % SECOND / BLOCK))
-                return no_plan;
+                return NO_SOURCE;
             block = map->from[i] >= 0 ? map->from[i] % SECOND / BLOCK : block;
         }
         if (block >= 0 && taken[block] == 2)
-            return no_plan;
+            return NO_SOURCE;
         unsigned place = block < 0 ? 0 : block * BLOCK + 8 * taken[block]++;
         for (unsigned k = 0; block >= 0 && k < 8; k++) {
             local.from[place + k] = map->from[start + k];
-            rest.from[start + k] = (int8_t)(place + k);
+            rest.from[start + k] = place + k;
         }
     }
     if (is_in_place(&local))
-        return no_plan;
+        return NO_SOURCE;
     rest.sources[0] = shuffle_bytes(shuffler, local);
     return shuffle_bytes(shuffler, rest);
 }
@@ -417,12 +410,12 @@ static Source plan_blocks_last(Shuffler *shuffler, const ByteMap *map)
 static Source plan_halves(Shuffler *shuffler, const ByteMap *map)
 {
     unsigned half = map->size / 2;
-    ByteMap whole = empty_map(map->size, no_plan, no_plan);
+    ByteMap whole = empty_map(map->size, NO_SOURCE, NO_SOURCE);
     for (unsigned part = 0; part < 2; part++) {
         ByteMap narrow = empty_map(map->size, map->sources[0], map->sources[1]);
         for (unsigned i = 0; i < half; i++) {
             narrow.from[i] = map->from[part * half + i];
-            whole.from[part * half + i] = (int8_t)(part * SECOND + i);
+            whole.from[part * half + i] = part * SECOND + i;
         }
         whole.sources[part] = shuffle_bytes(shuffler, narrow);
     }

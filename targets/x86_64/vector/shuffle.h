@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Source sources[2];
     unsigned size;
-    int8_t from[MAX_BYTES];
+    int from[MAX_BYTES];
 } ByteMap;
 
 typedef struct {
@@ -34,7 +34,27 @@ static inline Type lanes_of(unsigned lane_bytes, unsigned size)
 {
     return register_of(integer_type(8 * lane_bytes), size);
 }
+#define NO_SOURCE ((Source){NO_NODE, TYPE_VOID})
 static inline bool is_gathered(Source source) { return source.type != TYPE_VOID; }
+
+static inline ByteMap empty_map(unsigned size, Source first, Source second)
+{
+    ByteMap map = {{first, second}, size, {0}};
+    for (unsigned i = 0; i < MAX_BYTES; i++)
+        map.from[i] = ANY_BYTE;
+    return map;
+}
+
+/* The first byte that comes from there, or -1. */
+static inline int find_byte(const ByteMap *map, int from)
+{
+    for (unsigned i = 0; i < map->size; i++)
+        if (map->from[i] == from)
+            return (int)i;
+    return -1;
+}
+
+static inline bool has_zero_bytes(const ByteMap *map) { return find_byte(map, ZERO_BYTE) >= 0; }
 
 /* plans.c: always succeeds. */
 Source shuffle_bytes(Shuffler *shuffler, ByteMap map);
@@ -49,7 +69,6 @@ Source add_step(Shuffler *shuffler, Opcode op, Type type, const Source *operands
 /* The same, on one or two sources that it views as `type`. */
 Source add_uniform_step(Shuffler *shuffler, Opcode op, Type type, const Source *sources, unsigned count, int control);
 bool uses_source(const ByteMap *map, unsigned index);
-bool has_zero_bytes(const ByteMap *map);
 bool stays_in_blocks(const ByteMap *map);
 /* Whether whole lanes of that many bytes move together, or are zero together. */
 bool moves_lanes(const ByteMap *map, unsigned lane_bytes);

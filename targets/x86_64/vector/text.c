@@ -76,9 +76,10 @@ void write_vector_instruction(MachineFunction *mf, const Instruction *instructio
             shown[count++] = operand;
 
     write_vector_mnemonic(mf, instruction);
-    if (count && info_of(instruction->op)->vector.traits & HAS_ROUNDING &&
-        !(shown[--count]->immediate & CURRENT_DIRECTION))
-        write_text(out, roundings[shown[count]->immediate & 3]);
+    if (count && info_of(instruction->op)->vector.traits & HAS_ROUNDING) {
+        int64_t control = shown[--count]->immediate;
+        write_text(out, control & CURRENT_DIRECTION ? "" : roundings[control & 3]);
+    }
     while (count--) {
         write_operand(mf, shown[count], 16);
         write_text(out, count ? ", " : "");
