@@ -235,7 +235,7 @@ void translate_switch(MachineFunction *mf, NodeId id, Value result)
     EMIT(mf, X86_TABLE_ADDRESS, TYPE_I64, writing(table))->detail = number;
     MachineOperand entry = memory_at(immediate(0)), index = read_node(mf, operand(mf->fn, id, 0));
     Instruction *jump;
-    if (mf->block->frequency >= 4) {
+    if (loop_depth(mf->fn->flow, mf->block->source)) {
         entry.modifiers |= HAS_BASE | HAS_INDEX | 3;
         jump = EMIT(mf, X86_TABLE_JUMP, TYPE_I64, entry, reading(table), index);
     } else {

@@ -161,7 +161,7 @@ static bool invert_branch(Instruction *branch)
 static bool is_worth_copying(const MachineBlock *block)
 {
     /* Each copy of an interpreter's dispatch is also predicted by itself. */
-    int budget = block->successors.count > 2 ? (block->frequency >= 4 ? 8 : 0) : 4;
+    int budget = block->successors.count > 2 ? (block->last->operands[0].modifiers & IS_ADDRESS ? 8 : 0) : 4;
     FOR_EACH_INSTRUCTION (block, instruction) {
         Opcode op = instruction->op;
         budget -= op == X86_EPILOGUE || op == X86_PROLOGUE || op == X86_INLINE_ASSEMBLY || op == X86_CALL ? 16 : 1;
