@@ -9,8 +9,14 @@ enum { DEFAULT_GRAPH_COUNT = 1500, INPUT_COUNT = 48, LEAST_FIRING_PERCENT = 1 };
 
 static bool one_in(Sandbox *sandbox, uint32_t count) { return random_below(sandbox, count) == 0; }
 static Type random_type(Sandbox *sandbox) { return integer_type(8U << random_below(sandbox, 4)); }
-static NodeId parameter(Sandbox *sandbox, Type type, unsigned index) { return build_leaf(sandbox->fn, OP_PARAMETER, type, index); }
-static NodeId with(Sandbox *sandbox, Opcode op, NodeId value, uint64_t bits) { return build_with_integer(sandbox->fn, op, value, (int64_t)bits); }
+static NodeId parameter(Sandbox *sandbox, Type type, unsigned index)
+{
+    return build_leaf(sandbox->fn, OP_PARAMETER, type, index);
+}
+static NodeId with(Sandbox *sandbox, Opcode op, NodeId value, uint64_t bits)
+{
+    return build_with_integer(sandbox->fn, op, value, (int64_t)bits);
+}
 
 /* ---- Moved and counted bits ---- */
 
@@ -26,18 +32,21 @@ static NodeId build_stages(Sandbox *sandbox)
     Function *fn = sandbox->fn;
     Type type = random_type(sandbox);
     unsigned width = lane_bits(type);
-    NodeId value = build_resize(fn, type, parameter(sandbox, one_in(sandbox, 3) ? random_type(sandbox) : type, 0), one_in(sandbox, 3));
+    NodeId value = build_resize(fn, type, parameter(sandbox, one_in(sandbox, 3) ? random_type(sandbox) : type, 0),
+                                one_in(sandbox, 3));
     bool counts = one_in(sandbox, 3);
     for (unsigned size = counts || one_in(sandbox, 2) ? 1 : 8; size < width; size *= 2) {
         uint64_t mask = UINT64_MAX / (((uint64_t)1 << size) + 1);
-        NodeId shifted = with(sandbox, one_in(sandbox, 6) ? OP_ASHR : OP_LSHR, value, rarely_flawed(sandbox, size, 3) % width);
+        NodeId shifted =
+            with(sandbox, one_in(sandbox, 6) ? OP_ASHR : OP_LSHR, value, rarely_flawed(sandbox, size, 3) % width);
         if (counts && one_in(sandbox, 2)) {
             value = with(sandbox, OP_AND, build_binary(fn, OP_ADD, value, shifted), mask);
             continue;
         }
         NodeId high = with(sandbox, OP_AND, shifted, rarely_flawed(sandbox, mask, width));
         NodeId low = with(sandbox, OP_AND, value, rarely_flawed(sandbox, mask, width));
-        value = build_binary(fn, counts ? OP_ADD : joins[random_below(sandbox, 3)], high, counts ? low : with(sandbox, OP_SHL, low, size));
+        value = build_binary(fn, counts ? OP_ADD : joins[random_below(sandbox, 3)], high,
+                             counts ? low : with(sandbox, OP_SHL, low, size));
     }
     if (one_in(sandbox, 3))
         value = with(sandbox, OP_SHL + random_below(sandbox, 3), value, random_below(sandbox, width));
@@ -48,7 +57,8 @@ static NodeId build_stages(Sandbox *sandbox)
 
 static NodeId small_constant(Sandbox *sandbox, Type type)
 {
-    return one_in(sandbox, 2) ? random_constant(sandbox, type) : build_integer(sandbox->fn, type, (int)random_below(sandbox, 20) - 4);
+    return one_in(sandbox, 2) ? random_constant(sandbox, type)
+                              : build_integer(sandbox->fn, type, (int)random_below(sandbox, 20) - 4);
 }
 
 static NodeId build_view(Sandbox *sandbox, NodeId value)
@@ -66,14 +76,18 @@ static NodeId build_view(Sandbox *sandbox, NodeId value)
 static NodeId build_test(Sandbox *sandbox, NodeId left, NodeId right)
 {
     bool is_swapped = one_in(sandbox, 2);
-    return build_compare(sandbox->fn, OP_EQ + random_below(sandbox, 6), is_swapped ? right : left, is_swapped ? left : right);
+    return build_compare(sandbox->fn, OP_EQ + random_below(sandbox, 6), is_swapped ? right : left,
+                         is_swapped ? left : right);
 }
 
 static NodeId build_joined(Sandbox *sandbox, Opcode op, unsigned count)
 {
     Function *fn = sandbox->fn;
     if (count == 1) {
-        NodeId view = build_view(sandbox, parameter(sandbox, TYPE_I8, one_in(sandbox, 4)));
+        /* A shift by any byte is mostly poison, which the tests before it must go on hiding. */
+        NodeId value = parameter(sandbox, TYPE_I8, 0);
+        NodeId view = one_in(sandbox, 4) ? build_binary(fn, OP_SHL, parameter(sandbox, TYPE_I8, 1), value)
+                                         : build_view(sandbox, value);
         return build_test(sandbox, view, small_constant(sandbox, node_type(fn, view)));
     }
     unsigned first_count = 1 + random_below(sandbox, count - 1);
@@ -84,7 +98,10 @@ static NodeId build_joined(Sandbox *sandbox, Opcode op, unsigned count)
     return build_select(fn, first, op == OP_OR ? decided : second, op == OP_OR ? second : decided);
 }
 
-static NodeId build_chain(Sandbox *sandbox) { return build_joined(sandbox, OP_AND + random_below(sandbox, 3), 2 + random_below(sandbox, 4)); }
+static NodeId build_chain(Sandbox *sandbox)
+{
+    return build_joined(sandbox, OP_AND + random_below(sandbox, 3), 2 + random_below(sandbox, 4));
+}
 
 /* ---- Mixed sums ---- */
 
@@ -95,15 +112,18 @@ static NodeId build_gates(Sandbox *sandbox, const NodeId *leaves, unsigned leaf_
         return one_in(sandbox, 4) ? build_not(sandbox->fn, leaf) : leaf;
     }
     NodeId left = build_gates(sandbox, leaves, leaf_count, depth - 1);
-    return build_binary(sandbox->fn, OP_AND + random_below(sandbox, 3), left, build_gates(sandbox, leaves, leaf_count, depth - 1));
+    return build_binary(sandbox->fn, OP_AND + random_below(sandbox, 3), left,
+                        build_gates(sandbox, leaves, leaf_count, depth - 1));
 }
 
 static NodeId build_mixture(Sandbox *sandbox)
 {
     Function *fn = sandbox->fn;
     Type type = random_type(sandbox);
-    NodeId leaves[3] = {parameter(sandbox, type, 0), one_in(sandbox, 4) ? random_constant(sandbox, type) : parameter(sandbox, type, 1)};
-    leaves[2] = one_in(sandbox, 2) ? parameter(sandbox, type, 2) : build_binary(fn, OP_ADD + random_below(sandbox, 2), leaves[0], leaves[1]);
+    NodeId leaves[3] = {parameter(sandbox, type, 0),
+                        one_in(sandbox, 4) ? random_constant(sandbox, type) : parameter(sandbox, type, 1)};
+    leaves[2] = one_in(sandbox, 2) ? parameter(sandbox, type, 2)
+                                   : build_binary(fn, OP_ADD + random_below(sandbox, 2), leaves[0], leaves[1]);
     NodeId total = small_constant(sandbox, type);
     for (unsigned left = 2 + random_below(sandbox, 3), leaf_count = 2 + one_in(sandbox, 3); left > 0; left--) {
         NodeId term = build_gates(sandbox, leaves, leaf_count, 1 + one_in(sandbox, 4));
@@ -122,14 +142,17 @@ static NodeId build_arm(Sandbox *sandbox, const NodeId *values, unsigned depth)
         return values[random_below(sandbox, 3)];
     Opcode op = ops[random_below(sandbox, COUNT_OF(ops))];
     NodeId left = build_arm(sandbox, values, depth - 1), right = build_arm(sandbox, values, depth - 1);
-    return build_flagged(sandbox->fn, op, op <= OP_MUL && one_in(sandbox, 2) ? FLAG_NSW << one_in(sandbox, 2) : 0, left, right);
+    return build_flagged(sandbox->fn, op, op <= OP_MUL && one_in(sandbox, 2) ? FLAG_NSW << one_in(sandbox, 2) : 0, left,
+                         right);
 }
 
 static NodeId build_choice(Sandbox *sandbox)
 {
     Function *fn = sandbox->fn;
-    NodeId values[3] = {parameter(sandbox, TYPE_I8, 0), parameter(sandbox, TYPE_I8, 1), build_integer(fn, TYPE_I8, (int)random_below(sandbox, 3) - 1)};
-    NodeId left = one_in(sandbox, 3) ? build_binary(fn, OP_AND, values[0], values[1]) : values[0], right = values[1 + one_in(sandbox, 2)];
+    NodeId values[3] = {parameter(sandbox, TYPE_I8, 0), parameter(sandbox, TYPE_I8, 1),
+                        build_integer(fn, TYPE_I8, (int)random_below(sandbox, 3) - 1)};
+    NodeId left = one_in(sandbox, 3) ? build_binary(fn, OP_AND, values[0], values[1]) : values[0],
+           right = values[1 + one_in(sandbox, 2)];
     NodeId test = one_in(sandbox, 3) ? build_test(sandbox, left, right) : build_compare(fn, OP_EQ, left, right);
     NodeId first = build_arm(sandbox, values, one_in(sandbox, 2));
     return build_select(fn, test, first, build_arm(sandbox, values, 2));
@@ -194,8 +217,10 @@ static bool check_family(Family family, unsigned count)
 
 int main(int argument_count, char **arguments)
 {
-    static const Family families[] = {{"trace-bits", build_stages, false}, {"merge-tests", build_chain, false},
-                                      {"untangle-mixture", build_mixture, false}, {"simplify-arms", build_choice, false}};
+    static const Family families[] = {{"trace-bits", build_stages, false},
+                                      {"merge-tests", build_chain, false},
+                                      {"untangle-mixture", build_mixture, false},
+                                      {"simplify-arms", build_choice, false}};
     unsigned count = argument_count > 1 ? strtoul(arguments[1], NULL, 10) : DEFAULT_GRAPH_COUNT;
     bool is_well = true;
     for (size_t i = 0; i < COUNT_OF(families); i++)
