@@ -16,24 +16,6 @@ static int origin_of(const Walk *walk, Value value)
     return life->lifted_at == walk->point ? life->origin : life->reg;
 }
 
-static void lift(Walk *walk, Value value)
-{
-    Life *life = &walk->lives[value];
-    if (life->lifted_at != walk->point) {
-        life->lifted_at = walk->point;
-        life->origin = life->reg;
-        list_push(walk->allocator->arena, &walk->lifted, value);
-    }
-    release(walk, value);
-}
-
-static void vacate(Walk *walk, int reg, unsigned width)
-{
-    for (unsigned i = reg; i < reg + width; i++)
-        if (mask_has(&walk->occupied, i))
-            lift(walk, walk->holders[i]);
-}
-
 static bool is_requested(const Walk *walk, Value value, int reg)
 {
     for (const Transfer *transfer = walk->transfers.items; transfer < walk->transfers.items + walk->transfers.count;
@@ -51,100 +33,6 @@ static void request(Walk *walk, Value value, int reg)
         mask_add(&walk->read, reg, width_of(walk, value));
 }
 
-/* The point of the next occurrence after this instruction, or the end of the function. */
-static Point next_use(const Walk *walk, Value value)
-{
-    Life *life = &walk->lives[value];
-    while (life->next_occurrence < life->occurrence_count &&
-           life->occurrences[life->next_occurrence].point <= walk->point + 1)
-        life->next_occurrence++;
-    return life->next_occurrence < life->occurrence_count ? life->occurrences[life->next_occurrence].point
-                                                          : walk->allocator->point_count;
-}
-
-static float eviction_cost(const Walk *walk, unsigned reg)
-{
-    if (!mask_has(&walk->occupied, reg))
-        return 0;
-    Value value = walk->holders[reg];
-    const Life *life = &walk->lives[value];
-    float cost = life->recipe ? 0.5F : life->is_in_memory ? 1 : 2;
-    cost /= (float)(next_use(walk, value) - walk->point);
-    /* One that is at home will be wanted back at the next join, however far off its next use is. */
-    return !life->web->is_local && home_at(walk->allocator, value, walk->point) == life->reg ? cost + 0.05F : cost;
-}
-
-static int evict(Walk *walk, Value value, Mask candidates)
-{
-    unsigned width = width_of(walk, value);
-    int best = NOWHERE;
-    float lowest = 0;
-    for (int reg; (reg = mask_take(&candidates)) != NOWHERE;) {
-        float cost = 0;
-        for (unsigned i = 0; i < width; i++)
-            cost += eviction_cost(walk, reg + i);
-        if (best == NOWHERE || cost < lowest) {
-            best = reg;
-            lowest = cost;
-        }
-    }
-    const MachineFunction *mf = walk->allocator->mf;
-    if (best == NOWHERE)
-        report_fatal(mf->fn->module->diagnostics, mf->position, "the operands need more registers than there are");
-    vacate(walk, best, width);
-    return best;
-}
-
-/* An empty register that costs nothing more to use, and if possible one that the plan needs for nothing else soon. */
-static int find_spare(const Walk *walk, Value value, Mask avoided)
-{
-    const Allocator *allocator = walk->allocator;
-    Mask free = mask_without(mask_or(allocator->inexpensive, walk->used), mask_or(avoided, walk->occupied));
-    free = mask_starts(mask_and(free, allocator->allocatable), class_of(allocator->mf, value));
-    if (mask_is_empty(free))
-        return NOWHERE;
-    int hint = walk->lives[value].web->hint;
-    Mask quiet = mask_without(free, planned_within(allocator, (Span){walk->point, next_use(walk, value)}));
-    if (hint != NOWHERE && !walk->lives[value].offset && mask_has(&quiet, hint))
-        return hint;
-    return first_choice(allocator, mask_is_empty(quiet) ? free : quiet);
-}
-
-static bool is_allowed(const Walk *walk, Value value, int reg, const Mask *avoided)
-{
-    RegisterClass register_class = class_of(walk->allocator->mf, value);
-    if (reg < 0 || reg & (register_class.alignment - 1) || reg + register_class.width > BANK_SIZE)
-        return false;
-    for (int i = reg; i < reg + register_class.width; i++)
-        if (mask_has(avoided, i) || !mask_has(&walk->allocator->allocatable, i))
-            return false;
-    return true;
-}
-
-/* Whether any register will do for the value about as well as its home. */
-static bool is_easy_going(const Life *life) { return life->web->is_local && !life->web->crosses_call; }
-
-/* Finds room for a value outside `avoided`, and empties it. `hint` would save a copy; it may be NOWHERE. */
-static int make_room(Walk *walk, Value value, Mask avoided, int hint)
-{
-    const Allocator *allocator = walk->allocator;
-    const Life *life = &walk->lives[value];
-    int home = home_at(allocator, value, walk->point | 1);
-    bool has_home = is_allowed(walk, value, home, &avoided);
-    bool insists = has_home && (!is_easy_going(life) || (home == life->web->hint && life->web->hint_weight > 0));
-    if (!insists && is_allowed(walk, value, hint, &avoided) && is_vacant(walk, value, hint))
-        return hint;
-    int reg = insists || (has_home && is_vacant(walk, value, home)) ? home : find_spare(walk, value, avoided);
-    if (reg != NOWHERE) {
-        vacate(walk, reg, width_of(walk, value));
-        return reg;
-    }
-    RegisterClass register_class = class_of(allocator->mf, value);
-    Mask candidates = mask_without(allocator->allocatable, avoided);
-    reg = first_choice(allocator, mask_starts(mask_without(candidates, walk->occupied), register_class));
-    return reg != NOWHERE ? reg : evict(walk, value, mask_starts(candidates, register_class));
-}
-
 static void claim_for_write(Walk *walk, MachineOperand *operand, int reg)
 {
     set_register(walk, operand, reg);
@@ -160,7 +48,7 @@ static void claim_fixed(Walk *walk, Instruction *instruction)
             continue;
         int reg = (int)register_index(operand->reg);
         if (operand->flags & READS && walk->lives[operand->value].reg != reg)
-            vacate(walk, reg, width_of(walk, operand->value));
+            vacate_registers(walk, reg, width_of(walk, operand->value));
         if (operand->flags & READS)
             request(walk, operand->value, reg);
         if (operand->flags & WRITES)
@@ -170,7 +58,7 @@ static void claim_fixed(Walk *walk, Instruction *instruction)
         walk->written = mask_or(walk->written, mask_of_bank(instruction->clobbers, walk->allocator->bank));
     Mask lost = mask_and(walk->written, walk->occupied);
     for (int reg; (reg = mask_take(&lost)) != NOWHERE;)
-        vacate(walk, reg, 1);
+        vacate_registers(walk, reg, 1);
 }
 
 /* How much it would save to overwrite a read operand with the result. */
@@ -222,12 +110,12 @@ static void assign_tied(Walk *walk, Instruction *instruction, MachineOperand *re
     int origin = origin_of(walk, read->value), reg = origin;
     bool is_spent = dies(read) || read == written;
     bool stays = is_spent && instruction->op != MACHINE_COPY && is_read_in_place(walk, read) &&
-                 is_allowed(walk, written->value, origin, &walk->written);
+                 is_allowed_in(walk, written->value, origin, &walk->written);
     if (!stays) {
         Mask avoided = mask_or(mask_or(walk->read, walk->written), other_origins(walk, instruction, read));
         if (!is_spent && origin != NOWHERE && instruction->op != MACHINE_COPY)
             mask_add(&avoided, origin, width_of(walk, read->value));
-        reg = make_room(walk, written->value, avoided, origin);
+        reg = make_room_for(walk, written->value, avoided, origin);
     }
     request(walk, read->value, reg);
     set_register(walk, read, reg);
@@ -323,8 +211,8 @@ static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
             continue;
         }
         if (reg == NOWHERE) {
-            lift(walk, value);
-            reg = make_room(walk, value, dies(operand) ? walk->read : mask_or(walk->read, walk->written), NOWHERE);
+            lift_value(walk, value);
+            reg = make_room_for(walk, value, dies(operand) ? walk->read : mask_or(walk->read, walk->written), NOWHERE);
             settle(walk, value, reg);
         }
         request(walk, value, reg);
@@ -352,7 +240,7 @@ static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
             continue;
         Mask avoided = operand->flags & IS_EARLY ? mask_or(walk->read, walk->written) : walk->written;
         claim_for_write(walk, operand,
-                        make_room(walk, operand->value, avoided, hint_for_write(walk, instruction, operand)));
+                        make_room_for(walk, operand->value, avoided, hint_for_write(walk, instruction, operand)));
     }
 }
 
@@ -361,7 +249,7 @@ static void forget_spent_values(Walk *walk, Instruction *instruction)
     FOR_EACH_OPERAND (instruction, operand)
         if (operand->flags & READS && is_in_bank(walk->allocator, operand) &&
             (dies(operand) || operand->flags & WRITES))
-            lift(walk, operand->value);
+            lift_value(walk, operand->value);
 }
 
 static bool is_spent_by(const Walk *walk, Instruction *instruction, Value value)
@@ -381,8 +269,8 @@ static void rehouse(Walk *walk, Value value)
     int reg = home_at(walk->allocator, value, walk->point);
     if (life->origin == NOWHERE)
         return;
-    if (!is_allowed(walk, value, reg, &avoided) || !is_vacant(walk, value, reg))
-        reg = life->recipe ? NOWHERE : find_spare(walk, value, avoided);
+    if (!is_allowed_in(walk, value, reg, &avoided) || !is_vacant(walk, value, reg))
+        reg = life->recipe ? NOWHERE : find_spare_register(walk, value, avoided);
     if (reg == NOWHERE && !life->recipe) {
         const Allocator *allocator = walk->allocator;
         Mask taken =

@@ -42,5 +42,14 @@ static inline bool is_vacant(const Walk *walk, Value value, int reg)
     return reg != NOWHERE && !mask_has_any(&walk->occupied, reg, width_of(walk, value));
 }
 
-/* Inserts what it needs before the instruction, and steps the state past it. */
+/* room.c. Lifting takes a value out of its register, and remembers where it was. */
+void lift_value(Walk *walk, Value value);
+void vacate_registers(Walk *walk, int reg, unsigned width);
+bool is_allowed_in(const Walk *walk, Value value, int reg, const Mask *avoided);
+/* An empty register that costs nothing more to use, and if possible one that the plan needs for nothing else soon. */
+int find_spare_register(const Walk *walk, Value value, Mask avoided);
+/* Finds room for a value outside `avoided`, and empties it. `hint` would save a copy; it may be NOWHERE. */
+int make_room_for(Walk *walk, Value value, Mask avoided, int hint);
+
+/* operands.c. Inserts what it needs before the instruction, and steps the state past it. */
 void assign_operands(Walk *walk, Instruction *instruction);

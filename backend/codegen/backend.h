@@ -30,8 +30,7 @@ typedef struct Backend {
     BackendPass *after_legalising; /* and combining again; before the `form` rules */
     BackendPass *before_selection; /* before the `select` and `late` rules */
     bool has_late_rules;
-    BackendPass *before_scheduling; /* the last chance to change the graph */
-    StaysLate *stays_late;          /* its context is `mf`; may be NULL */
+    StaysLate *stays_late; /* its context is `mf`; may be NULL */
 
     /* ---- Translation. Blocks and nodes are visited last to first, and a node without an effect only if value_of has
      * been asked for it. So a user that folds an operand into itself simply does not ask. ---- */
@@ -63,7 +62,6 @@ typedef struct Backend {
     BackendPass *after_layout; /* waits and hazards */
 
     /* ---- Text ---- */
-    const char *comment;                               /* what starts one */
     unsigned function_alignment;                       /* in bytes */
     unsigned loop_alignment;                           /* in bytes, or 0 */
     void (*write_file_start)(CodeFile *file);          /* may be NULL, like the next three */

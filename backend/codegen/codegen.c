@@ -96,7 +96,6 @@ static void shape_graph(MachineFunction *mf, Arena scratch)
         run_pass(fn, "form", form_operations, scratch);
     run_graph_hook(mf, "before-selection", mf->backend->before_selection, scratch);
     run_required_pass(fn, "select", select_instructions, scratch);
-    run_graph_hook(mf, "before-scheduling", mf->backend->before_scheduling, scratch);
 }
 
 void generate_function(CodeFile *file, Function *fn, Arena scratch)

@@ -1,16 +1,9 @@
 /* The stack frame. From the top down: the return address, the frame pointer if there is one, other saved registers,
  * the stack protector's guard, slots, and outgoing arguments. The frame is set up only on the paths that need it. */
-#include "x86_64/instructions.h"
+#include "x86_64/frame.h"
 
 enum { CALLEE_SAVED = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15 };
-/* Reaches the slots when both ends of the frame are at an unknown distance. */
-enum { BASE_POINTER = R15 };
 enum { RED_ZONE = 128, MAX_FRAME_BYTES = 1 << 30 };
-
-static bool is_protected(const MachineFunction *mf)
-{
-    return symbol_at(mf->fn->module, mf->fn->symbol)->flags & SYMBOL_STACK_PROTECTOR;
-}
 
 void choose_registers(MachineFunction *mf, Arena scratch)
 {
@@ -28,11 +21,6 @@ void choose_registers(MachineFunction *mf, Arena scratch)
     mf->allocatable.words[BANK_VECTOR * BANK_WORDS] = low_mask(VECTOR_REGISTERS);
     mf->allocatable.words[BANK_MASK * BANK_WORDS] = low_mask(MASK_REGISTERS) & ~1; /* k0 cannot mask a write */
     mf->allocatable.words[BANK_X87 * BANK_WORDS] = low_mask(X87_REGISTERS);
-}
-
-static unsigned pushed_bytes(const X86Function *state)
-{
-    return 8 * (__builtin_popcount(state->saved) + state->uses_frame_pointer);
 }
 
 Register locate_slot(const MachineFunction *mf, uint32_t slot, int64_t *offset)
@@ -225,125 +213,4 @@ void note_unwind_states(MachineFunction *mf, Arena scratch)
     for (uint32_t i = 1; i < mf->blocks.count; i++)
         if (states[i].starts_framed != states[i - 1].ends_framed)
             emit_marker(mf, X86_UNWIND_STATE, mf->blocks.items[i], mf->blocks.items[i]->first);
-}
-
-/* ---- Text ---- */
-
-static void write_numbered(Output *out, const char *before, int64_t number, const char *after)
-{
-    write_text(out, before);
-    write_signed(out, number);
-    write_text(out, after);
-}
-
-static void write_with_register(Output *out, const char *before, Register reg, const char *after)
-{
-    write_text(out, before);
-    write_register(out, reg, 8);
-    write_text(out, after);
-}
-
-static void write_depth(const MachineFunction *mf, unsigned depth)
-{
-    if (!state_of(mf)->uses_frame_pointer)
-        write_numbered(mf->file->out, "\t.cfi_def_cfa_offset ", depth, "\n");
-}
-
-/* Says where the caller's registers are: in the frame, or back in place. */
-static void write_saved_places(const MachineFunction *mf)
-{
-    const X86Function *state = state_of(mf);
-    int depth = 8;
-    for (int reg = -1; reg <= R15; reg++) {
-        if (reg < 0 ? !state->uses_frame_pointer : !(state->saved >> reg & 1))
-            continue;
-        write_with_register(mf->file->out, state->is_framed ? "\t.cfi_offset " : "\t.cfi_restore ", reg < 0 ? RBP : reg,
-                            state->is_framed ? "" : "\n");
-        if (state->is_framed)
-            write_numbered(mf->file->out, ", -", depth += 8, "\n");
-    }
-}
-
-static void write_guard_access(MachineFunction *mf, const char *before, const char *after)
-{
-    MachineOperand guard = memory_at(place(OPERAND_SLOT, state_of(mf)->guard, 0));
-    write_text(mf->file->out, before);
-    write_operand(mf, &guard, 8);
-    write_text(mf->file->out, after);
-}
-
-void write_prologue(MachineFunction *mf, const Instruction *instruction)
-{
-    (void)instruction;
-    X86Function *state = state_of(mf);
-    Output *out = mf->file->out;
-    unsigned depth = 8;
-    if (state->uses_frame_pointer)
-        write_text(out, "\tpushq\t%rbp\n\t.cfi_def_cfa_offset 16\n\t.cfi_offset %rbp, -16\n\tmovq\t%rsp, "
-                        "%rbp\n\t.cfi_def_cfa_register %rbp\n");
-    for (unsigned reg = 0; reg <= R15; reg++) {
-        if (state->saved >> reg & 1) {
-            write_with_register(out, "\tpushq\t", reg, "\n");
-            write_depth(mf, depth += 8);
-        }
-    }
-    state->is_framed = true;
-    if (state->frame_bytes) {
-        write_numbered(out, "\tsubq\t$", state->frame_bytes, ", %rsp\n");
-        write_depth(mf, depth + state->frame_bytes);
-    }
-    if (state->saved)
-        write_saved_places(mf);
-    if (state->is_realigned)
-        write_numbered(out, "\tandq\t$-", state->frame_alignment, ", %rsp\n");
-    if (state->slot_base == BASE_POINTER)
-        write_with_register(out, "\tmovq\t%rsp, ", BASE_POINTER, "\n");
-    if (is_protected(mf))
-        write_guard_access(mf, "\tmovq\t%fs:40, %r11\n\tmovq\t%r11, ", "\n\txorl\t%r11d, %r11d\n");
-}
-
-void write_epilogue(MachineFunction *mf, const Instruction *instruction)
-{
-    (void)instruction;
-    X86Function *state = state_of(mf);
-    Output *out = mf->file->out;
-    unsigned depth = 8 + pushed_bytes(state);
-    if (is_protected(mf))
-        write_guard_access(mf, "\tmovq\t", ", %r11\n\tsubq\t%fs:40, %r11\n\tje\t.+7\n\tcall\t__stack_chk_fail@PLT\n");
-    if (state->has_alloca || state->is_realigned) {
-        write_numbered(out, "\tleaq\t", 16 - (int64_t)depth, "(%rbp), %rsp\n");
-    } else if (state->frame_bytes) {
-        write_numbered(out, "\taddq\t$", state->frame_bytes, ", %rsp\n");
-        write_depth(mf, depth);
-    }
-    for (unsigned reg = R15 + 1; reg--;) {
-        if (state->saved >> reg & 1) {
-            write_with_register(out, "\tpopq\t", reg, "\n");
-            write_depth(mf, depth -= 8);
-        }
-    }
-    if (state->uses_frame_pointer)
-        write_text(out, "\tpopq\t%rbp\n\t.cfi_def_cfa %rsp, 8\n");
-    state->is_framed = false;
-    /* Up to the return, the red zone keeps the saved copies true. */
-    if (state->has_bare_blocks)
-        write_saved_places(mf);
-}
-
-void write_unwind_state(MachineFunction *mf, const Instruction *instruction)
-{
-    (void)instruction;
-    X86Function *state = state_of(mf);
-    state->is_framed = !state->is_framed;
-    if (state->uses_frame_pointer)
-        write_text(mf->file->out, "\t.cfi_def_cfa %rbp, 16\n");
-    write_depth(mf, state->is_framed ? 8 + pushed_bytes(state) + state->frame_bytes : 8);
-    if (state->has_bare_blocks)
-        write_saved_places(mf);
-}
-
-void write_align_stack(MachineFunction *mf, const Instruction *instruction)
-{
-    (void)instruction;
-    write_numbered(mf->file->out, "\tandq\t$-", state_of(mf)->outgoing_alignment, ", %rsp\n");
 }

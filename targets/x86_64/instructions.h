@@ -246,7 +246,7 @@ LegaliseAction x86_action(const Function *fn, NodeId id);      /* legality.c */
 Type x86_register_type(const Function *fn, Type type);
 Type x86_widest_move(const Function *fn);
 
-/* ---- Text (write.c, frame.c, assembly.c) ---- */
+/* ---- Text (write.c, prologue.c, assembly.c) ---- */
 
 Writer write_x86_instruction, write_division, write_zeroing, write_branch, write_move_if, write_table_address,
     write_table_jump, write_call, write_tail_call, write_thread_call, write_inline_assembly, write_prologue,
