@@ -21,14 +21,16 @@ static void require(const Checker *checker, bool condition, Value value)
 {
     const MachineFunction *mf = checker->allocator->mf;
     if (!condition && !checker->allocator->lives[value].is_undefined_somewhere)
-        report_fatal(mf->fn->module->diagnostics, NO_POSITION, "internal error: value %u is misallocated in block %u of '%s'",
-                     value, mf->block->index, symbol_name(mf->fn->module, mf->fn->symbol));
+        report_fatal(mf->fn->module->diagnostics, NO_POSITION,
+                     "internal error: value %u is misallocated in block %u of '%s'", value, mf->block->index,
+                     symbol_name(mf->fn->module, mf->fn->symbol));
 }
 
 static bool is_ours(const Checker *checker, const MachineOperand *operand)
 {
     return is_in_bank(checker->allocator, operand) ||
-           (operand->kind == OPERAND_SPILLED && class_of(checker->allocator->mf, operand->value).bank == checker->allocator->bank);
+           (operand->kind == OPERAND_SPILLED &&
+            class_of(checker->allocator->mf, operand->value).bank == checker->allocator->bank);
 }
 
 static bool holds(const Checker *checker, const MachineOperand *operand)
@@ -57,7 +59,8 @@ static void define(Checker *checker, const MachineOperand *operand)
     for (unsigned i = 0; i < checker->register_count; i++)
         if (checker->state[i] >> 32 == operand->value)
             checker->state[i] = 0;
-    if (checker->allocator->lives[operand->value].needs_slot && *slot_of(checker, operand->value) >> 32 == operand->value)
+    if (checker->allocator->lives[operand->value].needs_slot &&
+        *slot_of(checker, operand->value) >> 32 == operand->value)
         *slot_of(checker, operand->value) = 0;
     fill(checker, operand);
 }
@@ -106,8 +109,9 @@ static void run_instruction(Checker *checker, Instruction *instruction)
             check_constraints(checker, instruction, operand);
     }
     /* A copy between values that share a slot finds its result there already. */
-    bool keeps_slot = instruction->op == MACHINE_COPY && is_ours(checker, &operands[0]) && is_ours(checker, &operands[1]) &&
-                      allocator->lives[operands[0].value].needs_slot && operands[1].displacement == DIES &&
+    bool keeps_slot = instruction->op == MACHINE_COPY && is_ours(checker, &operands[0]) &&
+                      is_ours(checker, &operands[1]) && allocator->lives[operands[0].value].needs_slot &&
+                      operands[1].displacement == DIES &&
                       *slot_of(checker, operands[0].value) == pair_key(operands[1].value, 0);
     if (instruction->op == MACHINE_COPY && operands[0].kind == OPERAND_SPILLED && is_ours(checker, &operands[0]))
         require(checker, keeps_slot, operands[1].value);

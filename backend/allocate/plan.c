@@ -177,7 +177,8 @@ static Survey survey_region(const Allocator *allocator, const Web *web, const Sp
             taken = mask_or(taken, planned_within(allocator, part));
             survey.calls += calls_within(allocator, part) / web->register_class.width;
             uint32_t end = allocator->totals[part.to / 2].disturbance_count;
-            for (uint32_t i = allocator->totals[(part.from + 1) / 2].disturbance_count; i < end && budget; i++, budget--)
+            for (uint32_t i = allocator->totals[(part.from + 1) / 2].disturbance_count; i < end && budget;
+                 i++, budget--)
                 survey.disturbed = mask_or(survey.disturbed, allocator->disturbances.items[i]);
         }
         survey.free = mask_without(survey.free, mask_shifted(taken, unit));
@@ -205,8 +206,8 @@ static bool find_home(Planner *planner, Web *web, float weight)
     Mask preferred = mask_without(allocator->allocatable, survey.disturbed), candidates = survey.free;
     if (survey.calls > 0) {
         web->crosses_call = true;
-        Mask safe = mask_and(candidates, mask_starts(mask_without(allocator->allocatable, allocator->clobbered),
-                                                     web->register_class));
+        Mask safe = mask_and(
+            candidates, mask_starts(mask_without(allocator->allocatable, allocator->clobbered), web->register_class));
         /* Saving one more register costs a store and a load each time that the function runs. */
         bool is_recomputed = allocator->lives[web->first_member].recipe != NULL;
         double reloads = survey.calls < weight ? survey.calls : weight;
@@ -285,7 +286,8 @@ void plan_homes(Allocator *allocator)
 {
     Arena *arena = allocator->arena;
     uint32_t count = allocator->webs.count, loop_count = allocator->loops.count;
-    Planner planner = {allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count), {0}};
+    Planner planner = {
+        allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count), {0}};
     bool has_crowded_loops = find_crowded_loops(allocator);
 
     float *priorities = arena_raw_array(arena, float, count);

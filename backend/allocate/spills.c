@@ -16,7 +16,8 @@ static void move_stores(Allocator *allocator, MachineBlock *block, const bool *i
         insert_at(allocator->mf, block, next);
         allocator->mf->position = instruction->position;
         FOR_EACH_OPERAND (instruction, operand)
-            if (operand->flags & WRITES && names_value(operand) && is_early[operand->value] && operand->displacement != DIES)
+            if (operand->flags & WRITES && names_value(operand) && is_early[operand->value] &&
+                operand->displacement != DIES)
                 emit_store(allocator, operand->value, (int)register_index(operand->reg) - operand->part);
     }
 }
@@ -91,7 +92,8 @@ void settle_spills(Allocator *allocator)
             if (!life->needs_slot)
                 continue;
             if (!uses_slot_of_web(allocator, member)) {
-                mf->values.items[member].slot = take_slot(allocator, &pool, class_of(mf, member).bytes, &life->spans, 1);
+                mf->values.items[member].slot =
+                    take_slot(allocator, &pool, class_of(mf, member).bytes, &life->spans, 1);
                 continue;
             }
             if (shared == UINT32_MAX)

@@ -110,12 +110,14 @@ static void enter_header(Walk *walk, const MachineBlock *block, Vote *votes)
             continue;
         float reloads = mask_has_any(&allocator->clobbered, home, width_of(walk, value)) ? calls : 0, weight = 0;
         bool is_written = false, arrives_in_register = votes[value].block == block->index + 1;
-        for (uint32_t k = first_occurrence_from(life, loop.from); k < life->occurrence_count && life->occurrences[k].point < loop.to; k++) {
+        for (uint32_t k = first_occurrence_from(life, loop.from);
+             k < life->occurrence_count && life->occurrences[k].point < loop.to; k++) {
             weight += frequency_of(allocator, life->occurrences[k].block);
             is_written |= (life->occurrences[k].operand->flags & WRITES) != 0;
         }
         if (weight > reloads || (arrives_in_register && reloads < entries / 2))
-            admit(walk, value, home, !is_written && (!arrives_in_register || votes[value].is_in_memory || reloads > entries));
+            admit(walk, value, home,
+                  !is_written && (!arrives_in_register || votes[value].is_in_memory || reloads > entries));
     }
 }
 

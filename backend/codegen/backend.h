@@ -62,6 +62,7 @@ typedef struct Backend {
     BackendPass *after_layout; /* waits and hazards */
 
     /* ---- Text ---- */
+    const char *comment;                               /* what starts one */
     unsigned function_alignment;                       /* in bytes */
     unsigned loop_alignment;                           /* in bytes, or 0 */
     void (*write_file_start)(CodeFile *file);          /* may be NULL, like the next three */

@@ -67,7 +67,8 @@ static void write_pieces(CodeFile *file, const Symbol *symbol)
             write_data_bytes(file->out, piece->bytes, piece->size);
             continue;
         }
-        write_directive(file, piece->size == 8 ? "\t.quad\t" : "\t.long\t", piece->symbol, piece->addend > 0 ? "+" : "");
+        write_directive(file, piece->size == 8 ? "\t.quad\t" : "\t.long\t", piece->symbol,
+                        piece->addend > 0 ? "+" : "");
         if (piece->addend)
             write_signed(file->out, piece->addend);
         write_char(file->out, '\n');
@@ -103,7 +104,8 @@ uint32_t pool_constant(CodeFile *file, const void *bytes, uint32_t size)
     for (uint32_t i = 0; i < size; i++)
         hash = hash_step(hash, ((const uint8_t *)bytes)[i]);
     uint32_t *known = table_slot(&file->arena, &file->pool_by_hash, hash);
-    if (!*known || file->pool.items[*known - 1].size != size || memcmp(file->pool.items[*known - 1].bytes, bytes, size) != 0) {
+    if (!*known || file->pool.items[*known - 1].size != size ||
+        memcmp(file->pool.items[*known - 1].bytes, bytes, size) != 0) {
         PooledConstant constant = {arena_copy(&file->arena, bytes, size), size};
         list_push(&file->arena, &file->pool, constant);
         *known = file->pool.count;

@@ -89,7 +89,8 @@ static void share_among_edges(Estimator *estimator, BlockId block, Arena *arena)
 /* A loop is left as often as it is entered. */
 static void close_loop(Estimator *estimator, LoopId loop)
 {
-    Exit *first = estimator->exits.items + estimator->first_exit[loop], *end = estimator->exits.items + estimator->exits.count;
+    Exit *first = estimator->exits.items + estimator->first_exit[loop],
+         *end = estimator->exits.items + estimator->exits.count;
     float total = LEAST_FREQUENCY;
     for (const Exit *exit = first; exit < end; exit++)
         total += estimator->result.of_edges[exit->from][exit->index];
@@ -106,7 +107,9 @@ static void close_loop(Estimator *estimator, LoopId loop)
 Frequencies estimate_frequencies(Function *fn, Arena *arena)
 {
     const Flow *flow = flow_of(fn, *arena);
-    Estimator estimator = {fn, flow, {arena_array(arena, float, fn->block_count), arena_array(arena, float *, fn->block_count)},
+    Estimator estimator = {fn,
+                           flow,
+                           {arena_array(arena, float, fn->block_count), arena_array(arena, float *, fn->block_count)},
                            .is_cold = arena_array(arena, bool, fn->block_count),
                            .has_call = arena_array(arena, bool, fn->block_count),
                            .entries = arena_array(arena, float, flow->loop_count),

@@ -85,12 +85,14 @@ static Section default_section(const Module *module, const Symbol *symbol)
     if (symbol->is_function)
         return (Section){".text", ",\"ax\",@progbits\n"};
     if (symbol->flags & SYMBOL_THREAD_LOCAL)
-        return is_all_zero(symbol) && !symbol->section ? (Section){".tbss", ",\"awT\",@nobits\n"} : (Section){".tdata", ",\"awT\",@progbits\n"};
+        return is_all_zero(symbol) && !symbol->section ? (Section){".tbss", ",\"awT\",@nobits\n"}
+                                                       : (Section){".tdata", ",\"awT\",@progbits\n"};
     if (symbol->flags & SYMBOL_READ_ONLY && (module->options->code_model == CODE_ABSOLUTE || !holds_addresses(symbol)))
         return (Section){".rodata", ",\"a\",@progbits\n"};
     if (symbol->flags & SYMBOL_READ_ONLY)
         return (Section){".data.rel.ro", ",\"aw\",@progbits\n"};
-    return is_all_zero(symbol) && !symbol->section ? (Section){".bss", ",\"aw\",@nobits\n"} : (Section){".data", ",\"aw\"\n"};
+    return is_all_zero(symbol) && !symbol->section ? (Section){".bss", ",\"aw\",@nobits\n"}
+                                                   : (Section){".data", ",\"aw\"\n"};
 }
 
 static void enter_section(CodeFile *file, SymbolId id)

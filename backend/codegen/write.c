@@ -73,7 +73,8 @@ void write_function(MachineFunction *mf, Arena scratch)
     const Backend *backend = mf->backend;
     SymbolId id = mf->fn->symbol;
     Symbol symbol = *symbol_at(file->module, id);
-    begin_symbol(file, id, symbol.alignment > backend->function_alignment ? symbol.alignment : backend->function_alignment);
+    begin_symbol(file, id,
+                 symbol.alignment > backend->function_alignment ? symbol.alignment : backend->function_alignment);
     file->last_line = 0;
     if (file->module->options->has_line_tables)
         write_line(file, symbol.position);

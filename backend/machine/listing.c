@@ -15,7 +15,9 @@ static void print_operand(Output *out, const MachineFunction *mf, const MachineO
     switch ((OperandKind)operand->kind) {
     case OPERAND_NONE: write_char(out, '_'); break;
     case OPERAND_IMMEDIATE: write_signed(out, operand->immediate); break;
-    case OPERAND_SYMBOL: write_format(out, "@%s%+d", symbol_name(mf->fn->module, operand->id), operand->displacement); break;
+    case OPERAND_SYMBOL:
+        write_format(out, "@%s%+d", symbol_name(mf->fn->module, operand->id), operand->displacement);
+        break;
     case OPERAND_SLOT: write_format(out, "slot%u%+d", operand->id, operand->displacement); break;
     case OPERAND_POOLED: write_format(out, "pooled%u%+d", operand->id, operand->displacement); break;
     case OPERAND_SPILLED: write_format(out, "v%u:slot%u", operand->value, spill_slot(mf, operand->value)); break;

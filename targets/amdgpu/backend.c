@@ -142,6 +142,7 @@ const Backend amdgpu_backend = {
     .keeps_block_order = true,
     .invert_branch = invert_branch,
     .after_layout = after_layout,
+    .comment = ";",
     .function_alignment = WORD_BYTES,
     .write_file_start = amdgpu_write_file_start,
     .write_function_end = amdgpu_write_function_end,

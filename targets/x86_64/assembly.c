@@ -40,7 +40,9 @@ static Register constrained_register(const MachineFunction *mf, const AsmOperand
     Register reg = name ? find_register(name + 1, strcspn(name + 1, "}")) : ANY_REGISTER;
     if (!name && natural != BANK_X87) {
         bool may_be_general = strpbrk(text, "rqRlgXp"), may_be_vector = strpbrk(text, "xvX");
-        *bank = may_be_vector && (natural == BANK_VECTOR || !may_be_general) ? BANK_VECTOR : may_be_general ? BANK_GENERAL : BANK_MASK;
+        *bank = may_be_vector && (natural == BANK_VECTOR || !may_be_general) ? BANK_VECTOR
+                : may_be_general                                             ? BANK_GENERAL
+                                                                             : BANK_MASK;
         if (may_be_general || may_be_vector || strchr(text, 'k'))
             return ANY_REGISTER;
         name = strpbrk(text, "abcdSD");
@@ -54,7 +56,8 @@ static Register constrained_register(const MachineFunction *mf, const AsmOperand
 
 static Value create_in_bank(MachineFunction *mf, X86Bank bank, Type type)
 {
-    return bank == class_of_type(type).bank ? create_temporary(mf, type) : create_value(mf, (RegisterClass){bank, 1, 1, 8});
+    return bank == class_of_type(type).bank ? create_temporary(mf, type)
+                                            : create_value(mf, (RegisterClass){bank, 1, 1, 8});
 }
 
 static void emit_transfer(MachineFunction *mf, Value to, Value from)
@@ -72,7 +75,8 @@ static bool find_constant(const Function *fn, NodeId id, MachineOperand *constan
     if (is_simple_constant(fn, id) && is_integer(node_type(fn, id)))
         *constant = immediate_of(fn, id);
     else if (node_op(fn, base) == OP_GLOBAL)
-        *constant = place(OPERAND_SYMBOL, (uint32_t)fn->nodes[base].immediate, is_sum ? (int32_t)signed_constant(fn, operand(fn, id, 1)) : 0);
+        *constant = place(OPERAND_SYMBOL, (uint32_t)fn->nodes[base].immediate,
+                          is_sum ? (int32_t)signed_constant(fn, operand(fn, id, 1)) : 0);
     else
         return false;
     return true;
@@ -84,7 +88,8 @@ typedef struct {
     uint8_t starts[MAX_OPERANDS]; /* by operand of the template */
 } AsmOperands;
 
-static MachineOperand input_operand(MachineFunction *mf, const AsmOperands *operands, const AsmOperand *input, NodeId id)
+static MachineOperand input_operand(MachineFunction *mf, const AsmOperands *operands, const AsmOperand *input,
+                                    NodeId id)
 {
     const char *text = input->constraint, *digits = strpbrk(text, "0123456789");
     bool has_register = strpbrk(text, "rqRlxvkabcdSD{") || digits;
@@ -121,7 +126,8 @@ static int flag_condition(const MachineFunction *mf, const char *constraint)
     static const struct {
         char name[4];
         Condition condition;
-    } synonyms[] = {{"c", IF_B}, {"nc", IF_AE}, {"z", IF_E}, {"nz", IF_NE}, {"na", IF_BE}, {"nae", IF_B}, {"nb", IF_AE}, {"nbe", IF_A}, {"ng", IF_LE}, {"nge", IF_L}, {"nl", IF_GE}, {"nle", IF_G}};
+    } synonyms[] = {{"c", IF_B},   {"nc", IF_AE}, {"z", IF_E},   {"nz", IF_NE}, {"na", IF_BE}, {"nae", IF_B},
+                    {"nb", IF_AE}, {"nbe", IF_A}, {"ng", IF_LE}, {"nge", IF_L}, {"nl", IF_GE}, {"nle", IF_G}};
     if (strncmp(constraint, "@cc", 3) != 0)
         return -1;
     for (int condition = IF_O; condition <= IF_G; condition++)
@@ -184,7 +190,8 @@ void translate_inline_assembly(MachineFunction *mf, NodeId id, Value result)
     for (uint32_t i = 0, inputs = 0, outputs = 0; i < assembly->operand_count; i++) {
         const AsmOperand *described = &assembly->operands[i];
         Operands group = {.count = 0};
-        if (described->kind != ASM_MEMORY && x86_register_type(fn, described->type) != described->type && !is_pointer(described->type))
+        if (described->kind != ASM_MEMORY && x86_register_type(fn, described->type) != described->type &&
+            !is_pointer(described->type))
             refuse(mf, "an operand of this size with the constraint", described->constraint);
         if (described->kind == ASM_MEMORY)
             add_address(mf, &group, operand(fn, id, inputs++), 0);
@@ -198,7 +205,8 @@ void translate_inline_assembly(MachineFunction *mf, NodeId id, Value result)
     }
     for (uint32_t i = 0; i < assembly->clobber_count; i++)
         add_clobber(mf, &operands, assembly->clobbers[i]);
-    emit(mf, X86_INLINE_ASSEMBLY, TYPE_VOID, operands.items, operands.count)->detail = (uint32_t)fn->nodes[id].immediate;
+    emit(mf, X86_INLINE_ASSEMBLY, TYPE_VOID, operands.items, operands.count)->detail =
+        (uint32_t)fn->nodes[id].immediate;
     deliver_outputs(mf, id, assembly, &operands);
 }
 
@@ -245,7 +253,8 @@ static const char *write_reference(MachineFunction *mf, const Instruction *instr
     char modifier = isalpha((uint8_t)*text) ? *text++ : '\0', *end;
     unsigned long number = strtoul(text, &end, 10);
     if (!isdigit((uint8_t)*text) || number >= assembly->operand_count)
-        report_fatal(mf->fn->module->diagnostics, mf->position, "inline assembly refers to an operand that it does not have");
+        report_fatal(mf->fn->module->diagnostics, mf->position,
+                     "inline assembly refers to an operand that it does not have");
     const MachineOperand *operand = instruction->operands;
     for (unsigned long i = 0; i < number; i++)
         operand += group_size(operand);

@@ -331,7 +331,6 @@ void translate_entry(MachineFunction *mf)
         operands[count++] = fixed_in(writing(create_temporary(mf, vector_type(TYPE_I64, 2))), XMM0 + i);
     emit(mf, X86_NOTHING, TYPE_VOID, operands, count);
     save_unnamed_registers(mf, operands + named_count, count - named_count);
-    
 
     for (uint32_t i = 0; i < placement.parts.count; i++) {
         const PartPlace *part = &placement.parts.items[i];

@@ -203,6 +203,7 @@ const Backend x86_backend = {
     .invert_branch = invert_branch,
     .is_worth_copying = is_worth_copying,
     .after_layout = note_unwind_states,
+    .comment = "#",
     .function_alignment = 16,
     .loop_alignment = 16,
     .write_function_start = write_function_start,

@@ -98,7 +98,8 @@ static bool try_store_directly(MachineFunction *mf, NodeId value, Operands *oper
         return true;
     }
     NodeId bit = look_through(mf, value);
-    if (type_bytes(type) == 1 && has_one_use(fn, value) && has_one_use(fn, bit) && node_op(fn, bit) >= OP_EQ && node_op(fn, bit) <= OP_SLE) {
+    if (type_bytes(type) == 1 && has_one_use(fn, value) && has_one_use(fn, bit) && node_op(fn, bit) >= OP_EQ &&
+        node_op(fn, bit) <= OP_SLE) {
         Condition condition = emit_condition(mf, bit);
         emit_operands(mf, X86_SET, TYPE_I8, operands)->detail = condition;
         return true;

@@ -1,5 +1,5 @@
-/* A comparison is a subtraction that drops its result, and a test for overflow is such an addition or product. Where the
- * result is wanted close by as well, one instruction does for both. This runs before allocation. */
+/* A comparison is a subtraction that drops its result, and a test for overflow is such an addition or product. Where
+ * the result is wanted close by as well, one instruction does for both. This runs before allocation. */
 #include "x86_64/instructions.h"
 
 enum { FURTHEST = 12 };
@@ -8,7 +8,8 @@ static bool is_same_input(const MachineOperand *first, const MachineOperand *sec
 {
     if (first->kind != second->kind || first->modifiers || second->modifiers)
         return false;
-    return names_value(first) ? first->value == second->value : first->kind == OPERAND_IMMEDIATE && first->immediate == second->immediate;
+    return names_value(first) ? first->value == second->value
+                              : first->kind == OPERAND_IMMEDIATE && first->immediate == second->immediate;
 }
 
 static const MachineOperand *inputs_of(const Instruction *test) { return test->operands + (test->op != X86_CMP); }
@@ -16,9 +17,10 @@ static const MachineOperand *inputs_of(const Instruction *test) { return test->o
 static bool is_twin(const Instruction *test, const Instruction *other, bool is_swapped)
 {
     const MachineOperand *inputs = inputs_of(test);
-    return other->op == (test->op == X86_CMP ? X86_SUB : test->op) && other->type == test->type && other->operand_count == 3 &&
-           other->detail != ONLY_FOR_FLAGS && names_value(&other->operands[0]) &&
-           is_same_input(&inputs[is_swapped], &other->operands[1]) && is_same_input(&inputs[!is_swapped], &other->operands[2]);
+    return other->op == (test->op == X86_CMP ? X86_SUB : test->op) && other->type == test->type &&
+           other->operand_count == 3 && other->detail != ONLY_FOR_FLAGS && names_value(&other->operands[0]) &&
+           is_same_input(&inputs[is_swapped], &other->operands[1]) &&
+           is_same_input(&inputs[!is_swapped], &other->operands[2]);
 }
 
 /* Turns a comparison round if that makes it a twin. Its only reader follows it. */
@@ -27,7 +29,8 @@ static bool can_merge(Instruction *test, const Instruction *other)
     if (is_twin(test, other, false) || (test->op != X86_CMP && is_twin(test, other, true)))
         return true;
     Instruction *reader = test->next;
-    if (!is_twin(test, other, true) || (reader->detail | 1) == IF_NO || (reader->op != X86_BRANCH && reader->op != X86_SET && reader->op != X86_CMOV))
+    if (!is_twin(test, other, true) || (reader->detail | 1) == IF_NO ||
+        (reader->op != X86_BRANCH && reader->op != X86_SET && reader->op != X86_CMOV))
         return false;
     reader->detail = with_operands_swapped(reader->detail);
     return true;
@@ -57,9 +60,11 @@ static bool merge_with_earlier(MachineBlock *block, Instruction *test)
 }
 
 /* Copies end the search: they alone write a value that has been written before. */
-static bool merge_with_later(MachineFunction *mf, MachineBlock *block, Instruction *test, MachineBlock *searched, Instruction *later)
+static bool merge_with_later(MachineFunction *mf, MachineBlock *block, Instruction *test, MachineBlock *searched,
+                             Instruction *later)
 {
-    for (unsigned distance = 0; later && later->op != MACHINE_COPY && distance < FURTHEST; distance++, later = later->next) {
+    for (unsigned distance = 0; later && later->op != MACHINE_COPY && distance < FURTHEST;
+         distance++, later = later->next) {
         if (can_merge(test, later)) {
             unlink_instruction(searched, later);
             insert_at(mf, block, test);
@@ -79,7 +84,8 @@ void share_flag_results(MachineFunction *mf, Arena scratch)
         MachineBlock *block = mf->blocks.items[i];
         FOR_EACH_INSTRUCTION (block, test) {
             bool is_overflow_test = (test->op == X86_ADD || test->op == X86_IMUL) && test->detail == ONLY_FOR_FLAGS;
-            bool is_comparison_of_values = test->op == X86_CMP && names_value(&test->operands[0]) && names_value(&test->operands[1]);
+            bool is_comparison_of_values =
+                test->op == X86_CMP && names_value(&test->operands[0]) && names_value(&test->operands[1]);
             if ((!is_overflow_test && !is_comparison_of_values) || merge_with_earlier(block, test) ||
                 merge_with_later(mf, block, test, block, test->next))
                 continue;
