@@ -20,7 +20,7 @@ typedef struct {
 } Address;
 
 /* Takes constant time. */
-Address decompose_address(const Function *fn, NodeId address);
+Address decompose_address(const Function *fn, NodeId id);
 /* Whether the two differ only in their offsets. */
 bool have_same_variable_part(const Address *first, const Address *second);
 

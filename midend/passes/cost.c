@@ -105,7 +105,9 @@ static bool release_use(Release *release, NodeId id)
         node = &release->nodes[release->count++];
         *node = (Released){id, fn->nodes[id].use_count ? fn->nodes[id].use_count : 1, false};
     }
-    if (node->uses_left == 0 || --node->uses_left > 0)
+    if (node->uses_left == 0)
+        return true;
+    if (--node->uses_left > 0)
         return true;
     for (uint32_t i = 0; i < operand_count(fn, id); i++)
         if (!release_use(release, operand(fn, id, i)))

@@ -10,5 +10,5 @@ typedef void FunctionSink(Function *fn, void *context, Arena scratch);
  * sink the finished bodies stay in the module. Internal symbols that nothing refers to in the end, and bodies that
  * were only for inlining, become declarations: afterwards, `is_defined` says which data to emit.
  *
- * At level 0 it only inlines always_inline functions and removes unreachable code. */
+ * At level 0 it only inlines always_inline functions and removes unreachable and unused code. */
 void optimise_module(Module *module, FunctionSink *sink, void *context, Arena scratch);

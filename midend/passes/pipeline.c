@@ -42,10 +42,10 @@ static void simplify_memory(Function *fn, Arena scratch)
 {
     bool has_changed = run_pass(fn, "known-memory", fold_known_memory, scratch);
     has_changed |= run_pass(fn, "loads", remove_redundant_loads, scratch);
-    if (has_changed)
+    if (has_changed) {
         tidy(fn, scratch);
-    if (has_changed)
         run_and_tidy(fn, "slots", promote_slots, scratch);
+    }
 }
 
 static bool has_loops(Function *fn, Arena scratch) { return flow_of(fn, scratch)->loop_count > 1; }
@@ -85,6 +85,20 @@ static void finish_loops(Function *fn, Arena scratch)
     tidy(fn, scratch);
 }
 
+/* Lays the function bare: one return, locals in registers, callees inlined. */
+static void expose(Function *fn, const Program *program, Arena scratch)
+{
+    run_pass(fn, "returns", merge_returns, scratch);
+    run_pass(fn, "slots", promote_slots, scratch);
+    run_pass(fn, "combine", combine_changes, scratch);
+    run_pass(fn, "dead-ends", cut_dead_ends, scratch);
+    run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
+    if (run_inliner(fn, program, scratch))
+        tidy(fn, scratch);
+    run_and_tidy(fn, "slots", promote_slots, scratch);
+    run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
+}
+
 void simplify_function(Function *fn, const Program *program, Arena scratch)
 {
     bool optimises = fn->module->options->optimisation_level > 0;
@@ -98,15 +112,7 @@ void simplify_function(Function *fn, const Program *program, Arena scratch)
         remove_dead_nodes(fn, scratch);
         return;
     }
-    run_pass(fn, "returns", merge_returns, scratch);
-    run_pass(fn, "slots", promote_slots, scratch);
-    run_pass(fn, "combine", combine_changes, scratch);
-    run_pass(fn, "dead-ends", cut_dead_ends, scratch);
-    run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
-    if (run_inliner(fn, program, scratch))
-        tidy(fn, scratch);
-    run_and_tidy(fn, "slots", promote_slots, scratch);
-    run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
+    expose(fn, program, scratch);
     if (has_loops(fn, scratch)) {
         run_and_tidy(fn, "threading", thread_jumps, scratch);
         run_and_tidy(fn, "rotation", rotate_loops, scratch);
