@@ -118,6 +118,20 @@ static NodeId apply_action(Legaliser *legaliser, NodeId id)
 
 static void legalise_node(Legaliser *legaliser, NodeId id);
 
+/* A target may expand the user of a vector of i1 together with what makes it, so that must be legal first. */
+static void legalise_conditions(Legaliser *legaliser, NodeId id)
+{
+    Function *fn = legaliser->fn;
+    for (uint32_t i = 0; i < operand_count(fn, id) && node_op(fn, id) != OP_PHI; i++) {
+        NodeId used = operand(fn, id, i);
+        if (used < id || !is_vector(node_type(fn, used)) || lane_bits(node_type(fn, used)) != 1)
+            continue;
+        legalise_node(legaliser, used);
+        if (node_op(fn, used) == OP_NONE)
+            i = UINT32_MAX; /* from the start, with the replacement */
+    }
+}
+
 /* Turns the operands of illegal types into glue, and says whether there are any. */
 static bool open_operands(Legaliser *legaliser, NodeId id)
 {
@@ -149,6 +163,7 @@ static void legalise_node(Legaliser *legaliser, NodeId id)
         list_push(legaliser->scratch, &legaliser->legal_joins, id);
     if (is_glue(op))
         return;
+    legalise_conditions(legaliser, id);
     is_illegal |= open_operands(legaliser, id) || (op == OP_CALL && has_illegal_interface(legaliser, id));
     if (node_op(fn, id) == OP_NONE || (!is_illegal && (op >= OP_GENERIC_COUNT || op <= OP_SLOT)))
         return;

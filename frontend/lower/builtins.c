@@ -9,12 +9,21 @@ static NodeId argument_value(Lowering *lowering, const Expression *call, uint32_
 
 /* ---- Operations, to which a _Bool is an i1 ---- */
 
+/* One operation's truth reaches the next as it is, even where no rule runs. */
+static NodeId truth_of(Lowering *lowering, NodeId value)
+{
+    Function *fn = lowering->fn;
+    value = resolve(fn, value);
+    bool is_widened = node_op(fn, value) == OP_ZEXT && lane_bits(node_type(fn, operand(fn, value, 0))) == 1;
+    return is_widened ? operand(fn, value, 0) : test_nonzero(lowering, value);
+}
+
 static void lower_operands(Lowering *lowering, const Expression *call, NodeId *operands)
 {
     for (uint32_t i = 0; i < call->argument_count; i++) {
         operands[i] = lower_value(lowering, call->arguments[i]);
         if (lane_of(call->arguments[i]->type)->kind == C_BOOL)
-            operands[i] = test_nonzero(lowering, operands[i]);
+            operands[i] = truth_of(lowering, operands[i]);
     }
     for (uint32_t i = 0; i < call->argument_count; i++)
         operands[i] = resolve(lowering->fn, operands[i]);

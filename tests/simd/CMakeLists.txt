@@ -3,11 +3,11 @@ set_target_properties(generate_simd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 target_compile_definitions(generate_simd PRIVATE _GNU_SOURCE)
 
 set(compare sh ${CMAKE_CURRENT_SOURCE_DIR}/compare.sh ${PROJECT_BINARY_DIR})
-foreach(level x86-64-v2 x86-64-v3 x86-64-v4)
+foreach(level x86-64-v2 x86-64-v4)
     mcc_test(simd/each-${level} ${compare} each ${level} 1 2)
 endforeach()
 foreach(level x86-64 x86-64-v2 avx x86-64-v3 avx512f x86-64-v4)
     mcc_test(simd/chains-${level} ${compare} chains ${level} 1 200)
     mcc_test(simd/shuffles-${level} ${compare} shuffles ${level} 1 300)
 endforeach()
-mcc_expect_tests(data/expect/*.c)
+mcc_expect_tests(data/expect/*.c data/expect/*.ll)

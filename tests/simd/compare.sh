@@ -21,6 +21,7 @@ features_with -march=native >"$work/present"
 features_with $flags >"$work/needed"
 missing=$(comm -13 "$work/present" "$work/needed" | tr '\n' ' ')
 [ -z "$missing" ] || { echo "skipped: this processor lacks $missing"; exit 77; }
+extensions=$(grep -xE 'ss+e.*[0-9]|avx.*|fma|f16c|bmi2?|lzcnt|popcnt|movbe|aes|v?pclmul.*|xsave' "$work/needed" | sed 's/^/+/' | tr -d '\n')
 
 echo '#include <immintrin.h>' >"$work/header.c"
 "$build/mcc" -E -P "$work/header.c" -o "$work/ours.i"
@@ -32,7 +33,10 @@ clang-22 -O0 -w $flags -I"$data" "$work/program.c" "$work/harness.o" -o "$work/r
 "$work/reference" >"$work/expected"
 status=0
 for optimisation in -O0 -O2; do
-    "$build/mcc" $optimisation -fverify -w $flags -I"$data" "$work/program.c" "$work/harness.o" -o "$work/subject" -lm
+    "$build/mcc" $optimisation -fverify -w $flags -I"$data" -S "$work/program.c" -o "$work/subject.s"
+    # The processor would run an instruction from a later level, so the assembler is told to refuse it.
+    as -march="generic64$extensions" "$work/subject.s" -o "$work/subject.o"
+    "$build/mcc" "$work/subject.o" "$work/harness.o" -o "$work/subject" -lm
     "$work/subject" | diff - "$work/expected" | sed -n "s/^> /wrong at $optimisation: /p" | grep . && status=1
 done
 echo "$(wc -l <"$work/expected") functions compared"

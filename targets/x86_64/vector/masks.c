@@ -60,22 +60,32 @@ void widen_mask_phis(MachineFunction *mf, Arena scratch)
     }
 }
 
+/* Without the extensions that narrower masks come from, only 512 bits can be compared into a mask register. */
+static NodeId compared_again(Function *fn, NodeId mask)
+{
+    unsigned lanes = lane_count(node_type(fn, mask));
+    Type wide = lanes == 8 || lanes == 16 ? vector_type(integer_type(512 / lanes), lanes) : lane_mask_type(fn, mask);
+    return build_sign_test(fn, build_cast(fn, OP_SEXT, wide, mask));
+}
+
+static NodeId from_first_lane(Function *fn, NodeId mask)
+{
+    return BUILD(fn, X86_KMASK, node_type(fn, mask), build_cast(fn, OP_ZEXT, TYPE_I32, build_extract(fn, mask, 0)));
+}
+
 /* An intrinsic's mask may have been combined into something that mask registers cannot compute. */
 void settle_mask_operands(MachineFunction *mf, Arena scratch)
 {
     Function *fn = mf->fn;
     bool has_changed = false;
-    for (NodeId id = 1; has_features(fn, FEATURE(AVX512F)) && id < fn->node_count; id++) {
+    for (NodeId id = 1, end = has_features(fn, FEATURE(AVX512F)) ? fn->node_count : 0; id < end; id++) {
         Opcode op = node_op(fn, id);
         if ((op != X86_KBITS && op != X86_MERGE_S) || fits_mask_register(fn, operand(fn, id, 0), MASK_SEARCH_DEPTH))
             continue;
         NodeId operands[3];
         for (uint32_t i = 0; i < operand_count(fn, id); i++)
             operands[i] = operand(fn, id, i);
-        unsigned lanes = lane_count(node_type(fn, operands[0]));
-        Type wide =
-            lanes == 8 || lanes == 16 ? vector_type(integer_type(512 / lanes), lanes) : lane_mask_type(fn, operands[0]);
-        operands[0] = build_sign_test(fn, build_cast(fn, OP_SEXT, wide, operands[0]));
+        operands[0] = op == X86_KBITS ? compared_again(fn, operands[0]) : from_first_lane(fn, operands[0]);
         replace_node(fn, id, build_node(fn, shape_of(fn, id), operands, operand_count(fn, id)));
         has_changed = true;
     }
