@@ -377,7 +377,7 @@ void gpu_translate_arithmetic(MachineFunction *mf, NodeId id, Value result)
     }
 }
 
-void translate_clamp(MachineFunction *mf, NodeId id, Value result)
+void gpu_translate_clamp(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
     NodeId clamped = operand(fn, id, 0);
@@ -418,7 +418,7 @@ static void add_in_vector_unit(MachineFunction *mf, NodeId id, Value result)
                 operation.sources[1].operand);
 }
 
-void translate_carry_chain(MachineFunction *mf, NodeId id, Value result)
+void gpu_translate_carry_chain(MachineFunction *mf, NodeId id, Value result)
 {
     unsigned bank = class_of(mf, result).bank;
     bool is_sum = node_op(mf->fn, id) == AMDGPU_ADD64;
@@ -456,7 +456,7 @@ void translate_carry_chain(MachineFunction *mf, NodeId id, Value result)
 
 /* The operands are the result, A, B and C; the two scales, if any; and then the constants, in their order. A result
  * of more than four registers may not overlap an input, unless it is C exactly. */
-void translate_matrix_product(MachineFunction *mf, NodeId id, Value result)
+void gpu_translate_matrix_product(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
     bool is_scaled = operand_count(fn, id) > 6;

@@ -259,14 +259,14 @@ static void translate_target_operation(MachineFunction *mf, NodeId id, Value res
     case FORM_ARITHMETIC: gpu_translate_arithmetic(mf, id, result); break;
     case FORM_PARTS: gpu_translate_parts(mf, id, result); break;
     case FORM_EXTENSION: translate_extension(mf, id, result); break;
-    case FORM_CARRY_CHAIN: translate_carry_chain(mf, id, result); break;
+    case FORM_CARRY_CHAIN: gpu_translate_carry_chain(mf, id, result); break;
     case FORM_COUNT: translate_count(mf, id, result); break;
     case FORM_SIGN: translate_sign(mf, id, result); break;
-    case FORM_CLAMP: translate_clamp(mf, id, result); break;
+    case FORM_CLAMP: gpu_translate_clamp(mf, id, result); break;
     case FORM_INPUT: translate_input(mf, id, result); break;
     case FORM_WAVE: translate_wave_operation(mf, id, result); break;
     case FORM_EXCHANGE: translate_exchange(mf, id, result); break;
-    case FORM_MATRIX: translate_matrix_product(mf, id, result); break;
+    case FORM_MATRIX: gpu_translate_matrix_product(mf, id, result); break;
     default: translate_control(mf, id);
     }
 }

@@ -61,7 +61,9 @@ static inline Value new_value(MachineFunction *mf, unsigned bank, unsigned words
 {
     return create_value(mf, bank == VECTOR_BANK ? vector_class(words) : scalar_class(words));
 }
+/* See Translator.companions. */
 Value companion_of(MachineFunction *mf, NodeId id, RegisterClass register_class);
+/* Defines those of Translator.selectors that have been used. */
 void define_selectors(MachineFunction *mf);
 Value input_value(MachineFunction *mf, Input input);
 
@@ -71,9 +73,9 @@ void gpu_translate_parts(MachineFunction *mf, NodeId id, Value result);
 
 /* arithmetic.c */
 void gpu_translate_arithmetic(MachineFunction *mf, NodeId id, Value result);
-void translate_clamp(MachineFunction *mf, NodeId id, Value result);
-void translate_carry_chain(MachineFunction *mf, NodeId id, Value result);
-void translate_matrix_product(MachineFunction *mf, NodeId id, Value result);
+void gpu_translate_clamp(MachineFunction *mf, NodeId id, Value result);
+void gpu_translate_carry_chain(MachineFunction *mf, NodeId id, Value result);
+void gpu_translate_matrix_product(MachineFunction *mf, NodeId id, Value result);
 /* Sets scc to a uniform condition. */
 void test_condition(MachineFunction *mf, NodeId condition);
 /* An operation on one word, in the unit of `result`. Any constant is the second operand. */
