@@ -162,14 +162,16 @@ static Expression substitute(Formula *formula, Table *images, Expression id)
     return *table_slot(formula->arena, images, id) = image;
 }
 
-/* Poison that only the pattern freezes may be taken to have become any value. Two are tried: zero and all ones. */
+/* In selection, poison that only the pattern freezes may be taken to have become any value; two are tried, zero and all
+ * ones. Earlier, another user of the freeze could be folded on a different choice. */
 static Expression fits_some_freezing(Statement *statement, Expression expected, Expression actual, unsigned thread)
 {
     Formula *formula = statement->formula;
     Meaning *meaning = &statement->meaning;
     const RuleSet *set = meaning->frame.set;
     Expression fits = FALSE_EXPRESSION;
-    for (unsigned i = 0; i < 2 * meaning->rule->matched.count && meaning->is_lane_wise; i++) {
+    bool may_choose = meaning->is_lane_wise && meaning->rule->phases == 1 << PHASE_SELECT;
+    for (unsigned i = 0; i < 2 * meaning->rule->matched.count && may_choose; i++) {
         TermId id = listed_term(set, meaning->rule->matched, i / 2);
         const Term *term = term_at(set, id);
         if (term->kind != TERM_CALL || definition_at(set, term->operation)->primitive != PRIMITIVE_FREEZE ||

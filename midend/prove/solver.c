@@ -59,7 +59,7 @@ void close_proof_cache(ProofCache *cache)
 
 /* ---- The process ---- */
 
-/* Some of z3's steps do not count their work, so memory is limited too. */
+/* Some of z3's steps do not count their work, so memory and time have limits too, far beyond the usual. */
 static bool start_solver(Solver *solver)
 {
     int ends[2];
@@ -70,7 +70,7 @@ static bool start_solver(Solver *solver)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
     bool has_started = posix_spawnp(&solver->process, "z3", &actions, NULL,
-                                    (char *[]){"z3", "-in", "-memory:250", NULL}, environ) == 0;
+                                    (char *[]){"z3", "-in", "-memory:250", "-t:60000", NULL}, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (has_started)
