@@ -138,9 +138,12 @@ static bool read_field(MachineFunction *mf, NodeId id, Source *source)
                          : 0;
     if (width >= type_bits(source->type) && field.bit == 0)
         return false;
+    /* A sign that fills only a half, which is then extended with zeros, must not fill the word. */
+    if (width && is_signed && type_bits(node_type(mf->fn, whole.node)) < type_bits(source->type))
+        return false;
     if (width) {
         field = trace_part(mf, field, width);
-    } else if (whole.bit % WORD_BITS != 0) {
+    } else if (whole.bit % WORD_BITS != 0 && type_bits(source->type) < WORD_BITS) {
         field = whole;
         width = type_bits(source->type);
         is_signed = false;
@@ -168,7 +171,7 @@ static bool read_packed(MachineFunction *mf, NodeId id, Source *source)
         source->type = lane_type(source->type);
         return true;
     }
-    if (low.node != high.node || low.bit / both != high.bit / both ||
+    if (low.node != high.node || (low.bit | high.bit) % width != 0 || low.bit / both != high.bit / both ||
         (low.bit / both + 1) * words > word_count(node_type(mf->fn, low.node)))
         return false;
     source->operand = read_words(mf, low.node, low.bit / both * words, words);
