@@ -114,9 +114,10 @@ static unsigned read_intrinsics(Intrinsic *intrinsics, const char *features, con
         at = strchr(list, ')');
         Intrinsic intrinsic = {.own = read_declaration(needs_end, list)};
         const char *name = intrinsic.own.name;
-        /* These have no one right result. */
+        /* These have no one right result, or are for the kernel. */
         if (!has_features(needs, needs_end, features) || !has_word(theirs, name, strlen(name)) ||
-            matches(name, "undefined|rdtsc|xgetbv|[gs]etcsr|bit_scan|cast..(128_..256|128_..512|256_..512)"))
+            matches(name,
+                    "undefined|monitor|mwait|rdtsc|xgetbv|[gs]etcsr|bit_scan|cast..(128_..256|128_..512|256_..512)"))
             continue;
         intrinsic.parameters = calloc(MAX_PARAMETERS, sizeof(Declaration));
         for (const char *end; list < at && strncmp(list, "(void)", 6) != 0; list = end)

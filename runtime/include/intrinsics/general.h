@@ -73,6 +73,7 @@ __BOTH_WIDTHS(__CHECKSUM)
 #define __NEEDS "lzcnt"
 #define __LEADING_ZEROS(bits, T) __DEFINE(T, _lzcnt_u##bits, (T __a), __DO(T, "ctlz", __a))
 __BOTH_WIDTHS(__LEADING_ZEROS)
+__DEFINE(unsigned short, __lzcnt16, (unsigned short __a), __DO(unsigned short, "ctlz", __a))
 #define __lzcnt32 _lzcnt_u32
 #define __lzcnt64 _lzcnt_u64
 

@@ -180,6 +180,10 @@ __ACTION(_mm_setcsr, (unsigned __state), __asm__ __volatile__("ldmxcsr %0" ::"m"
 
 #undef __NEEDS
 #define __NEEDS "sse3"
+__ACTION(_mm_monitor, (const void *__p, unsigned __extensions, unsigned __hints),
+         __asm__ __volatile__("monitor" ::"a"(__p), "c"(__extensions), "d"(__hints)))
+__ACTION(_mm_mwait, (unsigned __extensions, unsigned __hints),
+         __asm__ __volatile__("mwait" ::"a"(__hints), "c"(__extensions) : "memory"))
 __DEFINE(__m128d, _mm_loaddup_pd, (const double *__p), _mm_load1_pd(__p))
 
 #undef __NEEDS
@@ -196,6 +200,7 @@ __DEFINE(int, _mm_extract_ps, (__m128 __a, int __n), ((__i32_128)__a)[__n & 3])
 __DEFINE(int, _mm_test_all_ones, (__m128i __a), _mm_testc_si128(__a, ~(__m128i){0}))
 #define _mm_test_all_zeros _mm_testz_si128
 #define _mm_test_mix_ones_zeros _mm_testnzc_si128
+#define _MM_PICK_OUT_PS(source, lane) _mm_insert_ps(_mm_setzero_ps(), source, _MM_MK_INSERTPS_NDX(lane, 0, 0xe))
 #define _MM_EXTRACT_FLOAT(destination, source, lane) ((destination) = ((__m128)(source))[(lane) & 3])
 __EXTENSIONS(8, 16, __m128i, 128, 8)
 __EXTENSIONS(8, 32, __m128i, 128, 4)
