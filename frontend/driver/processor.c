@@ -1,4 +1,5 @@
-/* The processor gives the starting features wherever it stands on the command line; the switches then apply in order. */
+/* The processor gives the starting features wherever it stands on the command line; the switches then apply in order.
+ */
 #include "driver/processor.h"
 
 #include "targets.h"

@@ -65,8 +65,8 @@ typedef struct Combiner {
     RuleClient client;
     unsigned phases; /* of the builder's hook and the worklist */
     unsigned depth;
-    NodeId visited;    /* by the worklist, at this moment */
-    bool is_exhausted; /* a run used up its budget, so the function gets no more simplifying rules */
+    NodeId visited;     /* by the worklist, at this moment */
+    bool is_exhausted;  /* a run used up its budget, so the function gets no more simplifying rules */
     bool is_foreseeing; /* every node counts as having one use */
 } Combiner;
 

@@ -39,7 +39,10 @@ static bool compares_integers(const Function *fn, NodeId test)
     return is_integer_comparison(node_op(fn, test)) && is_integer(node_type(fn, operand(fn, test, 0)));
 }
 
-bool is_relation(const Function *fn, NodeId test) { return compares_integers(fn, test) && find_related(fn, test, (NodeId[2]){0}); }
+bool is_relation(const Function *fn, NodeId test)
+{
+    return compares_integers(fn, test) && find_related(fn, test, (NodeId[2]){0});
+}
 
 /* A bit for each of the two values that the node is computed from, a few steps down. */
 static unsigned find_mentions(const Function *fn, NodeId id, const NodeId *related, unsigned depth)
@@ -66,7 +69,8 @@ NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsig
     NodeId result = NO_NODE, previous = NO_NODE, related[2];
     for (unsigned i = 0; i < count && !result && is_arithmetic(op); i++) {
         NodeId test = relations[i];
-        if (test == value || !compares_integers(fn, test) || lane_count(node_type(fn, test)) != lane_count(node_type(fn, value)))
+        if (test == value || !compares_integers(fn, test) ||
+            lane_count(node_type(fn, test)) != lane_count(node_type(fn, value)))
             continue;
         find_related(fn, test, related);
         unsigned mentions = find_mentions(fn, value, related, 0);
@@ -146,8 +150,7 @@ NodeId simplify_arms(Function *fn, NodeId id)
     if (node_op(fn, id) != OP_SELECT || !is_integer(node_type(fn, id)))
         return NO_NODE;
     NodeId test = operand(fn, id, 0), arms[2] = {operand(fn, id, 1), operand(fn, id, 2)};
-    if (!compares_integers(fn, test) ||
-        lane_count(node_type(fn, test)) != lane_count(node_type(fn, id)) ||
+    if (!compares_integers(fn, test) || lane_count(node_type(fn, test)) != lane_count(node_type(fn, id)) ||
         (!is_arithmetic(node_op(fn, arms[0])) && !is_arithmetic(node_op(fn, arms[1]))))
         return NO_NODE;
     bool is_freed[2] = {has_one_use(fn, arms[0]), has_one_use(fn, arms[1])};

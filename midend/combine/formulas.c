@@ -152,7 +152,8 @@ NodeId shorten_formula(Function *fn, NodeId id)
     for (bool opens_shared = false;; opens_shared = true) {
         Formula formula = {.fn = fn, .opens_shared = opens_shared};
         uint8_t table = table_of(&formula, id);
-        if (!formula.is_too_large && formula.has_repeat && formula_recipes(fn)[table].cost < count_freed_gates(&formula))
+        if (!formula.is_too_large && formula.has_repeat &&
+            formula_recipes(fn)[table].cost < count_freed_gates(&formula))
             return formula.leaf_count ? build_formula(fn, formula.leaves, table) : NO_NODE;
         if (opens_shared || !formula.met_shared)
             return NO_NODE;

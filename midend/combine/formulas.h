@@ -12,7 +12,10 @@ typedef struct Recipe {
 } Recipe;
 
 static inline uint8_t leaf_table(unsigned index) { return index == 0 ? 0xaa : index == 1 ? 0xcc : 0xf0; }
-static inline bool is_gate(const Function *fn, NodeId id) { return node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR; }
+static inline bool is_gate(const Function *fn, NodeId id)
+{
+    return node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR;
+}
 static inline uint8_t apply_gate(Opcode op, uint8_t left, uint8_t right)
 {
     return op == OP_AND ? left & right : op == OP_OR ? left | right : left ^ right;

@@ -91,7 +91,8 @@ static NodeId subject_of(const Function *fn, NodeId test)
 
 static bool are_adjacent_loads(const Function *fn, NodeId first, NodeId second)
 {
-    if (node_op(fn, first) != OP_LOAD || node_op(fn, second) != OP_LOAD || !has_one_use(fn, first) || !has_one_use(fn, second))
+    if (node_op(fn, first) != OP_LOAD || node_op(fn, second) != OP_LOAD || !has_one_use(fn, first) ||
+        !has_one_use(fn, second))
         return false;
     Address one = decompose_address(fn, operand(fn, first, 0)), other = decompose_address(fn, operand(fn, second, 0));
     uint64_t distance = (uint64_t)one.offset - (uint64_t)other.offset, size = type_bytes(node_type(fn, first));
@@ -175,7 +176,8 @@ NodeId merge_tests(Function *fn, NodeId id)
     /* Pairs on one side were tried when that side was visited. */
     for (unsigned second = middle; second < chain.count; second++) {
         for (unsigned first = middle; subjects[second] && first-- > 0;) {
-            bool is_pair = subjects[first] == subjects[second] || are_adjacent_loads(fn, subjects[first], subjects[second]);
+            bool is_pair =
+                subjects[first] == subjects[second] || are_adjacent_loads(fn, subjects[first], subjects[second]);
             NodeId merged = is_pair ? merge_pair(fn, op, chain.tests[first], chain.tests[second]) : NO_NODE;
             if (merged)
                 return rebuild_chain(fn, &chain, first, second, merged);

@@ -136,7 +136,8 @@ static const char *find_obstacle(Match *match)
         if (!is_profitable(match, profit))
             return profit.kind == PROFIT_SINGLE ? "a value has other uses" : "it would not pay";
     }
-    if (rule->result_size > 1 && !rule->may_grow && !match->combiner->is_foreseeing && rule->result_size > count_freed(match))
+    if (rule->result_size > 1 && !rule->may_grow && !match->combiner->is_foreseeing &&
+        rule->result_size > count_freed(match))
         return "it would add operations";
     for (unsigned i = 0; i < rule->guards.count; i++) {
         if (guard_holds(&match->frame, rule, listed_term(match->set, rule->guards, i)))

@@ -15,7 +15,7 @@ foreach(options "-O0;-mcpu=gfx950" "-O2;-mcpu=gfx950" "-O2;-mcpu=gfx942")
 endforeach()
 
 # Both levels are compared with clang's unoptimised code, and so with each other.
-file(GLOB probe_files CONFIGURE_DEPENDS ${simulator}/data/probes/amdgpu/*.c)
+file(GLOB probe_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/benchmark/data/probes/amdgpu/*.c)
 foreach(probes ${probe_files})
     get_filename_component(name ${probes} NAME_WE)
     foreach(level -O0 -O2)

@@ -15,7 +15,7 @@ foreach(options "-O0;-mcpu=gfx950" "-O2;-mcpu=gfx950" "-O2;-mcpu=gfx942")
     endforeach()
 endforeach()
 
-file(GLOB probe_files CONFIGURE_DEPENDS data/probes/amdgpu/*.c)
+file(GLOB probe_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/benchmark/data/probes/amdgpu/*.c)
 foreach(probes ${probe_files})
     get_filename_component(name ${probes} NAME_WE)
     mcc_test(simulator/probes/${name} sh ${here}/compare_probes.sh ${probes} sh ${here}/clang.sh -O2 -mcpu=gfx950)

@@ -108,8 +108,8 @@ static const Buffer *launch(Test *test, const char *grid, const char *block)
     memcpy(words + count, (char *[]){"-S", source, "-o", test->assembly_path, NULL}, 5 * sizeof(char *));
     run(words, NULL);
     run((char *[]){arena_format(&arena, "%s/mcc-sim", getenv("MCC_BUILD")), test->assembly_path, "--kernel",
-                   (char *)test->name, "--grid", (char *)grid, "--block", (char *)block, "--args",
-                   test->arguments_path, NULL},
+                   (char *)test->name, "--grid", (char *)grid, "--block", (char *)block, "--args", test->arguments_path,
+                   NULL},
         test->output_path);
     read_outputs(test);
     arena_destroy(&arena);
@@ -275,10 +275,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(Test *);
-    } kernels[] = {{"clamp_pack", test_clamp_pack}, {"collatz", test_collatz},     {"compact", test_compact},
-                   {"histogram", test_histogram},   {"mfma_tile", test_mfma_tile}, {"quantise", test_quantise},
-                   {"saxpy", test_saxpy},           {"stencil", test_stencil},     {"transpose", test_transpose},
-                   {"wave_reduce", test_wave_reduce}};
+    } kernels[] = {{"clamp_pack", test_clamp_pack}, {"collatz", test_collatz},
+                   {"compact", test_compact},       {"histogram", test_histogram},
+                   {"mfma_tile", test_mfma_tile},   {"quantise", test_quantise},
+                   {"saxpy", test_saxpy},           {"stencil", test_stencil},
+                   {"transpose", test_transpose},   {"wave_reduce", test_wave_reduce}};
     char folder[] = "kernels-XXXXXX";
     if (argc < 2 || argc > MAX_WORDS - 5 || !getenv("MCC_BUILD") || !getenv("MCC_SOURCE") || !mkdtemp(folder)) {
         puts("usage: test-kernels COMPILER [OPTION...], in a writable folder, with MCC_BUILD and MCC_SOURCE set");

@@ -5,7 +5,7 @@
 // CHECK: ^at_one_value differs
 // CHECK-NEXT: ^in_a_store differs
 // CHECK-NEXT: ^never_defined is undefined on every input
-#include "probes/probe.h"
+#include "../../benchmark/data/probes/probe.h"
 
 #ifndef WRONG
 #define WRONG 0

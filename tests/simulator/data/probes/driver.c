@@ -1,5 +1,5 @@
 /* The main program of compare_probes.sh, which generates the two files that are included here. */
-#include "probe.h"
+#include "../../../benchmark/data/probes/probe.h"
 
 #include <math.h>
 #include <stdio.h>
