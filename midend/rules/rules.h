@@ -118,28 +118,18 @@ enum {
 
 /* All are total. Integer division and shifts are SMT-LIB's; counting the zeros of 0 gives the width; a comparison
  * gives 0 or 1. The three resizes accept any two widths. */
+/* clang-format off */
 #define PRIMITIVES(X) \
-    X(ADD, add) \
-    X(SUB, sub) \
-    X(MUL, mul) \
-    X(UDIV, udiv) \
-    X(SDIV, sdiv) \
-    X(UREM, urem) \
-    X(SREM, srem) \
-    X(UMULH, umulh) \
-    X(SMULH, smulh) \
-    X(AND, and) \
-    X(OR, or) \
-    X(XOR, xor) \
-    X(SHL, shl) \
-    X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) \
-        X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) \
-            X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) X(FOLT, folt) X(FLOAT_ADD, float_add) \
-                X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) X(FLOAT_FMA, float_fma) \
-                    X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
-                        X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
-                            X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) X(READ, read) \
-                                X(THREAD, thread) X(EXEC, exec)
+    X(ADD, add) X(SUB, sub) X(MUL, mul) X(UDIV, udiv) X(SDIV, sdiv) X(UREM, urem) X(SREM, srem) X(UMULH, umulh) \
+    X(SMULH, smulh) X(AND, and) X(OR, or) X(XOR, xor) X(SHL, shl) X(LSHR, lshr) X(ASHR, ashr) X(EQ, eq) X(NE, ne) \
+    X(ULT, ult) X(ULE, ule) X(SLT, slt) X(SLE, sle) X(SELECT, select) X(ZEXT, zext) X(SEXT, sext) X(TRUNC, trunc) \
+    X(POPCOUNT, popcount) X(CTLZ, ctlz) X(CTTZ, cttz) X(REINTERPRET, reinterpret) X(FREEZE, freeze) X(FOEQ, foeq) \
+    X(FOLT, folt) X(FLOAT_ADD, float_add) X(FLOAT_MUL, float_mul) X(FLOAT_DIV, float_div) X(FLOAT_SQRT, float_sqrt) \
+    X(FLOAT_FMA, float_fma) X(FLOAT_ROUND, float_round) X(FLOAT_CONVERT, float_convert) \
+    X(FLOAT_FROM_SIGNED, float_from_signed) X(FLOAT_FROM_UNSIGNED, float_from_unsigned) \
+    X(FLOAT_TO_SIGNED, float_to_signed) X(FLOAT_TO_UNSIGNED, float_to_unsigned) X(READ, read) X(THREAD, thread) \
+    X(EXEC, exec)
+/* clang-format on */
 
 #define PRIMITIVE_ENUMERATOR(upper, lower) PRIMITIVE_##upper,
 typedef enum { NO_PRIMITIVE, PRIMITIVES(PRIMITIVE_ENUMERATOR) PRIMITIVE_COUNT } Primitive;
