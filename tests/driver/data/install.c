@@ -7,6 +7,8 @@
 // CHECK: moved\\ tree/lib/mcc/amdgpu/include/stdio\.h
 // RUN: cd %t && 'moved tree/bin/mcc' %s && ./a.out
 // CHECK: ^installed$
+// RUN: cd %t && 'moved tree/bin/mcc' -O2 --target=amdgpu -S %s -o gpu.s && 'moved tree/bin/mcc-sim' gpu.s
+// CHECK: ^installed$
 // RUN: cat '%t/moved tree/share/man/man1/mcc.1'
 // CHECK: ^\.B \\-o FILE$
 #include <stddef.h>
