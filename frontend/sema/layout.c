@@ -11,6 +11,14 @@ static uint32_t member_alignment(const Member *member, uint32_t packing)
     return packing && packing < alignment ? packing : alignment;
 }
 
+/* gcc lays out a bit-field that fills an integer, at a multiple of its width, as that integer. This shows only where a
+ * typedef has changed the alignment of the field's type. */
+static bool is_whole_integer(const Member *member, Wide used)
+{
+    return member->is_bit_field && !member->is_packed && member->bit_width >= 8 && is_power_of_two(member->bit_width) &&
+           used % member->bit_width == 0;
+}
+
 /* The first bit of a member that follows `used` bits. */
 static Wide place_member(const Member *member, Wide used, uint32_t packing)
 {
@@ -19,11 +27,12 @@ static Wide place_member(const Member *member, Wide used, uint32_t packing)
         return round_up(used, alignment);
     if (member->bit_width == 0)
         return round_up(used, unit);
+    bool may_straddle = member->is_packed || packing || is_whole_integer(member, used);
     if (member->alignment)
         used = round_up(used, (Wide)(packing && packing < member->alignment ? packing : member->alignment) * 8);
     /* gcc's rule: the field may touch no more units of its alignment than its type has. */
     bool straddles = round_up(used % unit + member->bit_width, unit) > (Wide)member->type->size * 8;
-    return straddles && !member->is_packed && !packing ? round_up(used, unit) : used;
+    return straddles && !may_straddle ? round_up(used, unit) : used;
 }
 
 /* Enters the name of `member`, or all the names within it, as belonging to the member numbered `index`. */
@@ -103,6 +112,9 @@ void lay_out_record(Sema *sema, CType *record, const Attributes *attributes, uin
             fail(sema, member->position, "type '%s' is too large", spell(sema, record));
         member->offset = (uint64_t)(start / 8);
         member->bit_offset = start % 8;
+        if (is_whole_integer(member, record->kind == C_UNION ? 0 : size_in_bits) &&
+            member->alignment < member->bit_width / 8U)
+            member->alignment = member->bit_width / 8;
         member->alignment = member_alignment(member, packing);
         if (end > size_in_bits)
             size_in_bits = end;
