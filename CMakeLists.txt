@@ -14,6 +14,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE)
 # Constant folding must round each operation as the target would.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
+# The instruction tables give their first fields by place and leave the rest zero, which only clang warns of.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)
 
 # Adds a library made of the C files in the given folders. Its headers are named from the current folder
 # ("ir/ir.h"), and only those who link it can see them, which keeps the dependencies running one way.
