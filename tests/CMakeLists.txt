@@ -5,11 +5,17 @@ function(mcc_test name)
         ENVIRONMENT "MCC_BUILD=${PROJECT_BINARY_DIR};MCC_SOURCE=${PROJECT_SOURCE_DIR}")
 endfunction()
 
+include_directories(.)
+
+# A program that tests run, built in the current folder.
+function(mcc_test_program name)
+    add_executable(${name} ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # A test written in C: NAME.c in the current folder, linked with the given libraries.
 function(mcc_unit_test name)
-    add_executable(test-${name} ${name}.c)
-    set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    mcc_test_program(test-${name} ${name}.c)
     target_link_libraries(test-${name} PRIVATE ${ARGN})
     get_filename_component(area ${CMAKE_CURRENT_SOURCE_DIR} NAME)
     mcc_test(${area}/${name} test-${name})

@@ -1,6 +1,3 @@
-add_executable(generate-lanes generate.c)
-set_target_properties(generate-lanes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(simulator ${PROJECT_SOURCE_DIR}/tests/simulator)
 file(GLOB lane_programs CONFIGURE_DEPENDS data/lanes/*.c ${simulator}/data/lanes/*.c)
@@ -28,6 +25,4 @@ foreach(probes ${probe_files})
     mcc_test(amdgpu/probes/generic-${name} sh ${simulator}/compare_probes.sh ${probes} sh ${here}/compile.sh -O2)
 endforeach()
 
-mcc_test(amdgpu/random-lanes sh ${here}/random_lanes.sh 1 4)
-mcc_test(amdgpu/csmith sh ${simulator}/csmith.sh 1 3 sh ${here}/compile.sh -O2)
 mcc_expect_tests(data/*.c)

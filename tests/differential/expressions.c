@@ -16,12 +16,12 @@ void add_atom(Generator *generator, Integer type, const char *format, ...)
 
 void print_constant(Generator *generator, Integer type)
 {
-    uint64_t bit = (uint64_t)1 << below(generator, bits_of(type)), top = (uint64_t)1 << (bits_of(type) - 1);
-    uint64_t other = (uint64_t)1 << below(generator, bits_of(type)), any = next_random(&generator->random);
+    uint64_t bit = (uint64_t)1 << BELOW(generator, bits_of(type)), top = (uint64_t)1 << (bits_of(type) - 1);
+    uint64_t other = (uint64_t)1 << BELOW(generator, bits_of(type)), any = next_random(&generator->random);
     uint64_t choices[] = {0,    1,    -1,          any % 9, any % 300, -(any % 17), bit, bit - 1,
                           -bit, ~bit, bit - other, top,     top - 1,   255,         any};
     printf("(%s)%#llxull", name_of(type),
-           (unsigned long long)choices[below(generator, sizeof choices / sizeof *choices)]);
+           (unsigned long long)choices[BELOW(generator, sizeof choices / sizeof *choices)]);
 }
 
 /* Prints `shape`, in which A and B are expressions, each the same wherever it recurs; K and L are constants, N a
@@ -38,10 +38,10 @@ static void print_shape(Generator *generator, const char *shape, Integer type, u
         generator->random = seed + (uint64_t)*++shape * 0x1000003;
         switch (*shape) {
         case 'A':
-        case 'B': print_integer(generator, type, depth - (depth > 0 && *shape == 'B' && below(generator, 2))); break;
+        case 'B': print_integer(generator, type, depth - (depth > 0 && *shape == 'B' && BELOW(generator, 2))); break;
         case 'K':
         case 'L': print_constant(generator, type); break;
-        case 'N': printf("%u", 1 + below(generator, bits_of(type) - 1)); break;
+        case 'N': printf("%u", 1 + BELOW(generator, bits_of(type) - 1)); break;
         case 'M': printf("%u", bits_of(type) - 1); break;
         case 'Q': print_condition(generator, depth); break;
         case 'T': printf("%s", name_of(type)); break;
@@ -144,15 +144,15 @@ void print_integer(Generator *generator, Integer type, unsigned depth)
     printf("(%s)(", name_of(type));
     if (depth == 0) {
         /* The first atoms come up most often. */
-        printf("%s", generator->atoms[below(generator, 1 + below(generator, generator->atom_count))].text);
-    } else if (below(generator, 7) == 0) {
+        printf("%s", generator->atoms[BELOW(generator, 1 + BELOW(generator, generator->atom_count))].text);
+    } else if (BELOW(generator, 7) == 0) {
         print_integer(generator, any_integer(generator), depth - 1);
-    } else if (generator->has_floats && below(generator, 4) == 0) {
+    } else if (generator->has_floats && BELOW(generator, 4) == 0) {
         printf("whole(");
-        print_real(generator, below(generator, 2), depth - 1);
+        print_real(generator, BELOW(generator, 2), depth - 1);
         printf(")");
     } else {
-        unsigned choice = below(generator, PLAIN_COUNT + (generator->is_plain ? 0 : OTHER_COUNT));
+        unsigned choice = BELOW(generator, PLAIN_COUNT + (generator->is_plain ? 0 : OTHER_COUNT));
         print_shape(generator, choice < PLAIN_COUNT ? plain_shapes[choice] : other_shapes[choice - PLAIN_COUNT], type,
                     depth - 1);
     }
@@ -164,21 +164,21 @@ void print_condition(Generator *generator, unsigned depth)
     const char *relation = PICK(generator, "==", "!=", "<", "<=", ">", ">=");
     char shape[64];
     printf("(");
-    if (depth > 0 && below(generator, 4) == 0) {
+    if (depth > 0 && BELOW(generator, 4) == 0) {
         print_condition(generator, depth - 1);
         printf(" %s ", PICK(generator, "&&", "||", "&", "|", "^", "&& !"));
         print_condition(generator, depth - 1);
-    } else if (generator->has_floats && below(generator, 2)) {
-        print_real(generator, below(generator, 2), depth);
+    } else if (generator->has_floats && BELOW(generator, 2)) {
+        print_real(generator, BELOW(generator, 2), depth);
         printf(" %s ", relation);
-        print_real(generator, below(generator, 2), depth / 2);
+        print_real(generator, BELOW(generator, 2), depth / 2);
     } else {
         const char *form = PICK(generator, "$A ? $B", "$A ? $K", "$A ? $K", "$A ? 0", "($A & $K) ? 0",
                                 "($A & $K) ? ($L & $K)", "($A & $K) ? $K", "$A ? $K && $A < $L", "$A ? $K || $A == $L",
                                 "($A & $K) ? 0 && ($A & $L)", "$A ? $B || $A == $B");
         int before = (int)strcspn(form, "?");
         snprintf(shape, sizeof shape, "%.*s%s%s", before, form, relation, form + before + 1);
-        print_shape(generator, shape, below(generator, 2) ? generator->atoms[0].type : any_integer(generator), depth);
+        print_shape(generator, shape, BELOW(generator, 2) ? generator->atoms[0].type : any_integer(generator), depth);
     }
     printf(")");
 }
@@ -188,7 +188,7 @@ void print_real(Generator *generator, bool is_double, unsigned depth)
 {
     const char *suffix = is_double ? "" : "f";
     printf("(%s)(", is_double ? "double" : "float");
-    switch (depth == 0 ? below(generator, 3) : 3 + below(generator, 9)) {
+    switch (depth == 0 ? BELOW(generator, 3) : 3 + BELOW(generator, 9)) {
     case 0:
         printf("%s", PICK(generator, "0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "3.0", "0.1", "-255.0", "1e30",
                           "__builtin_inf()"));
@@ -218,7 +218,7 @@ void print_real(Generator *generator, bool is_double, unsigned depth)
         printf(operation[1] ? "%s%s(" : "(", operation, suffix);
         print_real(generator, is_double, depth - 1);
         printf(" %s ", operation[1] ? "," : operation);
-        print_real(generator, is_double, below(generator, depth));
+        print_real(generator, is_double, BELOW(generator, depth));
         printf(")");
     }
     }

@@ -1,4 +1,4 @@
-/* usage: generate SEED [NUMBER]
+/* usage: generate-functions SEED [NUMBER]
  * Prints a program of 100 random functions, or of just one of them. It prints a checksum for each. */
 #include "differential/generator.h"
 
@@ -57,7 +57,7 @@ static const char tester[] =
 
 int main(int count, char **arguments)
 {
-    CHECK(count == 2 || count == 3, "usage: generate SEED [NUMBER]");
+    CHECK(count == 2 || count == 3, "usage: generate-functions SEED [NUMBER]");
     uint64_t seed = strtoull(arguments[1], NULL, 10);
     unsigned first = count == 3 ? (unsigned)strtoul(arguments[2], NULL, 10) : 0,
              end = count == 3 ? first + 1 : FUNCTION_COUNT;

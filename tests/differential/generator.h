@@ -30,12 +30,7 @@ static inline const char *name_of(Integer type)
 
 static inline unsigned bits_of(Integer type) { return 8U << type / 2; }
 static inline Integer unsigned_of(Integer type) { return (Integer)(type | 1); }
-static inline unsigned below(Generator *generator, unsigned limit) { return random_below(&generator->random, limit); }
-static inline Integer any_integer(Generator *generator) { return (Integer)below(generator, INTEGER_COUNT); }
-
-/* PICK(generator, "+", "-") */
-#define PICK(generator, ...) \
-    ((const char *[]){__VA_ARGS__}[below(generator, sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *))])
+static inline Integer any_integer(Generator *generator) { return (Integer)BELOW(generator, INTEGER_COUNT); }
 
 __attribute__((format(printf, 3, 4))) void add_atom(Generator *generator, Integer type, const char *format, ...);
 

@@ -14,6 +14,5 @@ mcc_expect_tests(data/output/*.c)
 mcc_test(language/limits sh ${CMAKE_CURRENT_SOURCE_DIR}/limits.sh)
 mcc_test(language/bootstrap sh ${CMAKE_CURRENT_SOURCE_DIR}/bootstrap.sh)
 
-add_executable(generate-calls generate_calls.c)
-set_target_properties(generate-calls PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+mcc_test_program(generate-calls generate_calls.c)
 mcc_test(language/cross-abi sh ${CMAKE_CURRENT_SOURCE_DIR}/cross_abi.sh $<TARGET_FILE:generate-calls> 1 3)

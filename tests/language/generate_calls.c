@@ -1,8 +1,9 @@
 /* Writes a C file of random structures, and of functions that take and return them among scalars and vectors, some
  * through `...`. With CALLEE defined it holds the functions, and with CALLER the calls. Each side fills what it
  * sends, field by field, and checks what it receives. The same seed gives the same file. */
+#include "harness/random.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,22 +37,16 @@ typedef struct {
 } Record;
 
 typedef struct {
-    uint64_t state;
+    uint64_t random;
     Record records[RECORD_COUNT];
 } Generator;
-
-static unsigned pick(Generator *generator, unsigned count)
-{
-    generator->state = generator->state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(generator->state >> 33) % count;
-}
 
 /* The first few scalars are the likeliest, since they make the small records that travel in registers. */
 static unsigned pick_type(Generator *generator, unsigned record_count, unsigned percent_records)
 {
-    if (record_count && pick(generator, 100) < percent_records)
-        return SCALAR_COUNT + pick(generator, record_count);
-    return pick(generator, pick(generator, 2) ? 4 : SCALAR_COUNT);
+    if (record_count && BELOW(generator, 100) < percent_records)
+        return SCALAR_COUNT + BELOW(generator, record_count);
+    return BELOW(generator, BELOW(generator, 2) ? 4 : SCALAR_COUNT);
 }
 
 static void print_type(unsigned type)
@@ -65,18 +60,18 @@ static void print_type(unsigned type)
 static void define_record(Generator *generator, unsigned index)
 {
     Record *record = &generator->records[index];
-    record->is_union = pick(generator, 5) == 0;
-    record->field_count = 1 + pick(generator, MEMBER_LIMIT);
+    record->is_union = BELOW(generator, 5) == 0;
+    record->field_count = 1 + BELOW(generator, MEMBER_LIMIT);
     printf("typedef %s {", record->is_union ? "union" : "struct");
     for (unsigned i = 0; i < record->field_count; i++) {
         Field field = {.type = pick_type(generator, index, 20)};
         if (field.type >= SCALAR_COUNT && generator->records[field.type - SCALAR_COUNT].leaf_count > LEAF_LIMIT)
             field.type = 0;
-        unsigned shape = pick(generator, 6);
+        unsigned shape = BELOW(generator, 6);
         if (shape == 0)
-            field.length = 1 + pick(generator, 3);
+            field.length = 1 + BELOW(generator, 3);
         else if (shape == 1 && field.type < SCALAR_COUNT && scalars[field.type].bit_field_limit)
-            field.width = 1 + pick(generator, scalars[field.type].bit_field_limit);
+            field.width = 1 + BELOW(generator, scalars[field.type].bit_field_limit);
         unsigned leaves = field.type < SCALAR_COUNT ? 1 : generator->records[field.type - SCALAR_COUNT].leaf_count;
         record->leaf_count += leaves * (field.length ? field.length : 1);
         record->fields[i] = field;
@@ -87,7 +82,7 @@ static void define_record(Generator *generator, unsigned index)
                              : " f%u; /* %u */",
                i, field.length + field.width);
     }
-    unsigned layout = pick(generator, 12);
+    unsigned layout = BELOW(generator, 12);
     printf(" } %sR%u;\n",
            layout == 0   ? "__attribute__((packed)) "
            : layout == 1 ? "__attribute__((aligned(16))) "
@@ -186,8 +181,8 @@ static void print_caller(const Generator *generator, const Call *call)
 
 static void define_function(Generator *generator, unsigned number)
 {
-    Call call = {.number = number, .count = 1 + pick(generator, PARAMETER_LIMIT)};
-    call.fixed_count = pick(generator, 3) ? call.count : 1 + pick(generator, call.count);
+    Call call = {.number = number, .count = 1 + BELOW(generator, PARAMETER_LIMIT)};
+    call.fixed_count = BELOW(generator, 3) ? call.count : 1 + BELOW(generator, call.count);
     for (unsigned i = 0; i <= call.count; i++)
         do
             call.types[i] = pick_type(generator, RECORD_COUNT, 50);
@@ -201,7 +196,7 @@ static void define_function(Generator *generator, unsigned number)
 
 int main(int count, char **arguments)
 {
-    Generator generator = {.state = count > 1 ? strtoull(arguments[1], NULL, 10) : 0};
+    Generator generator = {.random = count > 1 ? strtoull(arguments[1], NULL, 10) : 0};
     printf("#include <stdarg.h>\n"
            "int printf(const char *, ...);\n"
            "extern int failures;\n"

@@ -1,5 +1,4 @@
-add_executable(generate_simd generate.c)
-set_target_properties(generate_simd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+mcc_test_program(generate_simd generate.c)
 target_compile_definitions(generate_simd PRIVATE _GNU_SOURCE)
 
 set(compare sh ${CMAKE_CURRENT_SOURCE_DIR}/compare.sh ${PROJECT_BINARY_DIR})

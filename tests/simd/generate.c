@@ -7,10 +7,11 @@
  * only FEATURES. `each` calls every one COUNT times, in turn on variables and on constants, which checks the
  * operations' definitions. `chains` makes COUNT functions that each feed several into one another. `shuffles` makes
  * COUNT functions of a shuffle or two. */
+#include "harness/random.h"
+
 #include <ctype.h>
 #include <regex.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,12 +34,6 @@ typedef struct {
     const char *steps[MAX_STEPS]; /* the type of each value so far */
     unsigned step_count, constant_percent;
 } Writer;
-
-static unsigned pick(Writer *writer, unsigned limit)
-{
-    writer->random = writer->random * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(writer->random >> 33) % limit;
-}
 
 static bool matches(const char *text, const char *pattern)
 {
@@ -147,11 +142,11 @@ static unsigned pick_immediate(Writer *writer, const char *name)
         {"(extract|insert)_epi8|_round_[ps][sd]|_mm_blend_(ps|epi32)|_mm256_.*(blend|shuffle|permute)_pd", 16},
         {"cmp_|alignr|s[lr]li_(si|epi128)", 32}};
     if (matches(name, "(add|sub|mul|div)_round"))
-        return pick(writer, 3) ? 8 + pick(writer, 4) : 4;
+        return BELOW(writer, 3) ? 8 + BELOW(writer, 4) : 4;
     for (unsigned i = 0; i < COUNT_OF(ranges); i++)
         if (matches(name, ranges[i].pattern))
-            return pick(writer, ranges[i].limit);
-    return pick(writer, 256);
+            return BELOW(writer, ranges[i].limit);
+    return BELOW(writer, 256);
 }
 
 static uint64_t pick_word(Writer *writer, unsigned bits, unsigned kind)
@@ -159,10 +154,10 @@ static uint64_t pick_word(Writer *writer, unsigned bits, unsigned kind)
     uint64_t word = 0, top = (uint64_t)1 << (bits - 1);
     for (unsigned at = 0; at < 64; at += bits) {
         uint64_t any =
-            (uint64_t)pick(writer, 1U << 30) << 34 ^ (uint64_t)pick(writer, 1U << 30) << 17 ^ pick(writer, 1U << 30);
+            (uint64_t)BELOW(writer, 1U << 30) << 34 ^ (uint64_t)BELOW(writer, 1U << 30) << 17 ^ BELOW(writer, 1U << 30);
         const uint64_t lanes[] = {
             any, any % (bits + 2), any % 2 ? UINT64_MAX : 0, (uint64_t)1 << any % bits, top - any % 2, any % 3, 0};
-        word |= (lanes[kind < COUNT_OF(lanes) ? kind : pick(writer, COUNT_OF(lanes))] & (top | (top - 1))) << at;
+        word |= (lanes[kind < COUNT_OF(lanes) ? kind : BELOW(writer, COUNT_OF(lanes))] & (top | (top - 1))) << at;
     }
     return word;
 }
@@ -172,17 +167,17 @@ static void write_constant_vector(Writer *writer, const char *type, unsigned byt
     static const char *const floats[] = {"0.0", "-0.0",  "1.0",   "-1.5",    "2.5",      "0.1",
                                          "3e9", "-1e30", "1e-40", "70000.7", "INFINITY", "NAN"};
     char last = type[strlen(type) - 1];
-    unsigned bits = 8U << pick(writer, 4), kind = pick(writer, 9);
+    unsigned bits = 8U << BELOW(writer, 4), kind = BELOW(writer, 9);
     uint64_t word = pick_word(writer, bits, kind);
-    bool is_splat = pick(writer, 2);
-    if (is_splat && pick(writer, 2))
+    bool is_splat = BELOW(writer, 2);
+    if (is_splat && BELOW(writer, 2))
         word = (word & UINT64_MAX >> (64 - bits)) * (UINT64_MAX / (UINT64_MAX >> (64 - bits)));
     printf("((%s){", type);
     for (unsigned i = 0; i < bytes / (isdigit((unsigned char)last) ? 4 : 8); i++) {
         if (last == 'i')
             printf("%#llx, ", (unsigned long long)(is_splat ? word : pick_word(writer, bits, kind)));
         else
-            printf("%s, ", floats[pick(writer, COUNT_OF(floats))]);
+            printf("%s, ", floats[BELOW(writer, COUNT_OF(floats))]);
     }
     printf("})");
 }
@@ -190,23 +185,24 @@ static void write_constant_vector(Writer *writer, const char *type, unsigned byt
 static void write_value(Writer *writer, const char *type)
 {
     unsigned bytes = vector_bytes(type);
-    if (pick(writer, 100) < writer->constant_percent) {
+    if (BELOW(writer, 100) < writer->constant_percent) {
         if (bytes)
             write_constant_vector(writer, type, bytes);
         else
-            printf("(%s)%#llxULL", type, (unsigned long long)pick_word(writer, 8U << pick(writer, 4), pick(writer, 9)));
+            printf("(%s)%#llxULL", type,
+                   (unsigned long long)pick_word(writer, 8U << BELOW(writer, 4), BELOW(writer, 9)));
         return;
     }
     for (unsigned i = writer->step_count; i--;) {
-        if (vector_bytes(writer->steps[i]) == bytes && pick(writer, i + 1 == writer->step_count ? 8 : 2)) {
+        if (vector_bytes(writer->steps[i]) == bytes && BELOW(writer, i + 1 == writer->step_count ? 8 : 2)) {
             printf("(%s)v%u", type, i);
             return;
         }
     }
     printf("INPUT(%s, %u)", type,
-           pick(writer, 4) + (matches(type, "float|__m[0-9]+$") ? 4
-                              : matches(type, "double|__m.*d$") ? 8
-                                                                : 0));
+           BELOW(writer, 4) + (matches(type, "float|__m[0-9]+$") ? 4
+                               : matches(type, "double|__m.*d$") ? 8
+                                                                 : 0));
 }
 
 static void write_argument(Writer *writer, const char *name, const Declaration *parameter)
@@ -214,11 +210,12 @@ static void write_argument(Writer *writer, const char *name, const Declaration *
     if (strchr(parameter->type, '*'))
         printf("(void *)(memory + 128)");
     else if (strcmp(parameter->name, "__scale") == 0)
-        printf("%u", 1U << pick(writer, 4));
+        printf("%u", 1U << BELOW(writer, 4));
     else if (strcmp(parameter->name, "__n") == 0 && strcmp(parameter->type, "int") == 0)
         printf("%u", pick_immediate(writer, name));
     else if (strcmp(parameter->name, "__n") == 0 && strcmp(parameter->type, "unsigned") == 0)
-        printf(pick(writer, 4) ? "%u" : "INPUT(unsigned char, %u %% 4) %% 70", pick(writer, pick(writer, 4) ? 17 : 70));
+        printf(BELOW(writer, 4) ? "%u" : "INPUT(unsigned char, %u %% 4) %% 70",
+               BELOW(writer, BELOW(writer, 4) ? 17 : 70));
     else if (strstr(name, "gather") && strcmp(parameter->name, "__i") == 0)
         printf("INPUT(%s, 0) & 7", parameter->type);
     else
@@ -243,21 +240,21 @@ static void write_call(Writer *writer, const Intrinsic *intrinsic)
 /* Shuffles with some order to them, such as instructions have, and with none. */
 static void write_shuffle(Writer *writer, const char *type, unsigned lane_bits)
 {
-    unsigned lanes = vector_bytes(type) * 8 / lane_bits, kind = pick(writer, 6), step = pick(writer, lanes),
+    unsigned lanes = vector_bytes(type) * 8 / lane_bits, kind = BELOW(writer, 6), step = BELOW(writer, lanes),
              block = 128 / lane_bits;
-    unsigned reach = lanes << pick(writer, 2);
+    unsigned reach = lanes << BELOW(writer, 2);
     printf("    %s v%u = (%s)__builtin_shufflevector(", type, writer->step_count, type);
     for (unsigned i = 0; i < 2; i++) {
         printf("%s(VECTOR(uint%u_t, %u))", i ? ", " : "", lane_bits, lanes);
-        if (i && !pick(writer, 4))
+        if (i && !BELOW(writer, 4))
             printf("(%s){0}", type);
         else
             write_value(writer, type);
     }
     for (unsigned i = 0; i < lanes; i++) {
-        unsigned side = pick(writer, 2) * lanes;
-        const unsigned choices[] = {pick(writer, reach), i + side, i + step,
-                                    2 * i + step % 2,    i ^ step, i / block * block + pick(writer, block) + side};
+        unsigned side = BELOW(writer, 2) * lanes;
+        const unsigned choices[] = {BELOW(writer, reach), i + side, i + step,
+                                    2 * i + step % 2,     i ^ step, i / block * block + BELOW(writer, block) + side};
         printf(", %u", choices[kind] % reach);
     }
     printf(");\n");
@@ -268,8 +265,8 @@ static void write_operator(Writer *writer, const char *type, unsigned lane_bits)
 {
     static const char *const forms[] = {"ADD",  "SUB",     "MUL",     "SHL",    "SHR",    "SHR_ALL", "SHR_BY_3",
                                         "LESS", "AT_MOST", "UNEQUAL", "CHOOSE", "DIVIDE", "ROTATE"};
-    printf("    %s v%u = %s(%sint%u_t, %s, ", type, writer->step_count, forms[pick(writer, COUNT_OF(forms))],
-           pick(writer, 2) ? "u" : "", lane_bits, type);
+    printf("    %s v%u = %s(%sint%u_t, %s, ", type, writer->step_count, forms[BELOW(writer, COUNT_OF(forms))],
+           BELOW(writer, 2) ? "u" : "", lane_bits, type);
     write_value(writer, type);
     printf(", ");
     write_value(writer, type);
@@ -302,27 +299,27 @@ static const char *pick_type(Writer *writer, const char *features)
 {
     static const char *const types[] = {"__m128i", "__m256i", "__m512i"};
     unsigned widths = strstr(features, "avx512") ? 3 : strstr(features, "avx") ? 2 : 1;
-    return types[pick(writer, widths)];
+    return types[BELOW(writer, widths)];
 }
 
 static void write_shuffles(Writer *writer, const char *type)
 {
     writer->constant_percent = 5;
-    for (unsigned length = 1 + pick(writer, 2); writer->step_count < length;)
-        write_shuffle(writer, type, 8U << pick(writer, 4));
+    for (unsigned length = 1 + BELOW(writer, 2); writer->step_count < length;)
+        write_shuffle(writer, type, 8U << BELOW(writer, 4));
 }
 
 static void write_chain(Writer *writer, const Intrinsic *intrinsics, unsigned count, const char *type)
 {
-    writer->constant_percent = pick(writer, 40);
-    for (unsigned length = 2 + pick(writer, MAX_STEPS - 2); writer->step_count < length;) {
-        const Intrinsic *intrinsic = &intrinsics[pick(writer, count)];
-        unsigned kind = pick(writer, 8);
+    writer->constant_percent = BELOW(writer, 40);
+    for (unsigned length = 2 + BELOW(writer, MAX_STEPS - 2); writer->step_count < length;) {
+        const Intrinsic *intrinsic = &intrinsics[BELOW(writer, count)];
+        unsigned kind = BELOW(writer, 8);
         if (kind < 2)
-            (kind ? write_shuffle : write_operator)(writer, type, 8U << pick(writer, 4));
+            (kind ? write_shuffle : write_operator)(writer, type, 8U << BELOW(writer, 4));
         for (unsigned tries = 0; kind >= 2 && tries < 4 && vector_bytes(intrinsic->own.type) != vector_bytes(type);
              tries++)
-            intrinsic = &intrinsics[pick(writer, count)];
+            intrinsic = &intrinsics[BELOW(writer, count)];
         if (kind >= 2)
             write_call(writer, intrinsic);
     }

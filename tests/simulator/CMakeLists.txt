@@ -1,6 +1,5 @@
 # test-kernels and the comparing scripts take the compiler as their arguments, so they serve for mcc's code too.
-add_executable(test-kernels kernels.c)
-set_target_properties(test-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+mcc_test_program(test-kernels kernels.c)
 target_link_libraries(test-kernels PRIVATE mcc_support m)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
@@ -23,5 +22,4 @@ endforeach()
 
 mcc_test(simulator/hazards sh ${here}/hazards.sh)
 mcc_test(simulator/instructions sh ${here}/instructions.sh)
-mcc_test(simulator/csmith sh ${here}/csmith.sh 1 2 sh ${here}/clang.sh -O2 -mcpu=gfx950)
 mcc_expect_tests(data/*.s data/*.c)

@@ -1,15 +1,16 @@
-/* Prints a random program for simulator/compare_lanes.sh: functions whose branches, loops, switches and gotos test a
+/* Prints a random program for 64 lanes at once: functions whose branches, loops, switches and gotos test a
  * mix of values that all lanes share and values of their own. Usage: generate-lanes SEED. It has no undefined
  * behaviour, and every way back costs fuel, so it ends. */
+#include "harness/random.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { FUNCTIONS = 12, VARIABLES = 6, LABELS = 4, MAX_NESTING = 4, TABLE_SIZE = 8 };
 
 typedef struct {
-    uint64_t state;
+    uint64_t random;
     unsigned function, labels_placed;
     unsigned own_share; /* how often, in eighths, a statement works on the lane's own values */
     bool uses_gotos;
@@ -18,19 +19,11 @@ typedef struct {
 static const char *const types[] = {"uint32_t", "int32_t", "uint32_t", "uint64_t", "int64_t",
                                     "uint8_t",  "int8_t",  "uint16_t", "int16_t",  "_Bool"};
 
-#define PICK(generator, choices) (choices)[below(generator, sizeof(choices) / sizeof(choices)[0])]
-
-static unsigned below(Generator *generator, size_t limit)
-{
-    generator->state = generator->state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)((generator->state >> 33) % limit);
-}
-
-static bool draws_own(Generator *generator) { return below(generator, 8) < generator->own_share; }
+static bool draws_own(Generator *generator) { return BELOW(generator, 8) < generator->own_share; }
 
 static void print_variable(Generator *generator, bool is_own)
 {
-    printf("%s%u", is_own ? "own" : "shared", below(generator, VARIABLES));
+    printf("%s%u", is_own ? "own" : "shared", BELOW(generator, VARIABLES));
 }
 
 /* Each # is an operand. */
@@ -68,14 +61,14 @@ static void print_expression(Generator *generator, bool may_be_own, unsigned dep
                                         "table[# & 7]",
                                         "primes[# & 7]",
                                         "((int32_t)((float)(int16_t)# * 0.75f - (float)(uint8_t)#))"};
-    if (depth == 0 || below(generator, 4) == 0) {
-        if (below(generator, 4) == 0)
-            printf("(%s)", PICK(generator, constants));
+    if (depth == 0 || BELOW(generator, 4) == 0) {
+        if (BELOW(generator, 4) == 0)
+            printf("(%s)", PICK_FROM(generator, constants));
         else
-            print_variable(generator, may_be_own && below(generator, 3));
+            print_variable(generator, may_be_own && BELOW(generator, 3));
         return;
     }
-    const char *form = PICK(generator, forms);
+    const char *form = PICK_FROM(generator, forms);
     for (form = !may_be_own && *form == 't' ? "(~#)" : form; *form; form++) {
         if (*form == '#')
             print_expression(generator, may_be_own, depth - 1);
@@ -98,11 +91,11 @@ static void print_statement(Generator *generator, const char *form, unsigned nes
         case 'C':
             printf("(");
             print_expression(generator, is_own, 2);
-            printf(" & 7) < %u", 1 + below(generator, 6));
+            printf(" & 7) < %u", 1 + BELOW(generator, 6));
             break;
-        case 'L': printf("label%u", below(generator, LABELS)); break;
+        case 'L': printf("label%u", BELOW(generator, LABELS)); break;
         case 'N': printf("%u", nesting); break;
-        case 'F': printf("function%u", below(generator, generator->function)); break;
+        case 'F': printf("function%u", BELOW(generator, generator->function)); break;
         case 'B':
         case 'R':
             puts("{");
@@ -129,17 +122,17 @@ static void print_statements(Generator *generator, unsigned nesting, bool is_in_
     static const char *const leaps[] = {"if (C) break;", "if (C) continue;", "if (C) { V = E; break; }"};
     static const char *const calls[] = {"if (C && fuel-- > 20) own0 = F(E, seed);",
                                         "if (fuel-- > 20) own1 ^= (C ? F : F)(E, seed + 1);"};
-    for (unsigned count = 1 + below(generator, nesting ? 3 : 8); count > 0; count--) {
-        unsigned choice = below(generator, 20);
-        if (generator->labels_placed < LABELS && below(generator, 6) == 0)
+    for (unsigned count = 1 + BELOW(generator, nesting ? 3 : 8); count > 0; count--) {
+        unsigned choice = BELOW(generator, 20);
+        if (generator->labels_placed < LABELS && BELOW(generator, 6) == 0)
             printf("label%u:;\n", generator->labels_placed++);
         print_statement(generator,
-                        choice < 7 && nesting < MAX_NESTING - 1        ? PICK(generator, compound)
-                        : choice < 9 && is_in_loop                     ? PICK(generator, leaps)
+                        choice < 7 && nesting < MAX_NESTING - 1        ? PICK_FROM(generator, compound)
+                        : choice < 9 && is_in_loop                     ? PICK_FROM(generator, leaps)
                         : choice < 11 && generator->uses_gotos         ? "if (C && fuel-- > 0) goto L;"
                         : choice == 11 && nesting                      ? "if (C) return E;"
-                        : choice == 12 && generator->function % 4 == 1 ? PICK(generator, calls)
-                                                                       : PICK(generator, simple),
+                        : choice == 12 && generator->function % 4 == 1 ? PICK_FROM(generator, calls)
+                                                                       : PICK_FROM(generator, simple),
                         nesting, is_in_loop);
     }
 }
@@ -147,15 +140,15 @@ static void print_statements(Generator *generator, unsigned nesting, bool is_in_
 static void print_function(Generator *generator)
 {
     generator->labels_placed = 0;
-    generator->own_share = 1 + below(generator, 6);
-    generator->uses_gotos = below(generator, 2);
+    generator->own_share = 1 + BELOW(generator, 6);
+    generator->uses_gotos = BELOW(generator, 2);
     printf("__attribute__((noinline)) static uint64_t function%u(uint64_t own, uint64_t seed)\n{\n",
            generator->function);
     printf("int fuel = 24, round0 = 0, round1 = 0, round2 = 0;\nuint32_t table[%d] = {0};\nseed = uniform(seed);\n",
            TABLE_SIZE);
     for (unsigned i = 0; i < VARIABLES; i++) {
-        printf("%s shared%u = mix(seed, %u);\n", PICK(generator, types), i, i);
-        printf("%s own%u = mix(own, %u);\n", PICK(generator, types), i, i);
+        printf("%s shared%u = mix(seed, %u);\n", PICK_FROM(generator, types), i, i);
+        printf("%s own%u = mix(own, %u);\n", PICK_FROM(generator, types), i, i);
     }
     print_statements(generator, 0, false);
     while (generator->labels_placed < LABELS)
@@ -171,14 +164,14 @@ int main(int argument_count, char **arguments)
         fputs("usage: generate-lanes SEED\n", stderr);
         return 2;
     }
-    Generator generator = {.state = strtoull(arguments[1], NULL, 10)};
+    Generator generator = {.random = strtoull(arguments[1], NULL, 10)};
     puts("#include \"lanes.h\"\nstatic const uint32_t primes[] = {2, 3, 5, 7, 11, 13, 17, 19};");
     for (; generator.function < FUNCTIONS; generator.function++)
         print_function(&generator);
     puts("static void lane_main(unsigned lane)\n{");
     for (unsigned i = 0; i < FUNCTIONS; i++)
         printf("for (unsigned seed = 0; seed < 3; seed++)\n"
-               "    printf(\"lane %%u function %u: %%llx\\n\", lane, (unsigned long long)function%u(sample(lane + 64 * "
+               "    printf(\"function%u lane %%u: %%llx\\n\", lane, (unsigned long long)function%u(sample(lane + 64 * "
                "seed), seed));\n",
                i, i);
     puts("}");

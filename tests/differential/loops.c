@@ -1,12 +1,12 @@
 /* Writes a random C program, free of undefined behaviour, that is shaped like what the passes look for: counted loops
  * of every spelling over arrays that may overlap, reductions, runs of stores, unions and copies, switches and gotos. It
- * prints a checksum for each function. Usage: generate SEED FUNCTIONS */
+ * prints a checksum for each function. Usage: generate-loops SEED */
 #include "harness/check.h"
 #include "support/arena.h"
 
 typedef struct {
     Arena arena;
-    uint64_t state;
+    uint64_t random;
     unsigned types[3];    /* of the arrays a, b and c */
     const char *index;    /* the subscript that steps with the loop */
     const char *variable; /* an int that changes */
@@ -23,20 +23,16 @@ static const struct {
     unsigned bits;
 } types[] = {{"uint8_t", 8},  {"int8_t", 8},    {"uint16_t", 16}, {"int16_t", 16},
              {"int32_t", 32}, {"uint32_t", 32}, {"int64_t", 32},  {"float", 32}};
-enum { FLOAT_TYPE = 7, FULL_BITS = 32 };
+enum { FLOAT_TYPE = 7, FULL_BITS = 32, FUNCTION_COUNT = 50 };
 
-static unsigned below(Generator *generator, unsigned limit) { return random_below(&generator->state, limit); }
-
-#define PICK(generator, ...) \
-    ((const char *[]){__VA_ARGS__}[below(generator, COUNT_OF(((const char *[]){__VA_ARGS__})))])
 #define TEXT(generator, ...) arena_format(&(generator)->arena, __VA_ARGS__)
 
 static const char *element(Generator *generator, unsigned array)
 {
     const char *index = generator->index;
-    switch (below(generator, 24)) {
+    switch (BELOW(generator, 24)) {
     case 0:
-    case 1: return TEXT(generator, "%c[%s + %u]", 'a' + array, index, 1 + below(generator, 9));
+    case 1: return TEXT(generator, "%c[%s + %u]", 'a' + array, index, 1 + BELOW(generator, 9));
     case 2: return TEXT(generator, "%c[%s + k]", 'a' + array, index);
     case 3: return TEXT(generator, "%c[%s]", 'a' + array, PICK(generator, "0", "3", "k"));
     case 4: return TEXT(generator, "%c[%s * %s]", 'a' + array, index, PICK(generator, "2", "3", "k"));
@@ -46,9 +42,9 @@ static const char *element(Generator *generator, unsigned array)
 
 static Expression leaf(Generator *generator)
 {
-    unsigned array = below(generator, 3), type = generator->types[array];
-    switch (below(generator, 12)) {
-    case 0: return (Expression){TEXT(generator, "%u", below(generator, 200)), 8};
+    unsigned array = BELOW(generator, 3), type = generator->types[array];
+    switch (BELOW(generator, 12)) {
+    case 0: return (Expression){TEXT(generator, "%u", BELOW(generator, 200)), 8};
     case 1: return (Expression){"k", 3};
     case 2: return (Expression){generator->variable, 10};
     case 3:
@@ -73,10 +69,10 @@ static Expression expression(Generator *generator, unsigned depth)
 {
     if (depth == 0)
         return leaf(generator);
-    Expression left = expression(generator, depth - 1), right = expression(generator, below(generator, depth));
+    Expression left = expression(generator, depth - 1), right = expression(generator, BELOW(generator, depth));
     unsigned bits = left.bits > right.bits ? left.bits : right.bits;
-    switch (below(generator, 12)) {
-    case 0: return (Expression){TEXT(generator, "(%s >> %u)", left.text, below(generator, 17)), left.bits};
+    switch (BELOW(generator, 12)) {
+    case 0: return (Expression){TEXT(generator, "(%s >> %u)", left.text, BELOW(generator, 17)), left.bits};
     case 1:
         return (Expression){TEXT(generator, "%s(%s, %s)", PICK(generator, "least", "most"), left.text, right.text),
                             bits};
@@ -103,7 +99,7 @@ static Expression expression(Generator *generator, unsigned depth)
 
 static const char *value_for(Generator *generator, unsigned array)
 {
-    const char *text = expression(generator, below(generator, 3)).text;
+    const char *text = expression(generator, BELOW(generator, 3)).text;
     return generator->types[array] == FLOAT_TYPE
                ? TEXT(generator, "%s * 0.25f + (int16_t)%s", element(generator, array), text)
                : text;
@@ -113,11 +109,11 @@ static const char *value_for(Generator *generator, unsigned array)
 static void write_store_group(Generator *generator)
 {
     const char *index = generator->index, *value = NULL;
-    unsigned count = 2 + below(generator, 3), order = below(generator, 4) == 0;
+    unsigned count = 2 + BELOW(generator, 3), order = BELOW(generator, 4) == 0;
     generator->index = TEXT(generator, "(%s * %u + CHANNEL)", index, count);
     printf("{\n");
     for (unsigned i = 0; i < count; i++) {
-        value = value && below(generator, 8) ? value : value_for(generator, 0);
+        value = value && BELOW(generator, 8) ? value : value_for(generator, 0);
         printf("#define CHANNEL %u\na[%s] = %s;\n#undef CHANNEL\n", order ? count - 1 - i : i, generator->index, value);
     }
     printf("}\n");
@@ -126,9 +122,9 @@ static void write_store_group(Generator *generator)
 
 static void write_statement(Generator *generator)
 {
-    unsigned array = below(generator, 2);
-    const char *value = expression(generator, below(generator, 3)).text;
-    switch (below(generator, 16)) {
+    unsigned array = BELOW(generator, 2);
+    const char *value = expression(generator, BELOW(generator, 3)).text;
+    switch (BELOW(generator, 16)) {
     case 0:
     case 1:
     case 2: printf("sum %s %s;\n", PICK(generator, "+=", "+=", "+=", "-=", "^=", "|=", "*="), value); break;
@@ -140,7 +136,7 @@ static void write_statement(Generator *generator)
     case 6: printf("shared[%s] += %s;\n", PICK(generator, "0", "1", "k"), value); break;
     case 7:
         printf("if (%s %s) ", value, PICK(generator, "> 20", "& 1", "> 20 && k", "== 3 || last > 9"));
-        if (below(generator, 4) == 0)
+        if (BELOW(generator, 4) == 0)
             printf("%s;\n", PICK(generator, "break", "continue", "return sum"));
         else
             write_statement(generator);
@@ -154,14 +150,14 @@ static void write_statement(Generator *generator)
 static void write_loop(Generator *generator)
 {
     const char *bound =
-        below(generator, 3) ? "n" : PICK(generator, "1", "2", "4", "7", "8", "16", "19", "32", "64", "70");
+        BELOW(generator, 3) ? "n" : PICK(generator, "1", "2", "4", "7", "8", "16", "19", "32", "64", "70");
     const char *first = PICK(generator, "0", "0", "0", "1", "k");
     generator->index = generator->variable = "(int)i";
-    if (below(generator, 4))
+    if (BELOW(generator, 4))
         generator->index = "i";
     printf("{ %s i;\n", PICK(generator, "int", "int", "int", "unsigned", "long", "size_t", "uint8_t", "short"));
     const char *end = "}";
-    switch (below(generator, 12)) {
+    switch (BELOW(generator, 12)) {
     case 0: printf("for (i = %s; i <= %s; i++) {\n", first, bound); break;
     case 1: printf("for (i = 0; i != %s; i++) {\n", bound); break;
     case 2: printf("for (i = %s; i > %s; i--) {\n", bound, first); break;
@@ -175,44 +171,44 @@ static void write_loop(Generator *generator)
         break;
     default: printf("for (i = %s; i < %s; i++) {\n", first, bound);
     }
-    for (unsigned count = 1 + below(generator, 5) / 2; count > 0; count--)
+    for (unsigned count = 1 + BELOW(generator, 5) / 2; count > 0; count--)
         write_statement(generator);
-    printf("%s\n%s}\n", end, below(generator, 3) ? "" : "sum += i;");
+    printf("%s\n%s}\n", end, BELOW(generator, 3) ? "" : "sum += i;");
 }
 
 /* The same statement for each of some neighbouring elements, in a shuffled order. */
 static void write_store_run(Generator *generator)
 {
-    unsigned count = 2 + below(generator, 16), order = below(generator, 3) ? 0 : below(generator, 4);
+    unsigned count = 2 + BELOW(generator, 16), order = BELOW(generator, 3) ? 0 : BELOW(generator, 4);
     generator->index = "LANE";
     generator->variable = "LANE";
     printf("#define STEP { a[LANE] = %s; }\n",
-           below(generator, 3) ? value_for(generator, 0)
+           BELOW(generator, 3) ? value_for(generator, 0)
                                : PICK(generator, "sum >> LANE % 4 * 8", "(n * 999331) >> (3 - LANE % 4) * 8",
                                       "sum >> LANE % 2 * 16", "LANE * 5"));
     for (unsigned i = 0; i < count; i++)
-        printf("#define LANE %u\nSTEP\n#undef LANE\n%s", i ^ order, below(generator, 20) ? "" : "sum += (int)b[1];\n");
+        printf("#define LANE %u\nSTEP\n#undef LANE\n%s", i ^ order, BELOW(generator, 20) ? "" : "sum += (int)b[1];\n");
     printf("#undef STEP\n");
 }
 
 static const char *member(Generator *generator)
 {
-    unsigned index = below(generator, 4);
+    unsigned index = BELOW(generator, 4);
     const char *field = PICK(generator, "bytes", "halves", "words", "words", "pair.low", "pair.high", "pair.whole");
     return TEXT(generator, "%s.%s%s", PICK(generator, "x", "y"), field,
                 *field == 'p'          ? ""
-                : below(generator, 12) ? TEXT(generator, "[%u]", index)
+                : BELOW(generator, 12) ? TEXT(generator, "[%u]", index)
                                        : "[k & 3]");
 }
 
 static void write_aggregate_step(Generator *generator)
 {
-    switch (below(generator, 10)) {
+    switch (BELOW(generator, 10)) {
     case 0: printf("%s;\n", PICK(generator, "x = y", "y = x", "x = turned(y)", "kept = x", "y = kept")); break;
-    case 1: printf("memset(x.bytes + %u, k, %u);\n", below(generator, 8), below(generator, 9)); break;
+    case 1: printf("memset(x.bytes + %u, k, %u);\n", BELOW(generator, 8), BELOW(generator, 9)); break;
     case 2:
-        printf("memcpy(y.bytes + %u, %s + %u, %u);\n", below(generator, 8), PICK(generator, "x.bytes", "kept.bytes"),
-               below(generator, 8), below(generator, 9));
+        printf("memcpy(y.bytes + %u, %s + %u, %u);\n", BELOW(generator, 8), PICK(generator, "x.bytes", "kept.bytes"),
+               BELOW(generator, 8), BELOW(generator, 9));
         break;
     case 3:
     case 4: printf("sum = sum * 3 + %s;\n", member(generator)); break;
@@ -223,20 +219,20 @@ static void write_aggregate_step(Generator *generator)
 /* Blocks that jump among each other, into each other's loops too, until their fuel runs out. */
 static void write_maze(Generator *generator, unsigned number)
 {
-    unsigned count = 3 + below(generator, 6);
+    unsigned count = 3 + BELOW(generator, 6);
     generator->index = generator->variable = "fuel";
     printf("{ Mixed x = {{1, 2, 3}}, y = kept; int fuel = n, state = k;\n");
     for (unsigned i = 0; i < count; i++) {
-        unsigned target = below(generator, count + 1);
+        unsigned target = BELOW(generator, count + 1);
         printf("label%u_%u:;\n", number, i);
-        for (unsigned steps = below(generator, 3); steps > 0; steps--)
+        for (unsigned steps = BELOW(generator, 3); steps > 0; steps--)
             write_aggregate_step(generator);
-        if (below(generator, 3) == 0) {
+        if (BELOW(generator, 3) == 0) {
             printf("switch (%s) {\n", PICK(generator, "state", "(int)(sum & 15) - 2", "(uint8_t)sum >> 5"));
-            for (int label = -1, end = (int)below(generator, 12); label < end; label += 1 + (below(generator, 4) == 0))
+            for (int label = -1, end = (int)BELOW(generator, 12); label < end; label += 1 + (BELOW(generator, 4) == 0))
                 printf("case %d: %s\n", label,
-                       below(generator, 5) ? TEXT(generator, "state = %u; break;",
-                                                  below(generator, 2) ? below(generator, 900) : below(generator, 4))
+                       BELOW(generator, 5) ? TEXT(generator, "state = %u; break;",
+                                                  BELOW(generator, 2) ? BELOW(generator, 900) : BELOW(generator, 4))
                                            : "");
             printf("default: %s; }\nsum += state;\n", PICK(generator, "state = 1", "state++", "break"));
         }
@@ -253,14 +249,14 @@ static void write_function(Generator *generator, unsigned number)
 {
     unsigned *own = generator->types;
     for (unsigned i = 0; i < 3; i++)
-        own[i] = i > 0 && below(generator, 3) ? own[0] : below(generator, COUNT_OF(types));
-    bool is_restricted = below(generator, 4) == 0;
+        own[i] = i > 0 && BELOW(generator, 3) ? own[0] : BELOW(generator, COUNT_OF(types));
+    bool is_restricted = BELOW(generator, 4) == 0;
     printf("%s uint64_t f%u(%s *%s a, %s *b, const %s *c, int n, int k) {\n%s sum = 1; int last = 5;\n",
            PICK(generator, "static", "__attribute__((noinline))"), number, types[own[0]].name,
            is_restricted ? "restrict" : "", types[own[1]].name, types[own[2]].name,
            PICK(generator, "uint32_t", "uint32_t", "uint64_t"));
     for (unsigned part = 0; part < 3; part++) {
-        unsigned kind = below(generator, 10);
+        unsigned kind = BELOW(generator, 10);
         if (kind == 0)
             printf("for (int round = 0; round < %s; round++, b++)\n", PICK(generator, "2", "3", "k"));
         if (kind < 6)
@@ -269,7 +265,7 @@ static void write_function(Generator *generator, unsigned number)
             write_store_run(generator);
         else
             write_maze(generator, part);
-        if (below(generator, 3))
+        if (BELOW(generator, 3))
             break;
     }
     printf("return sum * 3 + last;\n}\nstatic void test%u(void) { TEST(f%u, %s, %s, %s, %d); }\n", number, number,
@@ -278,17 +274,16 @@ static void write_function(Generator *generator, unsigned number)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
-        fputs("usage: generate SEED FUNCTIONS\n", stderr);
+    if (argc != 2) {
+        fputs("usage: generate-loops SEED\n", stderr);
         return 2;
     }
-    Generator generator = {.arena = arena_create(), .state = strtoull(argv[1], NULL, 10)};
-    unsigned count = (unsigned)strtoul(argv[2], NULL, 10);
-    printf("#include \"generated.h\"\n");
-    for (unsigned i = 0; i < count; i++)
+    Generator generator = {.arena = arena_create(), .random = strtoull(argv[1], NULL, 10)};
+    printf("#include \"loops.h\"\n");
+    for (unsigned i = 0; i < FUNCTION_COUNT; i++)
         write_function(&generator, i);
     printf("int main(void) {\n");
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < FUNCTION_COUNT; i++)
         printf("test%u();\n", i);
     printf("}\n");
     arena_destroy(&generator.arena);

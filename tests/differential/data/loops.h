@@ -1,4 +1,4 @@
-/* What the programs of generate.c share. Arrays of one type come from one buffer, so that they can overlap. */
+/* What the programs of loops.c share. Arrays of one type come from one buffer, so that they can overlap. */
 #include <stddef.h>
 #include <stdint.h>
 
