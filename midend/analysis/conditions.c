@@ -81,7 +81,9 @@ static bool record(Conditions *conditions, NodeId id, ValueFacts *facts)
     if (!meet_facts(&both[1], facts) || !are_facts_weaker(&both[0], &both[1]))
         return false;
     const ValueFacts *kept = arena_copy(conditions->arena, both, sizeof both);
-    list_push(conditions->arena, &conditions->lessons, (Lesson){id, !conditions->local[id], &kept[0]});
+    /* The node's present facts may rest on lessons about its operands, which can be retracted sooner than its own. */
+    const ValueFacts *earlier = conditions->local[id];
+    list_push(conditions->arena, &conditions->lessons, (Lesson){id, !earlier, earlier ? earlier : &kept[0]});
     set_local_facts(conditions, id, &kept[1]);
     *facts = both[1];
     return true;

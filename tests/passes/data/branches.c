@@ -6,6 +6,23 @@ int first(int), second(int);
 // CHECK: ret
 int chain_becomes_logic(int a, int b, int c) { return a > 0 && (b > 0 || c > 0); }
 
+// What one arm learns of `header` must not stay with `type` in the other.
+// CHECK: define .*@nested_lessons
+// CHECK: and i8 .*, 31
+void nested_lessons(unsigned char header, unsigned char *out)
+{
+    int type = (header & 0x7e) >> 1;
+    if (header & 0x80 || type == 0)
+        return;
+    if (type & 0x20) {
+        out[0] = (unsigned char)(type & 0x1f) + 1;
+    } else if (type & 8) {
+        out[1] = type & 7;
+        if (out[1] > 4)
+            out[2] = 0;
+    }
+}
+
 // CHECK: define .*@costly_arm_stays
 // CHECK: br i1
 double costly_arm_stays(int c, double a, double b) { return c ? a / b / a : a; }
