@@ -13,4 +13,4 @@ mcc_test(differential/loops ${run} loops 1 8 x86-64 x86-64-v2 x86-64-v3 x86-64-v
 mcc_test(differential/csmith ${run} csmith 1 3 x86-64 x86-64-v3 gfx950)
 mcc_test(differential/lanes ${run} lanes 1 4 gfx942 gfx950)
 # clang's code checks the simulator.
-mcc_test(differential/simulator ${run} -g "sh ${PROJECT_SOURCE_DIR}/tests/simulator/clang.sh" csmith 7 7 gfx950)
+mcc_test(differential/simulator ${run} -g "sh ${PROJECT_SOURCE_DIR}/tests/simulator/clang.sh" csmith 8 8 gfx950)
