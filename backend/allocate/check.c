@@ -21,9 +21,7 @@ static void require(const Checker *checker, bool condition, Value value)
 {
     const MachineFunction *mf = checker->allocator->mf;
     if (!condition && !checker->allocator->lives[value].is_undefined_somewhere)
-        report_fatal(mf->fn->module->diagnostics, NO_POSITION,
-                     "internal error: value %u is misallocated in block %u of '%s'", value, mf->block->index,
-                     symbol_name(mf->fn->module, mf->fn->symbol));
+        report_fault("value %u is misallocated in block %u", value, mf->block->index);
 }
 
 static bool is_ours(const Checker *checker, const MachineOperand *operand)

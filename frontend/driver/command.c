@@ -117,6 +117,17 @@ static bool is_colour_wanted(void)
     return terminal && strcmp(terminal, "dumb") != 0 && !(refusal && *refusal) && isatty(STDERR_FILENO);
 }
 
+static void refuse_hardening(const Command *command, Diagnostics *diagnostics)
+{
+    const Options *options = &command->options;
+    const char *option = options->stack_protection  ? "-fstack-protector"
+                         : options->probes_stack    ? "-fstack-clash-protection"
+                         : options->flow_protection ? "-fcf-protection"
+                                                    : NULL;
+    if (option)
+        report_error(diagnostics, NO_POSITION, "'%s' is not supported for %s", option, command->target->name);
+}
+
 Command parse_command(const char *const *words, uint32_t count, Diagnostics *diagnostics)
 {
     Command command = {
@@ -160,6 +171,8 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
     }
     choose_processor(&command, diagnostics);
     command.options.sets_math_errno &= platform_of(&command)->has_errno;
+    if (!platform_of(&command)->has_hardening && !command.report.compares)
+        refuse_hardening(&command, diagnostics);
     return command;
 }
 

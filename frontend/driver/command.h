@@ -54,7 +54,7 @@ typedef struct {
     DependencyOptions dependencies;
     LinkOptions link;
 
-    TextList warning_options, ineffective_options;
+    TextList warning_options;
     bool hides_warnings, warnings_are_errors, uses_colour, insists_on_colour;
     uint32_t error_limit;
 

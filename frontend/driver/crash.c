@@ -1,5 +1,4 @@
-/* The handler runs on a stack of its own, so that it survives an overflow. The Progress record lies just below that
- * stack, which is how the handler finds it. */
+/* The handler runs on a stack of its own, so that it survives an overflow. */
 #include "driver/crash.h"
 
 #include "support/arena.h"
@@ -14,20 +13,21 @@ enum {
     INTERNAL_ERROR_STATUS = 70,
 };
 
+static Progress progress;
+static char handler_stack[HANDLER_STACK_SIZE];
+
 static void say(const char *before, const char *text)
 {
     if (text && write(STDERR_FILENO, before, strlen(before)) >= 0 && write(STDERR_FILENO, text, strlen(text)) < 0)
         _exit(INTERNAL_ERROR_STATUS);
 }
 
-static void report_crash(int signal_number, siginfo_t *information, void *context)
+static void report_crash(int signal_number)
 {
-    (void)information;
-    const Progress *progress = (const Progress *)((ucontext_t *)context)->uc_stack.ss_sp - 1;
     say("mcc: internal error: ", signal_number == SIGABRT ? "a check failed" : "the compiler crashed");
-    say("\n  file: ", progress->file);
-    say("\n  function: ", progress->module ? progress->module->current_function : NULL);
-    say("\n  pass: ", progress->module ? progress->module->current_pass : NULL);
+    say("\n  file: ", progress.file);
+    say("\n  function: ", progress.module ? progress.module->current_function : NULL);
+    say("\n  pass: ", progress.module ? progress.module->current_pass : NULL);
     say("\n", "This is a fault in mcc, not in your program. No output was written.\n");
     _exit(INTERNAL_ERROR_STATUS);
 }
@@ -39,12 +39,10 @@ Progress *catch_crashes(void)
         limit.rlim_cur = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
         setrlimit(RLIMIT_STACK, &limit);
     }
-    Progress *progress = reallocate(NULL, sizeof *progress + HANDLER_STACK_SIZE);
-    *progress = (Progress){0};
-    sigaltstack(&(stack_t){.ss_sp = progress + 1, .ss_size = HANDLER_STACK_SIZE}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     static const int signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    struct sigaction action = {.sa_sigaction = report_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &action, NULL);
-    return progress;
+    return &progress;
 }

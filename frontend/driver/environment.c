@@ -97,6 +97,8 @@ static void write_option_macros(Output *out, const Command *command)
     define_if(out, options->stack_protection == PROTECT_CHARACTER_ARRAYS, "__SSP__ 1");
     define_if(out, options->stack_protection == PROTECT_ALL, "__SSP_ALL__ 2");
     define_if(out, options->stack_protection == PROTECT_STRONG, "__SSP_STRONG__ 3");
+    if (options->flow_protection)
+        write_format(out, "#define __CET__ %u\n", options->flow_protection);
     for (uint32_t i = 0; i < command->target->feature_count; i++)
         if (options->features >> i & 1 && command->target->features[i].macro)
             write_format(out, "#define %s 1\n", command->target->features[i].macro);

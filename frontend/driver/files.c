@@ -43,16 +43,16 @@ static bool write_all(int descriptor, const Output *content)
 bool write_file(Diagnostics *diagnostics, const char *path, const Output *content)
 {
     bool is_standard_output = strcmp(path, "-") == 0;
-    int descriptor = is_standard_output ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    bool is_ours = descriptor >= 0 && !is_standard_output && is_regular_file(path);
+    bool is_ours = !is_standard_output && (is_regular_file(path) || access(path, F_OK) != 0);
     sigset_t mask = hold_signals();
     if (!is_ours) /* a pipe may block for ever, and leaves nothing behind */
         sigprocmask(SIG_SETMASK, &mask, NULL);
+    int descriptor = is_standard_output ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     bool is_written = descriptor >= 0 && write_all(descriptor, content) && close(descriptor) == 0;
     if (!is_written) {
         report_error(diagnostics, NO_POSITION, "cannot write '%s': %s", is_standard_output ? "<stdout>" : path,
                      strerror(errno));
-        if (is_ours)
+        if (is_ours && descriptor >= 0)
             unlink(path);
     }
     sigprocmask(SIG_SETMASK, &mask, NULL);

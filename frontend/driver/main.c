@@ -115,8 +115,6 @@ int main(int argument_count, char **arguments)
     Command command = parse_command((const char *const *)arguments + 1, (uint32_t)argument_count - 1, &diagnostics);
     diagnostics.uses_colour = command.uses_colour;
     diagnostics.hides_warnings = command.hides_warnings;
-    for (uint32_t i = 0; i < command.ineffective_options.count; i++)
-        report_warning(&diagnostics, NO_POSITION, "'%s' has no effect in mcc", command.ineffective_options.items[i]);
     if (diagnostics.error_count == 0)
         run_command(&command, &diagnostics);
     arena_destroy(&command.arena);

@@ -267,10 +267,15 @@ static void add_pass_names(OptionUse *use)
     *list = arena_format(&use->command->arena, "%s%s,", *list ? *list : "", use->value);
 }
 
-static void admit_missing_hardening(OptionUse *use)
+static void set_flow_protection(OptionUse *use)
 {
-    if (!use->is_negated && strcmp(use->value, "=none") != 0)
-        list_push(&use->command->arena, &use->command->ineffective_options, use->word);
+    int choice = choose(use, "none|branch|return|full");
+    use->command->options.flow_protection = choice < 0 ? 0 : choice;
+}
+
+static void protect_flow(OptionUse *use)
+{
+    use->command->options.flow_protection = use->is_negated ? 0 : PROTECT_BRANCHES | PROTECT_RETURNS;
 }
 
 static void set_explaining(OptionUse *use)
@@ -338,8 +343,9 @@ const Option option_table[] = {
     {"-fstack-protector", FORM_SWITCH, set_protection, PROTECT_CHARACTER_ARRAYS, "[-strong|-all]", "Detect overruns of stack frames"},
     {"-fstack-protector-strong", FORM_SWITCH, set_protection, PROTECT_STRONG, NULL, NULL},
     {"-fstack-protector-all", FORM_SWITCH, set_protection, PROTECT_ALL, NULL, NULL},
-    {"-fstack-clash-protection", FORM_SWITCH, admit_missing_hardening, 0, NULL, NULL},
-    {"-fcf-protection", FORM_JOINED, admit_missing_hardening, 0, NULL, NULL},
+    {"-fstack-clash-protection", FORM_SWITCH, set_flag, AT(options.probes_stack), NULL, "Touch each page as the stack grows"},
+    {"-fcf-protection", FORM_SWITCH, protect_flow, 0, "[=KIND]", "Suit the code to Intel CET: full, branch, return or none"},
+    {"-fcf-protection=", FORM_JOINED, set_flow_protection, 0, NULL, NULL},
     {"-fverbose-asm", FORM_SWITCH, set_flag, AT(options.has_verbose_assembly), NULL, "Put source lines and rule names in the assembly"},
 
     HEADING("Language"),

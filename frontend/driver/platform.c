@@ -137,6 +137,7 @@ static const Platform platforms[] = {
      .gnu_macros = "#define linux 1\n#define unix 1\n",
      .system_headers = "/usr/local/include /usr/include/x86_64-linux-gnu /usr/include",
      .has_errno = true,
+     .has_hardening = true,
      .add_assembler_words = add_linux_assembler_words,
      .add_linker_words = add_linux_linker_words},
     {.triple_prefix = "amdgcn",

@@ -9,7 +9,7 @@ typedef struct {
     const char *gnu_macros;      /* those outside the reserved names, which a strict -std leaves out */
     const char *runtime_headers; /* a folder of mcc's own runtime, or NULL */
     const char *system_headers;  /* folders, separated by spaces */
-    bool has_errno;
+    bool has_errno, has_hardening;
     void (*add_assembler_words)(Command *command, TextList *words);
     /* All the linker's words but the output; the inputs are objects and options. */
     void (*add_linker_words)(Command *command, TextList *words, const TextList *inputs, Diagnostics *diagnostics);

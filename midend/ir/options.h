@@ -9,6 +9,8 @@ typedef uint64_t FeatureSet;
 
 typedef enum { CODE_ABSOLUTE, CODE_PIE, CODE_PIC } CodeModel;
 typedef enum { PROTECT_NONE, PROTECT_CHARACTER_ARRAYS, PROTECT_STRONG, PROTECT_ALL } StackProtection;
+/* Bits, numbered as in the macro __CET__ and in the note that marks an ELF object. */
+enum { PROTECT_BRANCHES = 1, PROTECT_RETURNS = 2 };
 
 typedef struct {
     unsigned optimisation_level; /* 0, 1 or 2 */
@@ -17,6 +19,8 @@ typedef struct {
     FeatureSet features;
     CodeModel code_model;
     StackProtection stack_protection;
+    uint8_t flow_protection;
+    bool probes_stack;          /* no frame may step over the guard page */
     uint8_t default_visibility; /* Visibility */
     bool wraps_signed_overflow;
     bool has_strict_aliasing;

@@ -82,10 +82,10 @@ void end_function_pass(PassRun run, Function *fn, Arena scratch)
         output_free(&out);
     }
     const char *fault = module->options->verifies ? verify_function(fn, scratch) : NULL;
-    if (fault)
-        report_fatal(module->diagnostics, symbol_at(module, fn->symbol)->position,
-                     "internal error: the pass '%s' left '%s' malformed: %s", run.name, symbol_name(module, fn->symbol),
-                     fault);
+    if (fault) {
+        begin_pass(module, fn->symbol, run.name);
+        report_fault("the IR is malformed: %s", fault);
+    }
 }
 
 bool run_required_pass(Function *fn, const char *name, Pass *pass, Arena scratch)

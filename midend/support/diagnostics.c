@@ -186,6 +186,16 @@ void report_fatal(Diagnostics *diagnostics, SourcePosition position, const char 
     abandon_job(diagnostics);
 }
 
+void report_fault(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    abort();
+}
+
 void abandon_job(Diagnostics *diagnostics)
 {
     if (diagnostics->recovery)

@@ -34,6 +34,8 @@ void report_named_warning(Diagnostics *diagnostics, SourcePosition position, con
 /* Adds to the error or warning before it. */
 PRINTF_LIKE(3) void report_note(Diagnostics *diagnostics, SourcePosition position, const char *format, ...);
 PRINTF_LIKE(3) _Noreturn void report_fatal(Diagnostics *diagnostics, SourcePosition position, const char *format, ...);
+/* For a fault in mcc itself. It aborts as a failed assertion does, whatever `recovery` is. */
+PRINTF_LIKE(1) _Noreturn void report_fault(const char *format, ...);
 /* Ends the job as a fatal error does, when the errors have been reported already. */
 _Noreturn void abandon_job(Diagnostics *diagnostics);
 

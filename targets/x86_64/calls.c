@@ -370,10 +370,15 @@ static void translate_alloca(MachineFunction *mf, NodeId id, Value result)
     X86Function *state = state_of(mf);
     uint32_t alignment = mf->fn->nodes[id].immediate > 16 ? (uint32_t)mf->fn->nodes[id].immediate : 16;
     state->outgoing_alignment = alignment > state->outgoing_alignment ? alignment : state->outgoing_alignment;
-    Operands operands = {{physical(RSP, 1, READS | WRITES)}, 1};
+    MachineOperand stack = physical(RSP, 1, READS | WRITES);
+    Operands operands = {{stack}, 1};
+    if (mf->fn->module->options->probes_stack) {
+        operands.items[0] = physical(R11, 1, READS | WRITES);
+        EMIT(mf, X86_MOV, TYPE_I64, physical(R11, 1, WRITES), physical(RSP, 1, READS));
+    }
     add_input(mf, &operands, operand(mf->fn, id, 0), MAY_BE_IMMEDIATE);
     emit_operands(mf, X86_SUB, TYPE_I64, &operands);
-    emit(mf, X86_ALIGN_STACK, TYPE_VOID, NULL, 0);
+    EMIT(mf, X86_ALIGN_STACK, TYPE_VOID, operands.items[0], stack);
     EMIT(mf, X86_LEA, TYPE_I64, writing(result), in_slot(state->dynamic_base, 0).items[0]);
 }
 

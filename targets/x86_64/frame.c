@@ -18,6 +18,8 @@ void choose_registers(MachineFunction *mf, Arena scratch)
     mf->preserved.words[BANK_GENERAL * BANK_WORDS] = CALLEE_SAVED;
     mf->allocatable.words[BANK_GENERAL * BANK_WORDS] =
         0xffff & ~(1 << RSP | 1 << state->slot_base | state->uses_frame_pointer << RBP);
+    if (state->has_alloca && mf->fn->module->options->probes_stack)
+        mf->allocatable.words[BANK_GENERAL * BANK_WORDS] &= ~(1 << R11); /* it holds where the probes end */
     mf->allocatable.words[BANK_VECTOR * BANK_WORDS] = low_mask(VECTOR_REGISTERS);
     mf->allocatable.words[BANK_MASK * BANK_WORDS] = low_mask(MASK_REGISTERS) & ~1; /* k0 cannot mask a write */
     mf->allocatable.words[BANK_X87 * BANK_WORDS] = low_mask(X87_REGISTERS);
@@ -160,7 +162,8 @@ void build_frame(MachineFunction *mf, Arena scratch)
     if (!pushed_bytes(state) && !state->frame_bytes)
         return;
     uint8_t *traits = arena_array(&scratch, uint8_t, mf->blocks.count);
-    if (mf->fn->module->options->optimisation_level && !state->uses_frame_pointer && !is_protected(mf))
+    if (mf->fn->module->options->optimisation_level && !state->uses_frame_pointer && !is_protected(mf) &&
+        !needs_probes(mf))
         find_bare_blocks(mf, traits, scratch);
     state->has_bare_blocks = traits[0] & IS_BARE;
     if (!state->has_bare_blocks)

@@ -5,10 +5,18 @@
 
 /* Reaches the slots when both ends of the frame are at an unknown distance. */
 enum { BASE_POINTER = R15 };
+enum { GUARD_PAGE_BYTES = 4096 };
 
 static inline bool is_protected(const MachineFunction *mf)
 {
     return symbol_at(mf->fn->module, mf->fn->symbol)->flags & SYMBOL_STACK_PROTECTOR;
+}
+
+/* A smaller step is safe, since the next call touches the stack. */
+static inline bool needs_probes(const MachineFunction *mf)
+{
+    const X86Function *state = state_of(mf);
+    return mf->fn->module->options->probes_stack && state->frame_bytes + state->frame_alignment > GUARD_PAGE_BYTES;
 }
 
 static inline unsigned pushed_bytes(const X86Function *state)

@@ -171,9 +171,24 @@ static bool is_worth_copying(const MachineBlock *block)
     return block->last != NULL;
 }
 
-static void write_function_start(MachineFunction *mf) { write_text(mf->file->out, "\t.cfi_startproc\n"); }
+static void write_function_start(MachineFunction *mf)
+{
+    write_text(mf->file->out, protects_branches(mf) ? "\t.cfi_startproc\n\tendbr64\n" : "\t.cfi_startproc\n");
+}
+
 static void write_function_end(MachineFunction *mf) { write_text(mf->file->out, "\t.cfi_endproc\n"); }
-static void write_file_end(CodeFile *file) { write_text(file->out, "\t.section\t.note.GNU-stack,\"\",@progbits\n"); }
+
+static void write_file_end(CodeFile *file)
+{
+    write_text(file->out, "\t.section\t.note.GNU-stack,\"\",@progbits\n");
+    /* GNU_PROPERTY_X86_FEATURE_1_AND, in a note of type NT_GNU_PROPERTY_TYPE_0 (psABI, "Program Property"). */
+    if (file->module->options->flow_protection)
+        write_format(
+            file->out,
+            "\t.section\t.note.gnu.property,\"a\",@note\n\t.p2align\t3\n\t.long\t4, 16, 5\n\t.string\t\"GNU\"\n"
+            "\t.long\t0xc0000002, 4, %u, 0\n",
+            file->module->options->flow_protection);
+}
 
 /* First those that need no saving, and among them those with short encodings and few fixed uses. */
 static const uint8_t general_order[] = {RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R12, R14, R15, R13, RSP};

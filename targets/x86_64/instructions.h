@@ -147,6 +147,10 @@ typedef struct {
 } X86Function;
 
 static inline X86Function *state_of(const MachineFunction *mf) { return mf->target_data; }
+static inline bool protects_branches(const MachineFunction *mf)
+{
+    return mf->fn->module->options->flow_protection & PROTECT_BRANCHES;
+}
 static inline bool has_avx(const MachineFunction *mf) { return has_features(mf->fn, FEATURE(AVX)); }
 static inline Value create_temporary(MachineFunction *mf, Type type) { return create_value(mf, class_of_type(type)); }
 

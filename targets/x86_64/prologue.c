@@ -44,6 +44,28 @@ static void write_guard_access(MachineFunction *mf, const char *before, const ch
     write_text(mf->file->out, after);
 }
 
+/* Moves the stack pointer down to the address in a register, and touches each page on the way. */
+static void write_descent(Output *out, Register bottom)
+{
+    write_numbered(out, "8087:\ttestq\t%rsp, (%rsp)\n\tsubq\t$", GUARD_PAGE_BYTES, ", %rsp\n");
+    write_with_register(out, "\tcmpq\t", bottom, ", %rsp\n\tjg\t8087b\n");
+    write_with_register(out, "\tmovq\t", bottom, ", %rsp\n\ttestq\t%rsp, (%rsp)\n");
+}
+
+static void write_probed_frame(const MachineFunction *mf, unsigned depth)
+{
+    const X86Function *state = state_of(mf);
+    Output *out = mf->file->out;
+    write_numbered(out, "\tleaq\t-", state->frame_bytes, "(%rsp), %r11\n");
+    if (state->is_realigned)
+        write_numbered(out, "\tandq\t$-", state->frame_alignment, ", %r11\n");
+    if (!state->uses_frame_pointer)
+        write_numbered(out, "\t.cfi_def_cfa %r11, ", depth + state->frame_bytes, "\n");
+    write_descent(out, R11);
+    if (!state->uses_frame_pointer)
+        write_text(out, "\t.cfi_def_cfa_register %rsp\n");
+}
+
 void write_prologue(MachineFunction *mf, const Instruction *instruction)
 {
     (void)instruction;
@@ -60,7 +82,9 @@ void write_prologue(MachineFunction *mf, const Instruction *instruction)
         }
     }
     state->is_framed = true;
-    if (state->frame_bytes) {
+    if (needs_probes(mf)) {
+        write_probed_frame(mf, depth);
+    } else if (state->frame_bytes) {
         write_numbered(out, "\tsubq\t$", state->frame_bytes, ", %rsp\n");
         write_depth(mf, depth + state->frame_bytes);
     }
@@ -114,8 +138,12 @@ void write_unwind_state(MachineFunction *mf, const Instruction *instruction)
         write_saved_places(mf);
 }
 
+/* The operand is the stack pointer, or else holds its next value. */
 void write_align_stack(MachineFunction *mf, const Instruction *instruction)
 {
-    (void)instruction;
-    write_numbered(mf->file->out, "\tandq\t$-", state_of(mf)->outgoing_alignment, ", %rsp\n");
+    Register bottom = instruction->operands[0].reg;
+    write_numbered(mf->file->out, "\tandq\t$-", state_of(mf)->outgoing_alignment, "");
+    write_with_register(mf->file->out, ", ", bottom, "\n");
+    if (bottom != RSP)
+        write_descent(mf->file->out, bottom);
 }

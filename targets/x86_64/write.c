@@ -298,7 +298,10 @@ static void write_callee(MachineFunction *mf, const char *mnemonic, const Machin
 void write_call(MachineFunction *mf, const Instruction *instruction)
 {
     write_callee(mf, "\tcall\t", instruction->operands);
+    if (instruction->flags & RETURNS_TWICE && protects_branches(mf))
+        write_text(mf->file->out, "\tendbr64\n"); /* longjmp comes back by an indirect jump */
 }
+
 void write_tail_call(MachineFunction *mf, const Instruction *instruction)
 {
     write_callee(mf, "\tjmp\t", instruction->operands);
@@ -325,7 +328,7 @@ void write_table_jump(MachineFunction *mf, const Instruction *instruction)
     Output *out = mf->file->out;
     uint32_t number = instruction->detail;
     bool holds_addresses = instruction->operands[0].modifiers & IS_ADDRESS;
-    write_callee(mf, "\tjmp\t", instruction->operands);
+    write_callee(mf, protects_branches(mf) ? "\tnotrack jmp\t" : "\tjmp\t", instruction->operands);
     if (state_of(mf)->is_table_written[number])
         return;
     state_of(mf)->is_table_written[number] = true;
