@@ -10,12 +10,13 @@ void allocate_bank(MachineFunction *mf, unsigned bank, Arena scratch)
     allocator.allocatable = mask_of_bank(&mf->allocatable, bank);
     if (mf->backend->banks[bank].order)
         allocator.inexpensive = mask_without(allocator.allocatable, mask_of_bank(&mf->preserved, bank));
-    if (!find_lives(&allocator))
+    if (!find_steps(&allocator))
         return;
+    find_lives(&allocator);
 
-    bool plans = options->optimisation_level > 0;
-    build_webs(&allocator, plans);
-    if (plans)
+    allocator.is_planned = options->optimisation_level > 0;
+    build_webs(&allocator, allocator.is_planned);
+    if (allocator.is_planned)
         plan_homes(&allocator);
     assign_registers(&allocator);
     settle_spills(&allocator);

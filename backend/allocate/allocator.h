@@ -7,7 +7,8 @@
 #include "allocate/timeline.h"
 #include "codegen/backend.h"
 
-/* The top of each block and each instruction take one step. Step N reads at point 2N and writes at point 2N + 1. */
+/* The top of each block takes one step, and so does each instruction that names or clobbers registers of the bank.
+ * Step N reads at point 2N and writes at point 2N + 1. */
 typedef uint32_t Point;
 
 /* The points from `from` up to `to`, which is left out. */
@@ -43,7 +44,8 @@ typedef struct Web {
     float hint_weight;
     bool is_local; /* to one block */
     bool crosses_call;
-    List(Home) homes; /* in order */
+    int only_home;    /* for all its life, or NOWHERE */
+    List(Home) homes; /* otherwise; in order */
 } Web;
 
 typedef struct {
@@ -57,6 +59,7 @@ typedef struct {
     Web *web;
     Value next_member;
     uint8_t offset; /* in the web */
+    uint8_t width;
 
     /* The walk's */
     int16_t reg;       /* NOWHERE: in its slot, or to be recomputed, if it is live at all */
@@ -64,13 +67,14 @@ typedef struct {
     bool is_in_memory; /* too, while it has a register */
     bool needs_slot;
     Point lifted_at;
-    uint32_t next_occurrence;
+    uint32_t next_occurrence, next_span;
     float store_weight;
 } Life;
 
 typedef struct {
     Span span;
     uint32_t parent, after; /* `after`: the first loop that follows it and its inner loops */
+    uint32_t height;        /* how deep the loops in it are nested */
     bool is_crowded;        /* more is live at some point than there are registers */
 } MachineLoop;
 
@@ -84,6 +88,7 @@ typedef List(Resident) Residents;
 
 typedef struct {
     Span span;
+    float frequency;
     uint32_t loop; /* the innermost */
     bool is_header;
     List(Value) live_in; /* only of a header */
@@ -97,11 +102,21 @@ typedef struct {
     float weight;
 } Affinity;
 
-/* Sums over the steps before one. */
 typedef struct {
-    double runs, calls;
+    Instruction *instruction; /* NULL at the top of a block, and in the entry after the last step */
+    uint32_t first_operand;   /* in Allocator.operands */
+    /* Sums over the steps before this one */
     uint32_t disturbance_count;
-} Totals;
+    double runs, calls;
+} Step;
+
+typedef struct {
+    MachineOperand **first, **end;
+} OperandRange;
+
+#define FOR_EACH_IN_RANGE(range, operand) \
+    for (MachineOperand **operand##_next = (range).first, **operand##_end = (range).end, *operand; \
+         operand##_next < operand##_end && (operand = *operand##_next, true); operand##_next++)
 
 typedef struct {
     MachineFunction *mf;
@@ -116,12 +131,13 @@ typedef struct {
     BlockInfo *blocks;
     List(MachineLoop) loops; /* outer before inner; entry 0 is the function */
     Point point_count;
-    Totals *totals;          /* by step */
+    Step *steps;
+    List(MachineOperand *) operands; /* those of the bank, step after step */
     List(Mask) disturbances; /* the fixed and clobbered registers of instructions other than calls */
     List(Affinity) affinities;
     List(Web *) webs;
     Timeline planned[BANK_WORDS];
-    bool returns_twice;
+    bool is_planned, returns_twice;
 } Allocator;
 
 /* Private flags. The first is on the allocator's own instructions; the second is the `displacement` of an operand
@@ -135,14 +151,19 @@ static inline bool is_in_bank(const Allocator *allocator, const MachineOperand *
 
 static inline float frequency_of(const Allocator *allocator, uint32_t block)
 {
-    return allocator->mf->blocks.items[block]->frequency;
+    return allocator->blocks[block].frequency;
+}
+
+static inline OperandRange operands_of(const Allocator *allocator, const Step *step)
+{
+    return (OperandRange){allocator->operands.items + step->first_operand, allocator->operands.items + step[1].first_operand};
 }
 
 /* How often calls run that something live throughout the span outlives. */
 static inline double calls_within(const Allocator *allocator, Span span)
 {
     uint32_t first = (span.from + 1) / 2, end = span.to / 2;
-    return first < end ? allocator->totals[end].calls - allocator->totals[first].calls : 0;
+    return first < end ? allocator->steps[end].calls - allocator->steps[first].calls : 0;
 }
 
 /* Values of a web share a slot, unless they are only a part of it or setjmp may bring a dead one back. */
@@ -152,11 +173,13 @@ static inline bool uses_slot_of_web(const Allocator *allocator, Value value)
     return !allocator->returns_twice && own.width == whole.width && own.bytes == whole.bytes;
 }
 
-/* liveness.c. Returns false if the bank has no values. */
-bool find_lives(Allocator *allocator);
+/* steps.c. Returns false if the bank has no values. */
+bool find_steps(Allocator *allocator);
+
+/* liveness.c */
+void find_lives(Allocator *allocator);
 /* The index of the first span that ends after the point. */
 uint32_t first_span_after(const Spans *spans, Point point);
-bool is_live_at(const Life *life, Point point);
 uint32_t first_occurrence_from(const Life *life, Point point);
 
 /* webs.c */
@@ -166,7 +189,12 @@ uint32_t *rank_roughly(Arena *arena, const float *keys, uint32_t count);
 
 /* plan.c */
 void plan_homes(Allocator *allocator);
-int home_at(const Allocator *allocator, Value value, Point point);
+int search_homes(const Life *life, Point point);
+static inline int home_at(const Allocator *allocator, Value value, Point point)
+{
+    const Life *life = &allocator->lives[value];
+    return life->web->only_home != NOWHERE ? life->web->only_home + life->offset : search_homes(life, point);
+}
 Mask planned_within(const Allocator *allocator, Span span);
 /* The one that the target likes best, or NOWHERE. */
 int first_choice(const Allocator *allocator, Mask candidates);

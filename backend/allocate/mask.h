@@ -19,25 +19,33 @@ static inline Mask mask_of_bank(const RegisterSet *set, unsigned bank)
 
 static inline bool mask_has(const Mask *mask, unsigned index) { return mask->words[index / 64] >> index % 64 & 1; }
 
-static inline void mask_add(Mask *mask, unsigned first, unsigned count)
+/* Counts are never zero, and mostly one. */
+static inline void mask_add(Mask *mask, unsigned index, unsigned count)
 {
-    for (unsigned index = first; index < first + count; index++)
+    do
         mask->words[index / 64] |= (uint64_t)1 << index % 64;
+    while (index++, --count);
 }
 
-static inline void mask_remove(Mask *mask, unsigned first, unsigned count)
+static inline void mask_remove(Mask *mask, unsigned index, unsigned count)
 {
-    for (unsigned index = first; index < first + count; index++)
+    do
         mask->words[index / 64] &= ~((uint64_t)1 << index % 64);
+    while (index++, --count);
 }
 
-static inline bool mask_has_any(const Mask *mask, unsigned first, unsigned count)
+static inline bool mask_has_any(const Mask *mask, unsigned index, unsigned count)
 {
-    for (unsigned index = first; index < first + count; index++)
-        if (mask_has(mask, index))
-            return true;
-    return false;
+    while (!mask_has(mask, index++))
+        if (!--count)
+            return false;
+    return true;
 }
+
+#define FOR_EACH_REGISTER(mask, reg) \
+    for (unsigned reg##_word = 0; reg##_word < BANK_WORDS; reg##_word++) \
+        for (uint64_t reg##_left = (mask).words[reg##_word], reg; \
+             reg##_left && (reg = 64 * reg##_word + __builtin_ctzll(reg##_left), true); reg##_left &= reg##_left - 1)
 
 static inline Mask mask_or(Mask left, Mask right)
 {

@@ -122,19 +122,19 @@ static void lower_gathering(Allocator *allocator, const Instruction *instruction
     emit_moves(allocator, moves, count);
 }
 
-/* Returns whether the instruction is to stay. */
+/* Returns whether a copy, a collection or an undefined value is to stay. */
 static bool tidy_instruction(Allocator *allocator, Instruction *instruction)
 {
     MachineOperand *to = &instruction->operands[0], *from = to + 1;
-    if (instruction->op != MACHINE_COPY && instruction->op != MACHINE_COLLECT && instruction->op != MACHINE_UNDEFINED)
-        return true;
     if (to->kind == OPERAND_SPILLED)
         return false;
     bool is_ours = is_in_bank(allocator, to);
     if (instruction->op == MACHINE_UNDEFINED)
         return !is_ours;
+    if (instruction->op == MACHINE_COPY && is_ours && is_in_bank(allocator, from) && to->reg == from->reg)
+        return false;
     if (is_ours && is_in_bank(allocator, from) &&
-        (instruction->op == MACHINE_COLLECT || to->reg == from->reg || operand_width(allocator->mf, to) > 1)) {
+        (instruction->op == MACHINE_COLLECT || operand_width(allocator->mf, to) > 1)) {
         lower_gathering(allocator, instruction);
         return false;
     }
@@ -147,12 +147,14 @@ static bool tidy_instruction(Allocator *allocator, Instruction *instruction)
 void tidy_copies(Allocator *allocator)
 {
     MachineFunction *mf = allocator->mf;
-    for (uint32_t i = 0; i < mf->blocks.count; i++) {
-        FOR_EACH_INSTRUCTION (mf->blocks.items[i], instruction) {
-            insert_at(mf, mf->blocks.items[i], instruction);
-            mf->position = instruction->position;
-            if (!tidy_instruction(allocator, instruction))
-                unlink_instruction(mf->block, instruction);
-        }
+    for (uint32_t step = 0, block = UINT32_MAX; step < allocator->point_count / 2; step++) {
+        Instruction *instruction = allocator->steps[step].instruction;
+        block += !instruction;
+        if (!instruction || instruction->op < MACHINE_COPY || instruction->op > MACHINE_UNDEFINED)
+            continue;
+        insert_at(mf, mf->blocks.items[block], instruction);
+        mf->position = instruction->position;
+        if (!tidy_instruction(allocator, instruction))
+            unlink_instruction(mf->block, instruction);
     }
 }

@@ -43,8 +43,8 @@ static void claim_for_write(Walk *walk, MachineOperand *operand, int reg)
 
 static void claim_fixed(Walk *walk, Instruction *instruction)
 {
-    FOR_EACH_OPERAND (instruction, operand) {
-        if (!(operand->flags & IS_FIXED) || !is_in_bank(walk->allocator, operand))
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
+        if (!(operand->flags & IS_FIXED))
             continue;
         int reg = (int)register_index(operand->reg);
         if (operand->flags & READS && walk->lives[operand->value].reg != reg)
@@ -94,11 +94,11 @@ static bool is_read_in_place(const Walk *walk, const MachineOperand *operand)
 }
 
 /* The registers that reads other than `tied` could use where they are. */
-static Mask other_origins(const Walk *walk, Instruction *instruction, const MachineOperand *tied)
+static Mask other_origins(const Walk *walk, const MachineOperand *tied)
 {
     Mask origins = {0};
-    FOR_EACH_OPERAND (instruction, operand)
-        if (operand->flags & READS && is_in_bank(walk->allocator, operand) && operand->value != tied->value &&
+    FOR_EACH_IN_RANGE (walk->operands, operand)
+        if (operand->flags & READS && operand->value != tied->value &&
             origin_of(walk, operand->value) != NOWHERE)
             mask_add(&origins, origin_of(walk, operand->value), width_of(walk, operand->value));
     return origins;
@@ -112,7 +112,7 @@ static void assign_tied(Walk *walk, Instruction *instruction, MachineOperand *re
     bool stays = is_spent && instruction->op != MACHINE_COPY && is_read_in_place(walk, read) &&
                  is_allowed_in(walk, written->value, origin, &walk->written);
     if (!stays) {
-        Mask avoided = mask_or(mask_or(walk->read, walk->written), other_origins(walk, instruction, read));
+        Mask avoided = mask_or(mask_or(walk->read, walk->written), other_origins(walk, read));
         if (!is_spent && origin != NOWHERE && instruction->op != MACHINE_COPY)
             mask_add(&avoided, origin, width_of(walk, read->value));
         reg = make_room_for(walk, written->value, avoided, origin);
@@ -122,7 +122,7 @@ static void assign_tied(Walk *walk, Instruction *instruction, MachineOperand *re
     claim_for_write(walk, written, reg);
 }
 
-static bool is_whole_copy(const Walk *walk, const Instruction *instruction)
+static inline bool is_whole_copy(const Walk *walk, const Instruction *instruction)
 {
     const MachineOperand *to = &instruction->operands[0], *from = to + 1;
     const MachineFunction *mf = walk->allocator->mf;
@@ -132,9 +132,9 @@ static bool is_whole_copy(const Walk *walk, const Instruction *instruction)
            class_of(mf, from->value).alignment <= class_of(mf, to->value).alignment;
 }
 
-static bool is_free_read(const Walk *walk, const MachineOperand *operand)
+static bool is_free_read(const MachineOperand *operand)
 {
-    return (operand->flags & (READS | WRITES | IS_FIXED)) == READS && is_in_bank(walk->allocator, operand);
+    return (operand->flags & (READS | WRITES | IS_FIXED)) == READS;
 }
 
 /* Returns the reads that it has dealt with, a bit for each of the first 64 operands. */
@@ -146,8 +146,8 @@ static uint64_t assign_ties(Walk *walk, Instruction *instruction)
         return 3;
     }
     uint64_t done = 0;
-    FOR_EACH_OPERAND (instruction, operand) {
-        if (operand->flags & IS_FIXED || !is_in_bank(walk->allocator, operand))
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
+        if (operand->flags & IS_FIXED)
             continue;
         MachineOperand *written = operand->flags & WRITES ? operand : &operands[operand->tie];
         if (operand->flags & COMMUTES)
@@ -184,12 +184,13 @@ static void read_from_memory(Life *life, MachineOperand *operand)
     }
 }
 
-static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
+/* Returns the operand that is to be read straight from memory, if any. */
+static MachineOperand *assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
 {
     /* First those that need no move, lest another be moved onto them. */
     bool is_complete = true;
-    FOR_EACH_OPERAND (instruction, operand) {
-        if (!is_free_read(walk, operand) || is_done(done, instruction, operand))
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
+        if (!is_free_read(operand) || is_done(done, instruction, operand))
             continue;
         if (is_read_in_place(walk, operand)) {
             request(walk, operand->value, origin_of(walk, operand->value));
@@ -198,16 +199,15 @@ static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
             is_complete = false;
         }
     }
-    bool has_memory_operand = false;
-    FOR_EACH_OPERAND (instruction, operand) {
-        if (is_complete || !is_free_read(walk, operand) || is_done(done, instruction, operand) ||
+    MachineOperand *in_memory = NULL;
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
+        if (is_complete || !is_free_read(operand) || is_done(done, instruction, operand) ||
             is_read_in_place(walk, operand))
             continue;
         Value value = operand->value;
         int reg = walk->lives[value].reg;
-        if (reg == NOWHERE && !has_memory_operand && is_better_in_memory(walk, operand)) {
-            read_from_memory(&walk->lives[value], operand);
-            has_memory_operand = true;
+        if (reg == NOWHERE && !in_memory && is_better_in_memory(walk, operand)) {
+            in_memory = operand;
             continue;
         }
         if (reg == NOWHERE) {
@@ -218,15 +218,16 @@ static void assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
         request(walk, value, reg);
         set_register(walk, operand, reg);
     }
+    return in_memory;
 }
 
 static int hint_for_write(const Walk *walk, Instruction *instruction, const MachineOperand *written)
 {
-    FOR_EACH_OPERAND (instruction, operand) {
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
         bool is_source = instruction->op == MACHINE_COPY || instruction->op == MACHINE_COLLECT
                              ? operand != written
                              : operand->flags & IS_HINTED && &instruction->operands[operand->tie] == written;
-        if (is_source && is_in_bank(walk->allocator, operand))
+        if (is_source)
             return (int)register_index(operand->reg) - written->part;
     }
     return NOWHERE;
@@ -234,8 +235,8 @@ static int hint_for_write(const Walk *walk, Instruction *instruction, const Mach
 
 static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
 {
-    FOR_EACH_OPERAND (instruction, operand) {
-        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES || !is_in_bank(walk->allocator, operand) ||
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
+        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES ||
             is_done(done, instruction, operand))
             continue;
         Mask avoided = operand->flags & IS_EARLY ? mask_or(walk->read, walk->written) : walk->written;
@@ -244,18 +245,18 @@ static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
     }
 }
 
-static void forget_spent_values(Walk *walk, Instruction *instruction)
+static void forget_spent_values(Walk *walk)
 {
-    FOR_EACH_OPERAND (instruction, operand)
-        if (operand->flags & READS && is_in_bank(walk->allocator, operand) &&
+    FOR_EACH_IN_RANGE (walk->operands, operand)
+        if (operand->flags & READS &&
             (dies(operand) || operand->flags & WRITES))
             lift_value(walk, operand->value);
 }
 
-static bool is_spent_by(const Walk *walk, Instruction *instruction, Value value)
+static bool is_spent_by(const Walk *walk, Value value)
 {
-    FOR_EACH_OPERAND (instruction, operand)
-        if (is_in_bank(walk->allocator, operand) && operand->value == value &&
+    FOR_EACH_IN_RANGE (walk->operands, operand)
+        if (operand->value == value &&
             (dies(operand) || operand->flags & WRITES))
             return true;
     return false;
@@ -284,40 +285,42 @@ static void rehouse(Walk *walk, Value value)
         request(walk, value, reg);
 }
 
-static void define_results(Walk *walk, Instruction *instruction)
+static inline void define_result(Walk *walk, const MachineOperand *operand)
 {
-    FOR_EACH_OPERAND (instruction, operand) {
-        if (!(operand->flags & WRITES) || !is_in_bank(walk->allocator, operand))
-            continue;
+    release(walk, operand->value);
+    settle(walk, operand->value, (int)register_index(operand->reg) - operand->part);
+    walk->lives[operand->value].is_in_memory = false;
+    if (dies(operand))
         release(walk, operand->value);
-        settle(walk, operand->value, (int)register_index(operand->reg) - operand->part);
-        walk->lives[operand->value].is_in_memory = false;
-        if (dies(operand))
-            release(walk, operand->value);
-    }
 }
 
 static void assign_in_general(Walk *walk, Instruction *instruction)
 {
+    walk->allocator->mf->position = instruction->position;
     walk->read = walk->written = (Mask){0};
     walk->lifted.count = walk->transfers.count = 0;
-    forget_spent_values(walk, instruction);
+    forget_spent_values(walk);
     claim_fixed(walk, instruction);
     uint64_t done = assign_ties(walk, instruction);
-    assign_reads(walk, instruction, done);
-    forget_spent_values(walk, instruction);
+    MachineOperand *in_memory = assign_reads(walk, instruction, done);
+    forget_spent_values(walk);
     assign_writes(walk, instruction, done);
 
     for (uint32_t i = 0; i < walk->lifted.count; i++) {
         Value value = walk->lifted.items[i];
         if (walk->lives[value].origin == NOWHERE)
             walk->lives[value].is_in_memory = true;
-        if (walk->lives[value].reg == NOWHERE && !is_spent_by(walk, instruction, value))
+        if (walk->lives[value].reg == NOWHERE && !is_spent_by(walk, value))
             rehouse(walk, value);
     }
     walk->used = mask_or(walk->used, walk->read);
+    insert_at(walk->allocator->mf, walk->block, instruction);
     emit_transfers(walk->allocator, walk->transfers.items, walk->transfers.count);
-    define_results(walk, instruction);
+    FOR_EACH_IN_RANGE (walk->operands, operand)
+        if (operand->flags & WRITES)
+            define_result(walk, operand);
+    if (in_memory)
+        read_from_memory(&walk->lives[in_memory->value], in_memory);
 }
 
 static int choose_without_plan(const Walk *walk, const Instruction *instruction, const MachineOperand *written,
@@ -335,60 +338,67 @@ static int choose_without_plan(const Walk *walk, const Instruction *instruction,
 }
 
 /* Most instructions find their reads in registers and their result's home empty. Returns false for the others. */
-static bool assign_quickly(Walk *walk, Instruction *instruction)
+static bool assign_quickly(Walk *walk, const Instruction *instruction)
 {
     MachineOperand *written = NULL, *tied = NULL;
-    int home = NOWHERE;
+    Life *lives = walk->lives;
+    unsigned deaths = 0;
     if (instruction->clobbers)
         return false;
-    FOR_EACH_OPERAND (instruction, operand) {
-        if (!is_in_bank(walk->allocator, operand))
-            continue;
-        if (operand->flags == WRITES && !written && width_of(walk, operand->value) == 1) {
+    FOR_EACH_IN_RANGE (walk->operands, operand) {
+        if (operand->flags == WRITES && !written && lives[operand->value].width == 1) {
             written = operand;
-            home = home_at(walk->allocator, operand->value, walk->point + 1);
-        } else if (operand->flags & (WRITES | IS_FIXED) || walk->lives[operand->value].reg == NOWHERE) {
-            return false;
-        } else if (operand->flags & IS_TIED) {
-            tied = operand;
+            continue;
         }
+        if (operand->flags & (WRITES | IS_FIXED) || lives[operand->value].reg == NOWHERE)
+            return false;
+        tied = operand->flags & IS_TIED ? operand : tied;
+        deaths += dies(operand);
+        set_register(walk, operand, lives[operand->value].reg);
     }
-    if (written && !walk->allocator->planned[0].level_count)
-        home = choose_without_plan(walk, instruction, written, tied);
-    if (written && (home == NOWHERE || (tied && walk->lives[tied->value].reg != home)))
-        return false;
-    if (written && mask_has(&walk->occupied, home) && !is_spent_by(walk, instruction, walk->holders[home]))
-        return false;
-    FOR_EACH_OPERAND (instruction, operand)
-        if (operand != written && is_in_bank(walk->allocator, operand))
-            set_register(walk, operand, walk->lives[operand->value].reg);
-    FOR_EACH_OPERAND (instruction, operand)
-        if (operand != written && dies(operand) && is_in_bank(walk->allocator, operand))
-            release(walk, operand->value);
+    int home = NOWHERE;
+    if (written) {
+        home = walk->allocator->is_planned ? home_at(walk->allocator, written->value, walk->point + 1)
+                                           : choose_without_plan(walk, instruction, written, tied);
+        if (home == NOWHERE || (tied && lives[tied->value].reg != home) ||
+            (mask_has(&walk->occupied, home) && !is_spent_by(walk, walk->holders[home])))
+            return false;
+    }
+    if (deaths)
+        FOR_EACH_IN_RANGE (walk->operands, operand)
+            if (operand != written && dies(operand))
+                release(walk, operand->value);
     if (written) {
         set_register(walk, written, home);
-        define_results(walk, instruction);
+        define_result(walk, written);
     }
     return true;
 }
 
-void assign_operands(Walk *walk, Instruction *instruction)
+/* A copy between two values that share a slot need not touch it. */
+static void assign_copy(Walk *walk, Instruction *copy)
 {
-    MachineOperand *operands = instruction->operands;
-    bool keeps_slot = false;
-    if (is_whole_copy(walk, instruction)) {
-        Life *to = &walk->lives[operands[0].value], *from = &walk->lives[operands[1].value];
-        keeps_slot = to->web == from->web && uses_slot_of_web(walk->allocator, operands[0].value) &&
-                     uses_slot_of_web(walk->allocator, operands[1].value) &&
-                     (from->reg == NOWHERE || from->is_in_memory);
-        if (keeps_slot && from->reg == NOWHERE) {
-            operands[0].kind = operands[1].kind = OPERAND_SPILLED;
-            to->needs_slot = from->needs_slot = true;
-            return;
-        }
+    MachineOperand *operands = copy->operands;
+    Life *to = &walk->lives[operands[0].value], *from = &walk->lives[operands[1].value];
+    bool keeps_slot = to->web == from->web && (from->reg == NOWHERE || from->is_in_memory) &&
+                      uses_slot_of_web(walk->allocator, operands[0].value) &&
+                      uses_slot_of_web(walk->allocator, operands[1].value);
+    if (keeps_slot && from->reg == NOWHERE) {
+        operands[0].kind = operands[1].kind = OPERAND_SPILLED;
+        to->needs_slot = from->needs_slot = true;
+        return;
     }
-    if (!assign_quickly(walk, instruction))
-        assign_in_general(walk, instruction);
+    if (!assign_quickly(walk, copy))
+        assign_in_general(walk, copy);
     if (keeps_slot)
-        walk->lives[operands[0].value].is_in_memory = walk->lives[operands[0].value].needs_slot = true;
+        to->is_in_memory = to->needs_slot = true;
+}
+
+void assign_operands(Walk *walk, const Step *step)
+{
+    walk->operands = operands_of(walk->allocator, step);
+    if (is_whole_copy(walk, step->instruction))
+        assign_copy(walk, step->instruction);
+    else if (!assign_quickly(walk, step->instruction))
+        assign_in_general(walk, step->instruction);
 }

@@ -3,16 +3,19 @@
  * again for each loop that uses it, outer ones first. Nothing is ever evicted. */
 #include "allocate/allocator.h"
 
+/* What holds a deeper nest is planned like straight code, which keeps the cost for each occurrence bounded. */
+enum { GREATEST_HEIGHT = 6 };
+
 typedef struct {
     Allocator *allocator;
     const Web **loop_user; /* by loop: the last web weighed that occurs in it */
     float *loop_weight;    /* and how often */
-    Spans region;
+    Spans region, parts;
+    bool is_unbounded; /* the region is the whole function, whatever `region` says */
 } Planner;
 
-int home_at(const Allocator *allocator, Value value, Point point)
+int search_homes(const Life *life, Point point)
 {
-    const Life *life = &allocator->lives[value];
     const Home *homes = life->web->homes.items;
     uint32_t low = 0, high = life->web->homes.count;
     while (low < high) {
@@ -47,6 +50,11 @@ int first_choice(const Allocator *allocator, Mask candidates)
     return NOWHERE;
 }
 
+static bool is_planned_apart(const Allocator *allocator, uint32_t loop)
+{
+    return loop && allocator->loops.items[loop].height <= GREATEST_HEIGHT;
+}
+
 static bool find_crowded_loops(Allocator *allocator)
 {
     if (allocator->loops.count == 1)
@@ -63,12 +71,14 @@ static bool find_crowded_loops(Allocator *allocator)
     int32_t pressure = 0, limit = (int32_t)mask_count(allocator->allocatable);
     bool has_any = false;
     for (const BlockInfo *block = allocator->blocks; block < allocator->blocks + allocator->mf->blocks.count; block++) {
+        int32_t peak = 0;
         for (Point point = block->span.from; point < block->span.to; point++) {
             pressure += changes[point];
-            for (uint32_t loop = block->loop; pressure >= limit && loop && !allocator->loops.items[loop].is_crowded;
-                 loop = allocator->loops.items[loop].parent)
-                allocator->loops.items[loop].is_crowded = has_any = true;
+            peak = pressure > peak ? pressure : peak;
         }
+        for (uint32_t loop = block->loop; peak >= limit && loop && !allocator->loops.items[loop].is_crowded;
+             loop = allocator->loops.items[loop].parent)
+            allocator->loops.items[loop].is_crowded = has_any = true;
     }
     return has_any;
 }
@@ -79,7 +89,7 @@ static void weigh_in_loops(Planner *planner, const Web *web)
     for (Value member = web->first_member; member; member = allocator->lives[member].next_member) {
         const Life *life = &allocator->lives[member];
         for (const Occurrence *at = life->occurrences; at < life->occurrences + life->occurrence_count; at++) {
-            for (uint32_t loop = allocator->blocks[at->block].loop; loop; loop = allocator->loops.items[loop].parent) {
+            for (uint32_t loop = allocator->blocks[at->block].loop; is_planned_apart(allocator, loop); loop = allocator->loops.items[loop].parent) {
                 if (planner->loop_user[loop] != web)
                     planner->loop_weight[loop] = 0;
                 planner->loop_user[loop] = web;
@@ -117,11 +127,12 @@ static void carve_region(Planner *planner, const Web *web, Span span)
 {
     const Allocator *allocator = planner->allocator;
     planner->region.count = 0;
+    planner->is_unbounded = false;
     for (uint32_t index = first_loop_from(allocator, 1, span.from); index < allocator->loops.count;) {
         const MachineLoop *loop = &allocator->loops.items[index];
         if (loop->span.from >= span.to)
             break;
-        bool is_used = planner->loop_user[index] == web;
+        bool is_used = planner->loop_user[index] == web || !is_planned_apart(allocator, index);
         if (loop->is_crowded && !is_used) {
             if (span.from < loop->span.from)
                 list_push(allocator->arena, &planner->region, (Span){span.from, loop->span.from});
@@ -133,30 +144,24 @@ static void carve_region(Planner *planner, const Web *web, Span span)
         list_push(allocator->arena, &planner->region, span);
 }
 
-/* The parts of some spans that lie in a region, one at a time. */
-typedef struct {
-    const Spans *spans, *region;
-    uint32_t span_index, region_index;
-} Clipper;
-
-static Clipper clip(const Spans *spans, const Spans *region)
+/* The parts of some spans that lie in the planner's region. They are valid until the next call. */
+static const Spans *clip(Planner *planner, const Spans *spans)
 {
-    return (Clipper){spans, region, spans->count > 1 ? first_span_after(spans, region->items[0].from) : 0, 0};
-}
-
-static bool next_part(Clipper *clipper, Span *part)
-{
-    while (clipper->span_index < clipper->spans->count && clipper->region_index < clipper->region->count) {
-        Span span = clipper->spans->items[clipper->span_index], window = clipper->region->items[clipper->region_index];
-        *part = (Span){span.from > window.from ? span.from : window.from, span.to < window.to ? span.to : window.to};
-        if (span.to <= window.to)
-            clipper->span_index++;
+    if (planner->is_unbounded)
+        return spans;
+    const Span *window = planner->region.items, *end = window + planner->region.count;
+    planner->parts.count = 0;
+    for (uint32_t index = window < end ? first_span_after(spans, window->from) : 0; index < spans->count && window < end;) {
+        Span span = spans->items[index];
+        Span part = {span.from > window->from ? span.from : window->from, span.to < window->to ? span.to : window->to};
+        if (span.to <= window->to)
+            index++;
         else
-            clipper->region_index++;
-        if (part->from < part->to)
-            return true;
+            window++;
+        if (part.from < part.to)
+            list_push(planner->allocator->arena, &planner->parts, part);
     }
-    return false;
+    return &planner->parts;
 }
 
 typedef struct {
@@ -165,19 +170,21 @@ typedef struct {
     double calls;
 } Survey;
 
-static Survey survey_region(const Allocator *allocator, const Web *web, const Spans *region)
+static Survey survey_region(Planner *planner, const Web *web)
 {
     enum { DISTURBANCE_BUDGET = 16 };
+    const Allocator *allocator = planner->allocator;
     Survey survey = {.free = mask_starts(allocator->allocatable, web->register_class)};
     unsigned budget = DISTURBANCE_BUDGET;
     for (unsigned unit = 0; unit < web->register_class.width; unit++) {
         Mask taken = {0};
-        Clipper clipper = clip(&web->spans[unit], region);
-        for (Span part; next_part(&clipper, &part);) {
+        const Spans *parts = clip(planner, &web->spans[unit]);
+        for (uint32_t k = 0; k < parts->count; k++) {
+            Span part = parts->items[k];
             taken = mask_or(taken, planned_within(allocator, part));
-            survey.calls += calls_within(allocator, part) / web->register_class.width;
-            uint32_t end = allocator->totals[part.to / 2].disturbance_count;
-            for (uint32_t i = allocator->totals[(part.from + 1) / 2].disturbance_count; i < end && budget;
+            survey.calls += unit ? 0 : calls_within(allocator, part);
+            uint32_t end = allocator->steps[part.to / 2].disturbance_count;
+            for (uint32_t i = allocator->steps[(part.from + 1) / 2].disturbance_count; i < end && budget;
                  i++, budget--)
                 survey.disturbed = mask_or(survey.disturbed, allocator->disturbances.items[i]);
         }
@@ -202,7 +209,7 @@ static int choose_among(const Allocator *allocator, const Web *web, Mask candida
 static bool find_home(Planner *planner, Web *web, float weight)
 {
     Allocator *allocator = planner->allocator;
-    Survey survey = survey_region(allocator, web, &planner->region);
+    Survey survey = survey_region(planner, web);
     Mask preferred = mask_without(allocator->allocatable, survey.disturbed), candidates = survey.free;
     if (survey.calls > 0) {
         web->crosses_call = true;
@@ -228,12 +235,13 @@ static bool find_home(Planner *planner, Web *web, float weight)
         Timeline *timeline = &allocator->planned[index / 64];
         if (!timeline->level_count)
             *timeline = create_timeline(allocator->arena, allocator->point_count);
-        Clipper clipper = clip(&web->spans[unit], &planner->region);
-        for (Span part; next_part(&clipper, &part);)
-            mark_timeline(timeline, part.from, part.to, (uint64_t)1 << index % 64);
+        const Spans *parts = clip(planner, &web->spans[unit]);
+        for (uint32_t i = 0; i < parts->count; i++)
+            mark_timeline(timeline, parts->items[i].from, parts->items[i].to, (uint64_t)1 << index % 64);
     }
     mask_add(&allocator->inexpensive, reg, web->register_class.width);
-    for (uint32_t i = 0; i < planner->region.count; i++)
+    web->only_home = planner->is_unbounded ? reg : NOWHERE;
+    for (uint32_t i = 0; i < planner->region.count && !planner->is_unbounded; i++)
         list_push(allocator->arena, &web->homes, (Home){planner->region.items[i], reg});
     web->hint = reg;
     return true;
@@ -247,8 +255,8 @@ static void find_homes_in_loops(Planner *planner, Web *web)
         const MachineLoop *loop = &allocator->loops.items[index];
         if (loop->span.from >= extent.to)
             break;
-        bool is_settled = planner->loop_user[index] != web;
-        if (!is_settled) {
+        bool is_settled = is_planned_apart(allocator, index);
+        if (is_settled && planner->loop_user[index] == web) {
             carve_region(planner, web, loop->span);
             is_settled = find_home(planner, web, planner->loop_weight[index]);
         }
@@ -258,22 +266,30 @@ static void find_homes_in_loops(Planner *planner, Web *web)
 
 static void set_whole_region(Planner *planner, const Web *web, bool has_crowded_loops)
 {
+    planner->is_unbounded = true;
     if (has_crowded_loops && !web->is_local) {
+        Span extent = extent_of(web);
         weigh_in_loops(planner, web);
-        carve_region(planner, web, extent_of(web));
-    } else {
-        planner->region.count = 0;
-        list_push(planner->allocator->arena, &planner->region, (Span){0, planner->allocator->point_count});
+        carve_region(planner, web, extent);
+        const Span *first = planner->region.items;
+        planner->is_unbounded = planner->region.count == 1 && first->from == extent.from && first->to == extent.to;
     }
 }
 
-static float priority_of(const Planner *planner, const Web *web)
+/* Such a value is made in the register that the instruction demands, so it has no use for a home. */
+static bool is_made_on_demand(const Allocator *allocator, const Web *web)
 {
-    const Totals *totals = planner->allocator->totals;
+    const Life *life = &allocator->lives[web->first_member];
+    return life->recipe && life->occurrence_count == 2 && life->occurrences[1].operand->flags & IS_FIXED;
+}
+
+static float priority_of(Planner *planner, const Web *web)
+{
+    const Step *steps = planner->allocator->steps;
     double runs = 0;
-    Clipper clipper = clip(&web->spans[0], &planner->region);
-    for (Span part; next_part(&clipper, &part);)
-        runs += totals[(part.to + 1) / 2].runs - totals[part.from / 2].runs;
+    const Spans *parts = clip(planner, &web->spans[0]);
+    for (const Span *part = parts->items; part < parts->items + parts->count; part++)
+        runs += steps[(part->to + 1) / 2].runs - steps[part->from / 2].runs;
     float priority = web->weight * (float)web->register_class.width / ((float)runs + 1e-9F);
     /* A short web with a hint should get that register before another takes it by chance. Recomputing is cheaper
      * than spilling. */
@@ -287,7 +303,7 @@ void plan_homes(Allocator *allocator)
     Arena *arena = allocator->arena;
     uint32_t count = allocator->webs.count, loop_count = allocator->loops.count;
     Planner planner = {
-        allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count), {0}};
+        allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count), .is_unbounded = true};
     bool has_crowded_loops = find_crowded_loops(allocator);
 
     float *priorities = arena_raw_array(arena, float, count);
@@ -300,6 +316,8 @@ void plan_homes(Allocator *allocator)
     const uint32_t *order = rank_roughly(arena, priorities, count);
     for (uint32_t i = 0; i < count; i++) {
         Web *web = allocator->webs.items[order[i]];
+        if (is_made_on_demand(allocator, web))
+            continue;
         set_whole_region(&planner, web, has_crowded_loops);
         if (find_home(&planner, web, web->weight) || web->is_local)
             continue;

@@ -13,8 +13,9 @@ typedef struct {
 
 static void clear_registers(Walk *walk)
 {
-    for (int reg; (reg = mask_take(&walk->occupied)) != NOWHERE;)
+    FOR_EACH_REGISTER (walk->occupied, reg)
         walk->lives[walk->holders[reg]].reg = NOWHERE;
+    walk->occupied = (Mask){0};
 }
 
 static void admit(Walk *walk, Value value, int reg, bool is_in_memory)
@@ -25,26 +26,55 @@ static void admit(Walk *walk, Value value, int reg, bool is_in_memory)
 
 static Residents list_residents(const Walk *walk)
 {
-    Residents residents = {0};
-    Mask left = walk->occupied;
-    residents.items = arena_raw_array(walk->allocator->arena, Resident, mask_count(left));
-    for (int reg; (reg = mask_take(&left)) != NOWHERE;) {
+    Resident found[BANK_SIZE];
+    uint32_t count = 0;
+    FOR_EACH_REGISTER (walk->occupied, reg) {
         const Life *life = &walk->lives[walk->holders[reg]];
-        if (life->reg == reg)
-            residents.items[residents.count++] = (Resident){walk->holders[reg], life->reg, life->is_in_memory};
+        found[count] = (Resident){walk->holders[reg], life->reg, life->is_in_memory};
+        count += life->reg == (int)reg;
     }
-    return residents;
+    return (Residents){count ? arena_copy(walk->allocator->arena, found, count * sizeof *found) : NULL, count, count};
 }
 
-static void continue_from(Walk *walk, const MachineBlock *before, const MachineBlock *block)
+/* The walk only goes forward, so each value keeps its place among its spans. */
+static bool is_live_here(const Walk *walk, Value value)
 {
-    if (before->index + 1 == block->index && before->successors.count == 1)
-        return;
-    clear_registers(walk);
+    Life *life = &walk->lives[value];
+    while (life->next_span < life->spans.count && life->spans.items[life->next_span].to <= walk->point)
+        life->next_span++;
+    return life->next_span < life->spans.count && life->spans.items[life->next_span].from <= walk->point;
+}
+
+/* Those of a block's last residents that live on into the current block. */
+static Residents list_survivors(const Walk *walk, const MachineBlock *before)
+{
+    Residents residents = walk->allocator->blocks[before->index].at_exit;
+    uint32_t count = 0;
+    while (count < residents.count && is_live_here(walk, residents.items[count].value))
+        count++;
+    if (count == residents.count)
+        return residents;
+    Resident *kept = arena_copy(walk->allocator->arena, residents.items, residents.count * sizeof *kept);
+    for (uint32_t i = count + 1; i < residents.count; i++)
+        if (is_live_here(walk, kept[i].value))
+            kept[count++] = kept[i];
+    return (Residents){kept, count, count};
+}
+
+static void continue_from(Walk *walk, const MachineBlock *before)
+{
     const Residents *residents = &walk->allocator->blocks[before->index].at_exit;
-    for (const Resident *resident = residents->items; resident < residents->items + residents->count; resident++)
-        if (is_live_at(&walk->lives[resident->value], walk->point))
-            admit(walk, resident->value, resident->reg, resident->is_in_memory);
+    const Resident *end = residents->items + residents->count;
+    if (walk->block != before) {
+        clear_registers(walk);
+        for (const Resident *resident = residents->items; resident < end; resident++)
+            if (is_live_here(walk, resident->value))
+                admit(walk, resident->value, resident->reg, resident->is_in_memory);
+    } else if (before->successors.count > 1) {
+        for (const Resident *resident = residents->items; resident < end; resident++)
+            if (!is_live_here(walk, resident->value))
+                release(walk, resident->value);
+    }
 }
 
 /* Lists in `walk->lifted` the live values that some earlier predecessor has in a register. Returns how often those
@@ -121,11 +151,24 @@ static void enter_header(Walk *walk, const MachineBlock *block, Vote *votes)
     }
 }
 
+static bool needs_no_moves(const Residents *had, const Residents *wanted)
+{
+    if (had->count != wanted->count)
+        return false;
+    for (uint32_t i = 0; i < had->count; i++)
+        if (had->items[i].value != wanted->items[i].value || had->items[i].reg != wanted->items[i].reg ||
+            had->items[i].is_in_memory < wanted->items[i].is_in_memory)
+            return false;
+    return true;
+}
+
 /* Makes the state at the end of a block, which has one successor, into that at the top of the successor. */
 static void resolve_edge(Walk *walk, MachineBlock *from, const MachineBlock *to)
 {
     Allocator *allocator = walk->allocator;
     const Residents *had = &allocator->blocks[from->index].at_exit, *wanted = &allocator->blocks[to->index].at_entry;
+    if (needs_no_moves(had, wanted))
+        return;
     walk->transfers.count = 0;
     for (const Resident *resident = had->items; resident < had->items + had->count; resident++)
         walk->lives[resident->value].reg = resident->reg;
@@ -156,27 +199,29 @@ static void walk_block(Walk *walk, MachineBlock *block, Vote *votes)
 {
     Allocator *allocator = walk->allocator;
     BlockInfo *info = &allocator->blocks[block->index];
+    bool is_empty = info->span.from + 2 == info->span.to;
     walk->point = info->span.from;
     if (is_join(block)) {
         clear_registers(walk);
         (info->is_header ? enter_header : enter_join)(walk, block, votes);
         info->at_entry = list_residents(walk);
+    } else if (is_empty) {
+        info->at_exit = list_survivors(walk, block->predecessors.items[0]);
+        return;
     } else {
-        continue_from(walk, block->predecessors.items[0], block);
+        continue_from(walk, block->predecessors.items[0]);
     }
-    FOR_EACH_INSTRUCTION (block, instruction) {
-        walk->point += 2;
+    walk->block = block;
+    while ((walk->point += 2) < info->span.to) {
+        const Step *step = &allocator->steps[walk->point / 2];
         /* A recomputable value is made only when and where it is first needed. */
-        if (instruction->flags & IS_RECOMPUTABLE && is_in_bank(allocator, instruction->operands) &&
-            walk->lives[instruction->operands[0].value].recipe) {
-            unlink_instruction(block, instruction);
-            continue;
-        }
-        insert_at(allocator->mf, block, instruction);
-        allocator->mf->position = instruction->position;
-        assign_operands(walk, instruction);
+        if (step->instruction->flags & IS_RECOMPUTABLE && is_in_bank(allocator, step->instruction->operands) &&
+            walk->lives[step->instruction->operands[0].value].recipe)
+            unlink_instruction(block, step->instruction);
+        else
+            assign_operands(walk, step);
     }
-    info->at_exit = list_residents(walk);
+    info->at_exit = is_empty ? info->at_entry : list_residents(walk);
 }
 
 void assign_registers(Allocator *allocator)

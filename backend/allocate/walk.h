@@ -9,24 +9,27 @@ typedef struct {
     Life *lives;
     Value holders[BANK_SIZE];
     Mask occupied, used;
+    MachineBlock *block;
     Point point;
 
     /* For the current instruction: the registers that it reads, and those that it writes or clobbers. */
     Mask read, written;
+    OperandRange operands;
     List(Value) lifted; /* taken out of their registers, or just loaded */
     List(Transfer) transfers;
 } Walk;
 
-static inline unsigned width_of(const Walk *walk, Value value) { return class_of(walk->allocator->mf, value).width; }
+static inline unsigned width_of(const Walk *walk, Value value) { return walk->lives[value].width; }
 
 static inline void settle(Walk *walk, Value value, int reg)
 {
     unsigned width = width_of(walk, value);
     walk->lives[value].reg = (int16_t)reg;
-    for (unsigned i = 0; i < width; i++)
-        walk->holders[reg + i] = value;
-    mask_add(&walk->occupied, reg, width);
-    mask_add(&walk->used, reg, width);
+    do {
+        walk->holders[reg] = value;
+        mask_add(&walk->occupied, reg, 1);
+        mask_add(&walk->used, reg++, 1);
+    } while (--width);
 }
 
 static inline void release(Walk *walk, Value value)
@@ -52,4 +55,4 @@ int find_spare_register(const Walk *walk, Value value, Mask avoided);
 int make_room_for(Walk *walk, Value value, Mask avoided, int hint);
 
 /* operands.c. Inserts what it needs before the instruction, and steps the state past it. */
-void assign_operands(Walk *walk, Instruction *instruction);
+void assign_operands(Walk *walk, const Step *step);

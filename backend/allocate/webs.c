@@ -32,6 +32,7 @@ static void start_web(Allocator *allocator, Web *web, Value value)
                  .first_member = value,
                  .span_count = life->spans.count,
                  .hint = NOWHERE,
+.only_home = NOWHERE,
                  .is_local = life->spans.items[0].from > block.from && list_last(&life->spans).to <= block.to &&
                              life->occurrences[life->occurrence_count - 1].operand->displacement == DIES};
     life->web = web;

@@ -23,6 +23,7 @@ void link_instruction(MachineFunction *mf, Instruction *instruction)
     instruction->previous = *backward;
     *(*backward ? &(*backward)->next : &mf->block->first) = instruction;
     *backward = instruction;
+    mf->link_count++;
 }
 
 void unlink_instruction(MachineBlock *block, Instruction *instruction)

@@ -162,6 +162,7 @@ typedef struct {
      * stand together, header first. */
     MachineBlocks blocks;
     List(ValueInfo) values; /* index 0 is unused */
+    uint32_t link_count;    /* no fewer than the instructions in all the blocks */
     List(FrameSlot) slots;  /* those of the IR function, by the same numbers, then others */
 
     RegisterSet allocatable; /* the target fills these two, at the latest just before each bank is allocated */
