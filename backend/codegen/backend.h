@@ -106,6 +106,11 @@ typedef struct {
     uint32_t size; /* a power of two, and also the alignment */
 } PooledConstant;
 
+typedef struct {
+    const char *text;
+    size_t length;
+} Spelling;
+
 struct CodeFile {
     Module *module;
     Output *out;
@@ -115,8 +120,8 @@ struct CodeFile {
     uint32_t label_base;  /* the blocks of earlier functions */
     List(PooledConstant) pool;
     Table pool_by_hash;
-    List(bool) is_named; /* by SymbolId: it stands somewhere in the text */
-    Table file_numbers;  /* of `.file` directives, by the hash of the path */
+    List(Spelling) spellings; /* by SymbolId; with no text until it has been written somewhere */
+    Table file_numbers;       /* of `.file` directives, by the hash of the path */
     uint32_t last_file, last_line;
 };
 

@@ -6,10 +6,25 @@
 
 #include <stdio.h>
 
+/* The generic rules have had their turn. They get another only on vectors and the target's own operations, where the
+ * two sets take turns, and where a rule of the target has changed something. */
 static bool combine_for_target(Function *fn, Arena scratch)
 {
-    (void)scratch;
-    return combine_function(fn, RULES_COMBINE | RULES_TARGET);
+    remove_dead_nodes(fn, scratch);
+    const Combiner *combiner = attach_combiner(fn, RULES_COMBINE | RULES_TARGET);
+    bool has_changed = false;
+    for (NodeId id = 1, end = fn->node_count; id < end; id++) {
+        NodeId replacement = NO_NODE;
+        if (is_vector(node_type(fn, id)) || node_op(fn, id) >= OP_GENERIC_COUNT)
+            queue_node(fn, id);
+        else if (operand_count(fn, id))
+            replacement = rewrite_node(fn, id, combiner->phases & RULES_TARGET);
+        if (replacement && replacement != id) {
+            replace_node(fn, id, replacement);
+            has_changed = true;
+        }
+    }
+    return run_combiner(fn) || has_changed;
 }
 
 static bool lower_arithmetic(Function *fn, Arena scratch)

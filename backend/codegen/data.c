@@ -144,9 +144,9 @@ void end_code_file(CodeFile *file)
             write_directive(file, "", symbol_at(module, id)->alias_of, "\n");
         }
     }
-    for (SymbolId id = 1; id < file->is_named.count; id++) {
+    for (SymbolId id = 1; id < file->spellings.count; id++) {
         const Symbol *symbol = symbol_at(module, id);
-        if (file->is_named.items[id] && !symbol->is_defined && !symbol->alias_of &&
+        if (file->spellings.items[id].text && !symbol->is_defined && !symbol->alias_of &&
             (symbol->linkage == LINKAGE_WEAK || symbol->visibility != VISIBILITY_DEFAULT))
             write_binding(file, id);
     }

@@ -45,11 +45,18 @@ static void write_name(Output *out, const char *prefix, const char *name)
 
 void write_symbol(CodeFile *file, SymbolId symbol)
 {
-    while (file->is_named.count <= symbol)
-        list_push(&file->arena, &file->is_named, false);
-    file->is_named.items[symbol] = true;
+    while (file->spellings.count <= symbol)
+        list_push(&file->arena, &file->spellings, (Spelling){0});
+    Spelling *spelling = &file->spellings.items[symbol];
+    Output *out = file->out;
+    if (spelling->text) {
+        write_bytes(out, spelling->text, spelling->length);
+        return;
+    }
+    size_t start = out->length;
     bool is_private = symbol_at(file->module, symbol)->linkage == LINKAGE_PRIVATE;
-    write_name(file->out, is_private ? ".L" : "", symbol_name(file->module, symbol));
+    write_name(out, is_private ? ".L" : "", symbol_name(file->module, symbol));
+    *spelling = (Spelling){arena_copy(&file->arena, out->text + start, out->length - start), out->length - start};
 }
 
 void write_directive(CodeFile *file, const char *directive, SymbolId id, const char *rest)

@@ -53,19 +53,16 @@ static void erase_pointers(Legaliser *legaliser)
 
 /* ---- Library calls ---- */
 
-static bool is_wide_library_operation(const Function *fn, NodeId id)
+/* The library divides 128-bit integers, and converts them to and from floats. */
+static void note_wide_library_calls(Legaliser *legaliser, NodeId wide)
 {
-    switch (node_op(fn, id)) {
-    case OP_UDIV:
-    case OP_SDIV:
-    case OP_UREM:
-    case OP_SREM:
-    case OP_FPTOUI:
-    case OP_FPTOSI: return node_type(fn, id) == TYPE_I128;
-    case OP_UITOFP:
-    case OP_SITOFP: return node_type(fn, operand(fn, id, 0)) == TYPE_I128;
-    default: return false;
-    }
+    const Function *fn = legaliser->fn;
+    Opcode op = node_op(fn, wide);
+    if ((op >= OP_UDIV && op <= OP_SREM) || op == OP_FPTOUI || op == OP_FPTOSI)
+        list_push(legaliser->scratch, &legaliser->library_calls, wide);
+    FOR_EACH_USE (fn, wide, use)
+        if (node_op(fn, fn->uses[use].user) == OP_UITOFP || node_op(fn, fn->uses[use].user) == OP_SITOFP)
+            list_push(legaliser->scratch, &legaliser->library_calls, fn->uses[use].user);
 }
 
 /* A call needs a place in a block. The scheduler says where each waiting node would have gone. */
@@ -180,13 +177,29 @@ static void legalise_node(Legaliser *legaliser, NodeId id)
     legaliser->has_changed |= result != NO_NODE;
 }
 
+/* Settles most nodes at a glance: leaves, and operations that the target has, on scalars of a register's size. */
+static inline bool is_plainly_legal(const Legaliser *legaliser, NodeId id)
+{
+    const Function *fn = legaliser->fn;
+    Opcode op = node_op(fn, id);
+    if (op == OP_NONE)
+        return true;
+    if (!is_always_legal(node_type(fn, id)) || op == OP_CALL || op == OP_RESULT || op == OP_JOIN || op == OP_HIGH ||
+        op == OP_TRUNC)
+        return false;
+    for (uint32_t i = 0; i < operand_count(fn, id); i++)
+        if (!is_always_legal(node_type(fn, operand(fn, id, i))))
+            return false;
+    return op <= OP_SLOT || op >= OP_GENERIC_COUNT || legaliser->legality->action(fn, id) == ACTION_KEEP;
+}
+
 static void legalise_nodes(Legaliser *legaliser)
 {
     Function *fn = legaliser->fn;
     attach_combiner(fn, 0);
     for (NodeId id = 1; id < fn->node_count; id++)
-        if (is_wide_library_operation(fn, id))
-            list_push(legaliser->scratch, &legaliser->library_calls, id);
+        if (node_type(fn, id) == TYPE_I128)
+            note_wide_library_calls(legaliser, id);
 
     /* Legal joins go last, since until then more users may come to look through them. */
     for (NodeId id = 1;
@@ -196,7 +209,7 @@ static void legalise_nodes(Legaliser *legaliser)
         } else if (id < fn->node_count) {
             if (node_op(fn, id) != OP_NONE && fn->nodes[id].use_count == 0)
                 delete_if_unused(fn, id);
-            if (node_op(fn, id) != OP_NONE)
+            if (!is_plainly_legal(legaliser, id))
                 legalise_node(legaliser, id);
             id++;
         } else {

@@ -21,9 +21,11 @@ typedef struct {
     NodeId low, high; /* `high` is NO_NODE for a vector of one lane */
 } Halves;
 
+static inline bool is_always_legal(Type type) { return !is_vector(type) && type != TYPE_I128; }
+
 static inline bool is_legal_type(const Function *fn, const Legality *legality, Type type)
 {
-    return (!is_vector(type) && type != TYPE_I128) || legality->register_type(fn, type) == type;
+    return is_always_legal(type) || legality->register_type(fn, type) == type;
 }
 
 /* legalise.c */

@@ -1,9 +1,43 @@
 /* Instructions as text, in the AT&T syntax of GNU as. */
 #include "x86_64/instructions.h"
 
-void write_register(Output *out, Register reg, unsigned bytes)
+/* The `put` functions write at a cursor and return it moved on. They may write a few bytes too many, and need no test
+ * for room: open_line has made enough for any one line, symbols aside. */
+static char *open_line(Output *out)
 {
-    static const char names[4][16][6] = {
+    enum { LONGEST_LINE = 512 };
+    if (out->capacity - out->length <= LONGEST_LINE)
+        output_grow(out, LONGEST_LINE);
+    return out->text + out->length;
+}
+
+static void close_line(Output *out, const char *at) { out->length = (size_t)(at - out->text); }
+
+static inline char *put_text(char *at, const char *text) { return mempcpy(at, text, strlen(text)); }
+
+/* For a text that is too short to be worth a call. */
+static inline char *put_word(char *at, const char *word)
+{
+    while ((*at = *word++))
+        at++;
+    return at;
+}
+
+static char *put_number(char *at, int64_t number)
+{
+    uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    *at = '-';
+    at += number < 0;
+    for (uint64_t rest = size; rest >= 10; rest /= 10)
+        at++;
+    for (char *digit = at; *digit-- = (char)('0' + size % 10), size /= 10;)
+        continue;
+    return at + 1;
+}
+
+static inline char *put_general_register(char *at, Register reg, unsigned bytes)
+{
+    static const char names[4][16][8] = {
         {"%al", "%cl", "%dl", "%bl", "%spl", "%bpl", "%sil", "%dil", "%r8b", "%r9b", "%r10b", "%r11b", "%r12b", "%r13b",
          "%r14b", "%r15b"},
         {"%ax", "%cx", "%dx", "%bx", "%sp", "%bp", "%si", "%di", "%r8w", "%r9w", "%r10w", "%r11w", "%r12w", "%r13w",
@@ -13,15 +47,22 @@ void write_register(Output *out, Register reg, unsigned bytes)
         {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13",
          "%r14", "%r15"},
     };
-    if (register_bank(reg) == BANK_GENERAL) {
-        /* Copying a fixed number of bytes needs no call. */
-        const char *name = names[bytes >= 8 ? 3 : floor_log2(bytes)][reg];
-        write_bytes(out, name, 5);
-        out->length -= !name[3] + !name[4];
-        return;
-    }
-    write_text(out, register_bank(reg) == BANK_MASK ? "%k" : bytes == 64 ? "%zmm" : bytes == 32 ? "%ymm" : "%xmm");
-    write_unsigned(out, register_index(reg));
+    const char *name = names[bytes >= 8 ? 3 : bytes / 2][reg];
+    memcpy(at, name, 8);
+    return at + (name[4] ? 5 : name[3] ? 4 : 3);
+}
+
+static char *put_register(char *at, Register reg, unsigned bytes)
+{
+    if (register_bank(reg) == BANK_GENERAL)
+        return put_general_register(at, reg, bytes);
+    at = put_word(at, register_bank(reg) == BANK_MASK ? "%k" : bytes == 64 ? "%zmm" : bytes == 32 ? "%ymm" : "%xmm");
+    return put_number(at, register_index(reg));
+}
+
+void write_register(Output *out, Register reg, unsigned bytes)
+{
+    close_line(out, put_register(open_line(out), reg, bytes));
 }
 
 const char *condition_name(Condition condition)
@@ -47,124 +88,122 @@ void write_constant_part(MachineFunction *mf, const MachineOperand *operand)
         write_pool_label(mf->file, operand->id);
     else
         write_symbol(mf->file, operand->id);
-    write_text(out, suffixes[operand->part]);
+    if (operand->part)
+        write_text(out, suffixes[operand->part]);
     if (operand->displacement > 0)
         write_char(out, '+');
     if (operand->displacement)
         write_signed(out, operand->displacement);
 }
 
+static char *put_constant_part(MachineFunction *mf, char *at, const MachineOperand *operand)
+{
+    if (operand->kind == OPERAND_IMMEDIATE)
+        return put_number(at, operand->immediate);
+    close_line(mf->file->out, at);
+    write_constant_part(mf, operand);
+    return open_line(mf->file->out);
+}
+
 /* Leaves the parenthesis open. */
-static void write_slot(MachineFunction *mf, uint32_t slot, int64_t displacement)
+static char *put_slot(const MachineFunction *mf, char *at, uint32_t slot, int64_t displacement)
 {
     int64_t offset;
     Register base = locate_slot(mf, slot, &offset);
     if (offset + displacement)
-        write_signed(mf->file->out, offset + displacement);
-    write_char(mf->file->out, '(');
-    write_register(mf->file->out, base, 8);
+        at = put_number(at, offset + displacement);
+    return put_general_register(put_text(at, "("), base, 8);
 }
 
-static void write_address(MachineFunction *mf, const MachineOperand *address)
+static char *put_address(MachineFunction *mf, char *at, const MachineOperand *address)
 {
-    Output *out = mf->file->out;
     const MachineOperand *next = address + 1;
     bool has_registers = address->modifiers & (HAS_BASE | HAS_INDEX);
     if (address->kind == OPERAND_SLOT) {
-        write_slot(mf, address->id, address->displacement);
+        at = put_slot(mf, at, address->id, address->displacement);
     } else {
         if (address->part == IN_THREAD_BLOCK)
-            write_text(out, "%fs:");
+            at = put_text(at, "%fs:");
         if (address->kind != OPERAND_IMMEDIATE || address->immediate || !has_registers)
-            write_constant_part(mf, address);
-        if (address->kind == OPERAND_IMMEDIATE && !has_registers)
-            return;
-        write_text(out, has_registers ? "(" : "(%rip");
+            at = put_constant_part(mf, at, address);
+        if (!has_registers)
+            return address->kind == OPERAND_IMMEDIATE ? at : put_text(at, "(%rip)");
+        *at++ = '(';
         if (address->modifiers & HAS_BASE)
-            write_register(out, next++->reg, 8);
+            at = put_general_register(at, next++->reg, 8);
     }
     if (address->modifiers & HAS_INDEX) {
-        write_char(out, ',');
-        write_register(out, next->reg, 8);
+        at = put_general_register(put_text(at, ","), next->reg, 8);
         if (address->modifiers & SIZE_FIELD)
-            write_bytes(out, (char[]){',', '0' + (1 << (address->modifiers & SIZE_FIELD))}, 2);
+            at = mempcpy(at, (char[]){',', '0' + (1 << (address->modifiers & SIZE_FIELD))}, 2);
     }
-    write_char(out, ')');
+    return put_text(at, ")");
+}
+
+static inline char *put_operand(MachineFunction *mf, char *at, const MachineOperand *operand, unsigned bytes)
+{
+    if (operand->kind == OPERAND_SPILLED)
+        return put_text(put_slot(mf, at, spill_slot(mf, operand->value), 0), ")");
+    if (operand->kind != OPERAND_REGISTER)
+        return operand->modifiers & IS_ADDRESS ? put_address(mf, at, operand)
+                                               : put_constant_part(mf, put_text(at, "$"), operand);
+    if (operand->modifiers & SIZE_FIELD)
+        bytes = 1U << ((operand->modifiers & SIZE_FIELD) - 1);
+    if (register_bank(operand->reg) == BANK_GENERAL)
+        return put_general_register(at, operand->reg, bytes);
+    if (register_bank(operand->reg) == BANK_X87)
+        return put_text(put_slot(mf, at, state_of(mf)->x87_registers[register_index(operand->reg)], 0), ")");
+    bool is_sized = operand->modifiers & SIZE_FIELD || !operand->value;
+    return put_register(at, operand->reg, is_sized ? bytes : class_of(mf, operand->value).bytes);
 }
 
 void write_operand(MachineFunction *mf, const MachineOperand *operand, unsigned bytes)
 {
-    Output *out = mf->file->out;
-    bool is_register = operand->kind == OPERAND_REGISTER;
-    if (operand->kind == OPERAND_SPILLED || (is_register && register_bank(operand->reg) == BANK_X87)) {
-        write_slot(mf,
-                   is_register ? state_of(mf)->x87_registers[register_index(operand->reg)]
-                               : spill_slot(mf, operand->value),
-                   0);
-        write_char(out, ')');
-    } else if (is_register) {
-        if (operand->modifiers & SIZE_FIELD)
-            bytes = 1U << ((operand->modifiers & SIZE_FIELD) - 1);
-        else if (register_bank(operand->reg) == BANK_VECTOR && operand->value)
-            bytes = class_of(mf, operand->value).bytes;
-        write_register(out, operand->reg, bytes);
-    } else if (operand->modifiers & IS_ADDRESS) {
-        write_address(mf, operand);
-    } else {
-        write_char(out, '$');
-        write_constant_part(mf, operand);
-    }
+    close_line(mf->file->out, put_operand(mf, open_line(mf->file->out), operand, bytes));
 }
 
-static void write_operands(MachineFunction *mf, const MachineOperand *operands, unsigned count, unsigned bytes)
+/* Ends the line, and closes it. */
+static void finish_with_operands(MachineFunction *mf, char *at, const MachineOperand *operands, unsigned count,
+                                 unsigned bytes)
 {
     const MachineOperand *shown[8];
     unsigned shown_count = 0;
     for (const MachineOperand *operand = operands; operand < operands + count; operand += group_size(operand))
         if (!(operand->modifiers & IS_HIDDEN) && !(operand->flags & IS_TIED))
             shown[shown_count++] = operand;
-    for (unsigned i = shown_count; i--;) {
-        if (i + 1 == shown_count)
-            write_char(mf->file->out, '\t');
-        else
-            write_text(mf->file->out, ", ");
-        write_operand(mf, shown[i], bytes);
+    if (shown_count) {
+        *at++ = '\t';
+        while (at = put_operand(mf, at, shown[--shown_count], bytes), shown_count)
+            at = put_text(at, ", ");
     }
-    write_char(mf->file->out, '\n');
-}
-
-static void write_mnemonic(MachineFunction *mf, const Instruction *instruction)
-{
-    const InstructionInfo *info = info_of(instruction->op);
-    Output *out = mf->file->out;
-    Type type = instruction->type;
-    write_char(out, '\t');
-    if (instruction->detail == IS_LOCKED)
-        write_text(out, "lock ");
-    if (info->is_sse && has_avx(mf))
-        write_char(out, 'v');
-    write_text(out, info->text);
-    if (info->suffix == SUFFIX_FUSED)
-        write_unsigned(out, instruction->detail);
-    if (info->suffix == SUFFIX_SIZE)
-        write_char(out, "bwlq"[floor_log2(type_bytes(type))]);
-    else if (info->suffix == SUFFIX_CONDITION)
-        write_text(out, condition_name(instruction->detail));
-    else if (info->suffix != SUFFIX_NONE)
-        write_bytes(out, (char[]){is_vector(type) ? 'p' : 's', lane_bits(type) == 32 ? 's' : 'd'}, 2);
+    close_line(mf->file->out, put_text(at, "\n"));
 }
 
 static void write_plain(MachineFunction *mf, const Instruction *instruction)
 {
-    write_mnemonic(mf, instruction);
-    write_operands(mf, instruction->operands, instruction->operand_count,
-                   instruction->type ? type_bytes(instruction->type) : 8);
+    const InstructionInfo *info = info_of(instruction->op);
+    Type type = instruction->type;
+    unsigned bytes = type ? type_bytes(type) : 8;
+    char *at = put_text(open_line(mf->file->out), "\t");
+    if (instruction->detail == IS_LOCKED)
+        at = put_text(at, "lock ");
+    if (info->is_sse && has_avx(mf))
+        *at++ = 'v';
+    at = put_word(at, info->text);
+    if (info->suffix == SUFFIX_FUSED)
+        at = put_number(at, instruction->detail);
+    if (info->suffix == SUFFIX_SIZE)
+        *at++ = "bwlq"[floor_log2(bytes)];
+    else if (info->suffix == SUFFIX_CONDITION)
+        at = put_word(at, condition_name(instruction->detail));
+    else if (info->suffix != SUFFIX_NONE)
+        at = mempcpy(at, (char[]){is_vector(type) ? 'p' : 's', lane_bits(type) == 32 ? 's' : 'd'}, 2);
+    finish_with_operands(mf, at, instruction->operands, instruction->operand_count, bytes);
 }
 
 static void write_line(MachineFunction *mf, const char *mnemonic, const MachineOperand *operands, unsigned count)
 {
-    write_text(mf->file->out, mnemonic);
-    write_operands(mf, operands, count, 8);
+    finish_with_operands(mf, put_word(open_line(mf->file->out), mnemonic), operands, count, 8);
 }
 
 /* Between registers, or a register and its spill slot. */
@@ -185,8 +224,8 @@ static void write_move(MachineFunction *mf, MachineOperand to, MachineOperand fr
                                       : "movups",
                    (MachineOperand[]){sized(pair[0], moved.bytes), sized(pair[1], moved.bytes)}, 2);
     } else if (moved.bank == BANK_GENERAL) {
-        write_text(mf->file->out, moved.bytes == 4 ? "\tmovl" : "\tmovq");
-        write_operands(mf, pair, 2, moved.bytes);
+        char *at = mempcpy(open_line(mf->file->out), moved.bytes == 4 ? "\tmovl" : "\tmovq", 5);
+        finish_with_operands(mf, at, pair, 2, moved.bytes);
     } else {
         write_line(mf, has_features(mf->fn, FEATURE(AVX512BW)) ? "\tkmovq" : "\tkmovw", pair, 2);
     }
@@ -217,9 +256,7 @@ static void write_swap(MachineFunction *mf, const MachineOperand *pair)
 
 static void write_jump(MachineFunction *mf, const char *condition, const MachineBlock *to)
 {
-    write_text(mf->file->out, "\tj");
-    write_text(mf->file->out, condition);
-    write_char(mf->file->out, '\t');
+    close_line(mf->file->out, put_text(put_word(put_text(open_line(mf->file->out), "\tj"), condition), "\t"));
     write_block_label(mf, to);
     write_char(mf->file->out, '\n');
 }

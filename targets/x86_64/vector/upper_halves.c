@@ -30,9 +30,17 @@ static bool walk_block(MachineFunction *mf, MachineBlock *block, bool is_dirty, 
     return is_dirty;
 }
 
+static bool has_wide_value(const MachineFunction *mf)
+{
+    for (Value value = 1; value < mf->values.count; value++)
+        if (class_of(mf, value).bytes > 16)
+            return true;
+    return false;
+}
+
 void clear_upper_halves(MachineFunction *mf, Arena scratch)
 {
-    if (!has_avx(mf))
+    if (!has_wide_value(mf))
         return;
     bool *starts_dirty = arena_array(&scratch, bool, mf->blocks.count);
     MachineBlocks pending = {0};
