@@ -188,7 +188,7 @@ const Flow *flow_of(Function *fn, Arena scratch)
     Flow *flow =
         reallocate(fn->flow_storage, sizeof(Flow) + count * (sizeof(BlockFlow) + sizeof(BlockId) + sizeof(Loop)));
     fn->flow_storage = fn->flow = flow;
-    *flow = (Flow){.blocks = (BlockFlow *)(flow + 1)};
+    *flow = (Flow){.blocks = (BlockFlow *)(flow + 1), .block_count = fn->block_count};
     flow->order = (BlockId *)(flow->blocks + count);
     flow->loops = (Loop *)(flow->order + count);
     for (size_t i = 0; i < count; i++)

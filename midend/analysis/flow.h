@@ -32,8 +32,9 @@ typedef struct Flow {
      * predecessors; the blocks of a loop stand together. */
     BlockId *order;
     uint32_t order_count;
-    BlockFlow *blocks; /* by BlockId */
-    Loop *loops;       /* by LoopId, parents before children; entry 0 is the whole function, at depth 0 */
+    uint32_t block_count; /* of the function, when this was computed */
+    BlockFlow *blocks;    /* by BlockId */
+    Loop *loops;          /* by LoopId, parents before children; entry 0 is the whole function, at depth 0 */
     uint32_t loop_count;
     bool is_irreducible; /* some cycle has two entries, and is no Loop */
 } Flow;

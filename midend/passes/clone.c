@@ -2,7 +2,6 @@
  * copied; they are found first, by walking up the uses. */
 #include "passes/clone.h"
 
-#include "analysis/flow.h"
 #include "passes/cost.h"
 #include "passes/edges.h"
 
@@ -69,18 +68,27 @@ static NodeId counterpart(const Cloner *cloner, NodeId id)
 
 static NodeId build_with_counterparts(Cloner *cloner, NodeId id)
 {
+    Function *fn = cloner->fn;
     const Function *source = cloner->source;
     const Node *node = &source->nodes[id];
     if (node->op == OP_PARAMETER)
         return cloner->arguments[node->immediate];
     if (node->op == OP_SLOT)
-        return build_slot(cloner->fn, source->slots.items[node->immediate].size,
+        return build_slot(fn, source->slots.items[node->immediate].size,
                           source->slots.items[node->immediate].alignment);
     list_reserve(cloner->arena, &cloner->operands, node->operand_count);
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        cloner->operands.items[i] = counterpart(cloner, operand(source, id, i));
-    cloner->fn->position = node->position;
-    return build_copy(cloner->fn, source, id, cloner->operands.items);
+    /* The rules have been through the original, and find no more in a copy whose operands are of the same kinds. */
+    bool is_new = node->is_queued;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        NodeId old = operand(source, id, i), copy = cloner->operands.items[i] = counterpart(cloner, old);
+        is_new |= node_op(fn, copy) != node_op(source, old) || fn->nodes[copy].is_queued;
+    }
+    FoldHook *fold = fn->fold;
+    fn->fold = is_new ? fold : NULL;
+    fn->position = node->position;
+    NodeId copy = build_copy(fn, source, id, cloner->operands.items);
+    fn->fold = fold;
+    return copy;
 }
 
 static NodeId read_repaired(Cloner *cloner, NodeCopy *node)
@@ -268,6 +276,26 @@ typedef struct {
     uint32_t index;
 } OutsideUse;
 
+/* A block nearer to the region that is sure to see the same values as `block`: one that dominates it, and follows the
+ * region's only block. Without this, each read would search all of the loops in between. */
+static BlockId nearest_reader(const Cloner *cloner, BlockId block)
+{
+    const Function *fn = cloner->fn;
+    BlockId original = cloner->blocks.items[0].original;
+    if (!cloner->flow || cloner->blocks.count > 1 || successor_count(fn, original) > 2)
+        return block;
+    while (block >= cloner->flow->block_count && predecessor_count(fn, block) == 1 &&
+           block != cloner->blocks.items[0].copy && predecessor(fn, block, 0) != original)
+        block = predecessor(fn, block, 0);
+    for (uint32_t i = 0; i < successor_count(fn, original) && block < cloner->flow->block_count; i++) {
+        BlockId next = successor(fn, original, i);
+        if (next < cloner->flow->block_count && !dominates(cloner->flow, next, original) &&
+            dominates(cloner->flow, next, block))
+            return next;
+    }
+    return block;
+}
+
 /* A variable written with a different constant in each version of the region tells which uses see the same mixture of
  * the two, so that they can share the floating nodes that are rebuilt for them. */
 static void repair_uses(Cloner *cloner)
@@ -294,7 +322,7 @@ static void repair_uses(Cloner *cloner)
     }
     for (uint32_t i = 0; i < uses.count; i++) {
         OutsideUse use = uses.items[i];
-        cloner->reading_block = block_of_use(fn, use.user, use.index);
+        cloner->reading_block = nearest_reader(cloner, block_of_use(fn, use.user, use.index));
         cloner->version = read_variable(cloner->variables, marker, cloner->reading_block);
         if (cloner->version != in_original)
             set_operand(fn, use.user, use.index, copy_value(cloner, operand(fn, use.user, use.index)));

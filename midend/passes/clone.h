@@ -3,6 +3,7 @@
  * jump, and what it no longer reaches is left out. */
 #pragma once
 
+#include "analysis/flow.h"
 #include "analysis/node_map.h"
 #include "ir/variables.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     List(struct BlockCopy) blocks;
     NodeList pending, operands;
     bool folds_branches, leaves_region;
+    /* Optional: shortens the repair of SSA. It may predate earlier copies, but not those of a block's successors. */
+    const Flow *flow;
 
     Variables *variables;
     NodeId version; /* while SSA is repaired: stands for the set of values that reach `reading_block` */

@@ -6,7 +6,7 @@
  * image, and its old users are rebuilt on that. A decided branch is left with a constant condition. Near linear. */
 #include "analysis/conditions.h"
 
-#include "analysis/schedule.h"
+#include "analysis/flow.h"
 #include "analysis/transfer.h"
 #include "combine/combine.h"
 #include "passes/transforms.h"
@@ -15,7 +15,7 @@ enum { MAX_REWRITES = 3, MAX_CASES = 32, MAX_RELATIONS = 4, MAX_SCANNED_LESSONS 
 
 typedef struct {
     Function *fn;
-    Schedule schedule;
+    NodeId *first_here, *next_here; /* by BlockId and NodeId: what is looked at in each block, operands first */
     Conditions conditions;
     NodeId *images;                  /* by old NodeId; NO_NODE if it stands */
     NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
@@ -24,11 +24,90 @@ typedef struct {
     bool has_changed;
 } Walk;
 
-static bool always_late(const Function *fn, NodeId id, void *context)
+/* ---- Places ---- */
+
+typedef struct {
+    NodeId id;
+    uint32_t operands_left;
+} Visit;
+
+typedef struct {
+    const Function *fn;
+    NodeId *order;
+    uint32_t count;
+    bool *is_listed;
+    Visit *stack;
+} Listing;
+
+static inline bool is_floating_operation(const Function *fn, NodeId id)
 {
-    (void)fn, (void)id, (void)context;
-    return true;
+    return operand_count(fn, id) > 0 && !is_pinned(fn, id);
 }
+
+/* Appends a node, after the floating ones below it. */
+static void list_node(Listing *listing, NodeId root)
+{
+    const Function *fn = listing->fn;
+    Visit *top = listing->stack;
+    listing->is_listed[root] = true;
+    for (Visit visit = {root, operand_count(fn, root)};;) {
+        if (visit.operands_left == 0) {
+            listing->order[listing->count++] = visit.id;
+            if (top == listing->stack)
+                return;
+            visit = *--top;
+            continue;
+        }
+        NodeId used = operand(fn, visit.id, --visit.operands_left);
+        if (is_floating_operation(fn, used) && !listing->is_listed[used]) {
+            listing->is_listed[used] = true;
+            *top++ = visit;
+            visit = (Visit){used, operand_count(fn, used)};
+        }
+    }
+}
+
+static inline void note_use(const Flow *flow, BlockId *place, BlockId block)
+{
+    *place = !*place || *place == block ? block : common_dominator(flow, *place, block);
+}
+
+/* A node comes just before its first user in its block, so that it sees the assumes before that, or else last. */
+static void place_nodes(Walk *walk, const Flow *flow, Arena scratch)
+{
+    const Function *fn = walk->fn;
+    Listing listing = {fn, arena_raw_array(&scratch, NodeId, fn->node_count), 0, NULL, NULL};
+    listing.is_listed = arena_array(&scratch, bool, fn->node_count);
+    listing.stack = arena_raw_array(&scratch, Visit, fn->node_count);
+    BlockId *places = arena_array(&scratch, BlockId, fn->node_count);
+    for (uint32_t i = 0; i < flow->order_count; i++)
+        for (NodeId id = fn->blocks[flow->order[i]].first; id; id = fn->nodes[id].next)
+            if (operand_count(fn, id) > 0 && node_op(fn, id) != OP_PHI)
+                list_node(&listing, id);
+    for (const BlockId *block = flow->order; block < flow->order + flow->order_count; block++) {
+        FOR_EACH_PHI (fn, *block, phi) {
+            for (uint32_t i = 0; i < operand_count(fn, phi); i++) {
+                NodeId value = operand(fn, phi, i);
+                if (!is_floating_operation(fn, value))
+                    continue;
+                note_use(flow, &places[value], predecessor(fn, *block, i));
+                if (!listing.is_listed[value])
+                    list_node(&listing, value);
+            }
+        }
+    }
+    while (listing.count > 0) {
+        NodeId id = listing.order[--listing.count];
+        BlockId block = is_pinned(fn, id) ? fn->nodes[id].block : places[id];
+        for (uint32_t i = 0; i < operand_count(fn, id); i++)
+            if (is_floating_operation(fn, operand(fn, id, i)))
+                note_use(flow, &places[operand(fn, id, i)], block);
+        walk->next_here[id] = walk->first_here[block];
+        walk->first_here[block] = id;
+    }
+}
+
+/* ---- Images ---- */
 
 static bool computes(Opcode op) { return (op >= OP_ADD && op < OP_PHI && op != OP_PTRADD) || op >= OP_GENERIC_COUNT; }
 
@@ -47,6 +126,8 @@ static NodeId operand_image(Walk *walk, NodeId user, uint32_t index)
 {
     Function *fn = walk->fn;
     NodeId old = operand(fn, user, index), image = walk->images[old] ? walk->images[old] : old;
+    if (!is_integer(node_type(fn, old)) || is_constant(fn, old))
+        return image;
     if (has_one_use(fn, old) && !is_pinned(fn, old) && operand_count(fn, old) > 0)
         return image; /* it was looked at in this very place */
     Opcode op = node_op(fn, user);
@@ -151,16 +232,12 @@ static void visit_block(Walk *walk, BlockId block)
 {
     Function *fn = walk->fn;
     /* A block that only jumps on has no use for a lesson. */
-    bool is_idle = walk->schedule.end[block] - walk->schedule.start[block] == 1 &&
-                   node_op(fn, terminator(fn, block)) == OP_JUMP && !fn->flow->blocks[block].first_child;
+    bool is_idle = !walk->first_here[block] && !fn->flow->blocks[block].first_child;
     if (predecessor_count(fn, block) == 1 && !is_idle)
         learn_from_edge(walk, fn->blocks[block].predecessors.items[0]);
     walk->has_relations = false;
-    for (uint32_t i = walk->schedule.start[block]; i < walk->schedule.end[block]; i++) {
-        NodeId id = walk->schedule.nodes[i];
-        if (operand_count(fn, id) > 0 && node_op(fn, id) != OP_PHI)
-            visit_node(walk, id);
-    }
+    for (NodeId id = walk->first_here[block]; id; id = walk->next_here[id])
+        visit_node(walk, id);
 }
 
 static bool has_assumptions(const Function *fn)
@@ -184,7 +261,10 @@ bool apply_conditions(Function *fn, Arena scratch)
         return false;
     remove_dead_nodes(fn, scratch);
     const Flow *flow = flow_of(fn, scratch);
-    Walk walk = {.fn = fn, .schedule = schedule_function(fn, &scratch, (ScheduleOptions){.stays_late = always_late})};
+    Walk walk = {.fn = fn};
+    walk.first_here = arena_array(&scratch, NodeId, fn->block_count);
+    walk.next_here = arena_raw_array(&scratch, NodeId, fn->node_count);
+    place_nodes(&walk, flow, scratch);
     walk.images = arena_array(&scratch, NodeId, fn->node_count);
     uint32_t *lesson_counts = arena_array(&scratch, uint32_t, fn->block_count);
     BlockId *preorder = arena_array(&scratch, BlockId, flow->order_count + 1);

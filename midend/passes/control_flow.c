@@ -8,16 +8,15 @@ enum { MAX_COMPARED_PHIS = 16, MAX_BRANCH_CASES = 2 };
 
 /* ---- Terminators ---- */
 
-static bool leads_nowhere(const Function *fn, BlockId block, uint32_t index)
+static inline bool leads_nowhere(const Function *fn, Edge target)
 {
-    BlockId target = skip_empty_blocks(fn, edge_target(fn, block, index)).block;
-    return node_op(fn, after_phis(fn, target).before) == OP_UNREACHABLE;
+    return ends_in(fn, target.block, OP_UNREACHABLE) &&
+           after_phis(fn, target.block).before == terminator(fn, target.block);
 }
 
-static bool are_equivalent_successors(const Function *fn, BlockId block, uint32_t first, uint32_t second)
+static inline Edge final_target(const Function *fn, BlockId block, uint32_t index)
 {
-    return are_equivalent_edges(fn, skip_empty_blocks(fn, edge_target(fn, block, first)),
-                                skip_empty_blocks(fn, edge_target(fn, block, second)));
+    return skip_empty_blocks(fn, edge_target(fn, block, index));
 }
 
 static void invert_branch(Function *fn, BlockId block, NodeId opposite)
@@ -33,12 +32,13 @@ static void invert_branch(Function *fn, BlockId block, NodeId opposite)
 static bool simplify_branch(Function *fn, BlockId block)
 {
     NodeId branch = terminator(fn, block), condition = operand(fn, branch, 0);
-    if (are_equivalent_successors(fn, block, 0, 1)) {
+    Edge targets[2] = {final_target(fn, block, 0), final_target(fn, block, 1)};
+    if (are_equivalent_edges(fn, targets[0], targets[1])) {
         keep_only_successor(fn, block, 0);
         return true;
     }
     for (uint32_t i = 0; i < 2; i++) {
-        if (leads_nowhere(fn, block, i)) {
+        if (leads_nowhere(fn, targets[i])) {
             build_before(fn, branch);
             BUILD(fn, OP_ASSUME, TYPE_VOID, i == 0 ? build_not(fn, condition) : condition);
             keep_only_successor(fn, block, !i);
@@ -56,9 +56,10 @@ static bool prune_cases(Function *fn, BlockId block, Arena scratch)
     uint32_t count = successor_count(fn, block), kept = 1;
     uint32_t *new_index = arena_array(&scratch, uint32_t, count);
     for (uint32_t i = 1; i < count; i++) {
-        if (are_equivalent_successors(fn, block, 0, i) || leads_nowhere(fn, block, i))
+        Edge target = final_target(fn, block, i);
+        if (are_equivalent_edges(fn, final_target(fn, block, 0), target) || leads_nowhere(fn, target))
             continue;
-        if (!are_equivalent_successors(fn, block, kept - 1, i))
+        if (!are_equivalent_edges(fn, final_target(fn, block, kept - 1), target))
             swap_successors(fn, block, kept++, i);
         new_index[i] = kept - 1;
     }
@@ -201,22 +202,47 @@ static bool has_only_forwarded_phis(const Function *fn, BlockId block, Edge targ
                 return false;
         }
     }
-    return node_op(fn, after_phis(fn, block).before) == OP_JUMP;
+    return true;
+}
+
+/* By BlockId: whether a cycle closes there. One search costs a fraction of a Flow, which the next change would void. */
+static const bool *find_cycle_heads(const Function *fn, Arena *arena)
+{
+    enum { UNSEEN, OPEN, CLOSED };
+    bool *is_head = arena_array(arena, bool, fn->block_count);
+    uint8_t *states = arena_array(arena, uint8_t, fn->block_count);
+    Edge *top = arena_raw_array(arena, Edge, fn->block_count), *bottom = top;
+    for (Edge next = {ENTRY_BLOCK, 0};;) {
+        if (next.index < successor_count(fn, next.block)) {
+            BlockId block = successor(fn, next.block, next.index++);
+            is_head[block] |= states[block] == OPEN;
+            if (states[block] == UNSEEN) {
+                states[block] = OPEN;
+                *top++ = next;
+                next = (Edge){block, 0};
+            }
+        } else if (top > bottom) {
+            states[next.block] = CLOSED;
+            next = *--top;
+        } else {
+            return is_head;
+        }
+    }
 }
 
 /* An empty block stays where it would be made again: on an edge that carries values from a branch to a join. */
-static bool bypass_block(Function *fn, BlockId block, const Flow **flow, Arena scratch)
+static void bypass_block(Function *fn, BlockId block, const bool **is_cycle_head, Arena *arena)
 {
     Edge target = edge_target(fn, block, 0);
     if (target.block == block || block == ENTRY_BLOCK || !has_only_forwarded_phis(fn, block, target))
-        return false;
+        return;
     for (uint32_t i = 0; has_phis(fn, target.block) && i < predecessor_count(fn, block); i++)
         if (successor_count(fn, predecessor(fn, block, i)) > 1 && !has_phis(fn, block))
-            return false;
+            return;
     if (has_phis(fn, block)) { /* loops keep their own headers, and a single way back */
-        *flow = *flow ? *flow : flow_of(fn, scratch);
-        if (is_loop_header(*flow, block) || is_loop_header(*flow, target.block))
-            return false;
+        *is_cycle_head = *is_cycle_head ? *is_cycle_head : find_cycle_heads(fn, arena);
+        if ((*is_cycle_head)[block] || (*is_cycle_head)[target.block])
+            return;
     }
     while (predecessor_count(fn, block) > 0) {
         uint32_t last = predecessor_count(fn, block) - 1;
@@ -233,15 +259,17 @@ static bool bypass_block(Function *fn, BlockId block, const Flow **flow, Arena s
     FOR_EACH_NODE (fn, block, phi)
         delete_node(fn, phi);
     fn->blocks[block].is_deleted = true;
-    return true;
 }
 
+/* Returns whether any had phis. */
 static bool absorb_successors(Function *fn, BlockId block)
 {
-    bool has_changed = false;
-    for (; ends_in(fn, block, OP_JUMP) && predecessor_count(fn, successor(fn, block, 0)) == 1; has_changed = true)
+    bool had_phis = false;
+    while (ends_in(fn, block, OP_JUMP) && predecessor_count(fn, successor(fn, block, 0)) == 1) {
+        had_phis |= has_phis(fn, successor(fn, block, 0));
         merge_with_successor(fn, block);
-    return has_changed;
+    }
+    return had_phis;
 }
 
 static bool continues_its_predecessor(const Function *fn, BlockId block)
@@ -249,6 +277,13 @@ static bool continues_its_predecessor(const Function *fn, BlockId block)
     return predecessor_count(fn, block) == 1 && ends_in(fn, predecessor(fn, block, 0), OP_JUMP);
 }
 
+static bool holds_only_phis_and_jump(const Function *fn, BlockId block)
+{
+    const Node *end = &fn->nodes[terminator(fn, block)];
+    return end->op == OP_JUMP && (!end->previous || node_op(fn, end->previous) == OP_PHI);
+}
+
+/* Blocks that only merge or go give nobody more to do, so they do not count as a change. */
 bool simplify_control_flow(Function *fn, Arena scratch)
 {
     bool has_changed = false;
@@ -256,14 +291,19 @@ bool simplify_control_flow(Function *fn, Arena scratch)
         has_changed |= simplify_terminator(fn, block, scratch);
     if (has_changed)
         remove_unreachable_blocks(fn, scratch);
+    BlockId *idle_blocks = arena_raw_array(&scratch, BlockId, fn->block_count);
+    uint32_t idle_count = 0;
     FOR_EACH_BLOCK (fn, block) {
         has_changed |= simplify_phis(fn, block);
-        if (!continues_its_predecessor(fn, block)) /* a chain is merged from its head, so that each node moves once */
-            has_changed |= absorb_successors(fn, block);
+        /* A chain is merged from its head, so that each node moves once. */
+        if (!ends_in(fn, block, OP_JUMP) || continues_its_predecessor(fn, block))
+            continue;
+        has_changed |= absorb_successors(fn, block);
+        if (holds_only_phis_and_jump(fn, block))
+            idle_blocks[idle_count++] = block;
     }
-    const Flow *flow = NULL;
-    for (BlockId block = fn->block_count; block-- > ENTRY_BLOCK;)
-        if (!fn->blocks[block].is_deleted && ends_in(fn, block, OP_JUMP))
-            has_changed |= bypass_block(fn, block, &flow, scratch);
+    const bool *is_cycle_head = NULL;
+    while (idle_count > 0)
+        bypass_block(fn, idle_blocks[--idle_count], &is_cycle_head, &scratch);
     return has_changed;
 }

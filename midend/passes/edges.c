@@ -1,15 +1,6 @@
 /* Shared questions about blocks and edges, and changes to them. Each costs about as much as the phis it touches. */
 #include "passes/edges.h"
 
-enum { MAX_SKIPPED_BLOCKS = 4 };
-
-Edge skip_empty_blocks(const Function *fn, Edge target)
-{
-    for (unsigned i = 0; i < MAX_SKIPPED_BLOCKS && is_empty_block(fn, target.block); i++)
-        target = edge_target(fn, target.block, 0);
-    return target;
-}
-
 bool are_equivalent_edges(const Function *fn, Edge first, Edge second)
 {
     if (first.block != second.block)

@@ -38,7 +38,13 @@ static inline void build_before(Function *fn, NodeId id)
 }
 
 /* Where an edge ends up once a few empty blocks are passed. */
-Edge skip_empty_blocks(const Function *fn, Edge target);
+static inline Edge skip_empty_blocks(const Function *fn, Edge target)
+{
+    enum { MAX_SKIPPED_BLOCKS = 4 };
+    for (unsigned i = 0; is_empty_block(fn, target.block) && i < MAX_SKIPPED_BLOCKS; i++)
+        target = edge_target(fn, target.block, 0);
+    return target;
+}
 /* Whether two edges lead to the same block with the same values for its phis. */
 bool are_equivalent_edges(const Function *fn, Edge first, Edge second);
 /* Adds an edge to where `model` leads, with the same values for the phis. */

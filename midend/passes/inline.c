@@ -63,6 +63,8 @@ void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch)
 {
     const Symbol *symbol = symbol_at(fn->module, fn->symbol);
     bool is_forced = symbol->flags & SYMBOL_ALWAYS_INLINE;
+    summary->size = summary->frame_size = 0;
+    summary->has_calls = summary->has_tight_loop = false;
     summary->can_inline =
         !(symbol->flags & (SYMBOL_NO_INLINE | SYMBOL_RETURNS_TWICE)) && !function_signature(fn)->is_kernel &&
         (is_forced || symbol->linkage == LINKAGE_INLINE_ONLY || has_final_definition(fn->module, fn->symbol));
@@ -137,6 +139,15 @@ static uint32_t allowed_growth(Inliner *inliner, NodeId call, const Symbol *symb
     return loop_depth(flow_of(fn, *inliner->arena), block) > 0 ? growth * LOOP_FACTOR : growth;
 }
 
+bool suits_last_call(const Program *program, SymbolId id)
+{
+    const Symbol *symbol = symbol_at(program->module, id);
+    const Summary *summary = &program->summaries[id];
+    return summary->can_inline && is_droppable(program->module, id) && symbol->linkage != LINKAGE_INLINE_ONLY &&
+           !(symbol->flags & SYMBOL_COLD) && summary->size <= MAX_LAST_CALL_SIZE &&
+           summary->frame_size <= MAX_ADDED_FRAME;
+}
+
 static bool pays_to_inline(Inliner *inliner, NodeId call, SymbolId id)
 {
     const Function *fn = inliner->fn;
@@ -148,11 +159,9 @@ static bool pays_to_inline(Inliner *inliner, NodeId call, SymbolId id)
     if (symbol_at(fn->module, fn->symbol)->flags & SYMBOL_ALWAYS_INLINE || inliner->size > MAX_CALLER_SIZE ||
         callee->frame_size > MAX_ADDED_FRAME)
         return false;
-    const Symbol *symbol = symbol_at(fn->module, id);
-    if (callee->referrer_count == 0 && has_one_use(fn, operand(fn, call, 0)) && is_droppable(fn->module, id) &&
-        symbol->linkage != LINKAGE_INLINE_ONLY && !(symbol->flags & SYMBOL_COLD) && callee->size <= MAX_LAST_CALL_SIZE)
+    if (callee->referrer_count == 0 && has_one_use(fn, operand(fn, call, 0)) && suits_last_call(inliner->program, id))
         return true;
-    return callee->size <= saving + allowed_growth(inliner, call, symbol, callee);
+    return callee->size <= saving + allowed_growth(inliner, call, symbol_at(fn->module, id), callee);
 }
 
 static bool are_passed_alike(const Parameter *first, const Parameter *second, uint32_t count)

@@ -127,7 +127,7 @@ bool thread_jumps(Function *fn, Arena scratch)
     const Flow *flow = flow_of(fn, scratch);
     if (flow->is_irreducible)
         return false;
-    Cloner cloner = {.fn = fn, .arena = &scratch};
+    Cloner cloner = {.fn = fn, .arena = &scratch, .flow = flow};
     bool has_changed = false;
     for (uint32_t i = 0; i < flow->order_count; i++) {
         BlockId block = flow->order[i];

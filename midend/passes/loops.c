@@ -109,7 +109,7 @@ bool rotate_loops(Function *fn, Arena scratch)
 {
     RotationPlan plan = {.arena = &scratch};
     visit_loops(fn, plan_rotation, &plan, &scratch);
-    Cloner cloner = {.fn = fn, .arena = &scratch};
+    Cloner cloner = {.fn = fn, .arena = &scratch, .flow = flow_of(fn, scratch)};
     bool has_changed = false;
     for (uint32_t i = 0; i < plan.rotations.count; i++) {
         Rotation rotation = plan.rotations.items[i];

@@ -13,12 +13,24 @@ static bool combine_changes(Function *fn, Arena scratch)
     return run_combiner(fn);
 }
 
+/* The same at a fraction of the cost, but phis that only feed each other stay. */
+static bool combine_lightly(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    for (NodeId id = fn->may_have_dead_nodes ? fn->node_count : 0; id-- > 1;) {
+        const Node *node = &fn->nodes[id];
+        if (node->op != OP_NONE && !node->use_count && node->type != TYPE_VOID)
+            delete_if_unused(fn, id);
+    }
+    return run_combiner(fn);
+}
+
 /* Follows up a change: the rules and the control flow each give the other more to do. */
 static void tidy(Function *fn, Arena scratch)
 {
     unsigned round = 0;
     do
-        run_pass(fn, "combine", combine_changes, scratch);
+        run_pass(fn, "combine", combine_lightly, scratch);
     while (round++ < MAX_TIDYING_ROUNDS && run_pass(fn, "control-flow", simplify_control_flow, scratch));
 }
 
@@ -85,21 +97,7 @@ static void finish_loops(Function *fn, Arena scratch)
     tidy(fn, scratch);
 }
 
-/* Lays the function bare: one return, locals in registers, callees inlined. */
-static void expose(Function *fn, const Program *program, Arena scratch)
-{
-    run_pass(fn, "returns", merge_returns, scratch);
-    run_pass(fn, "slots", promote_slots, scratch);
-    run_pass(fn, "combine", combine_changes, scratch);
-    run_pass(fn, "dead-ends", cut_dead_ends, scratch);
-    run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
-    if (run_inliner(fn, program, scratch))
-        tidy(fn, scratch);
-    run_and_tidy(fn, "slots", promote_slots, scratch);
-    run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
-}
-
-void simplify_function(Function *fn, const Program *program, Arena scratch)
+void expose_function(Function *fn, const Program *program, Arena scratch)
 {
     bool optimises = fn->module->options->optimisation_level > 0;
     /* Lowering leaves its nodes queued for the combiner, but the reader of IR text does not. */
@@ -112,7 +110,21 @@ void simplify_function(Function *fn, const Program *program, Arena scratch)
         remove_dead_nodes(fn, scratch);
         return;
     }
-    expose(fn, program, scratch);
+    run_pass(fn, "returns", merge_returns, scratch);
+    run_pass(fn, "slots", promote_slots, scratch);
+    run_pass(fn, "combine", combine_changes, scratch);
+    run_pass(fn, "dead-ends", cut_dead_ends, scratch);
+    run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
+    if (run_inliner(fn, program, scratch))
+        tidy(fn, scratch);
+    run_and_tidy(fn, "slots", promote_slots, scratch);
+    run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
+}
+
+void simplify_function(Function *fn, Arena scratch)
+{
+    if (fn->module->options->optimisation_level == 0)
+        return;
     if (has_loops(fn, scratch)) {
         run_and_tidy(fn, "threading", thread_jumps, scratch);
         run_and_tidy(fn, "rotation", rotate_loops, scratch);

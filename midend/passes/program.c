@@ -125,15 +125,41 @@ static void withdraw_references(Program *program, SymbolId id, SymbolList *suspe
     summary->references.count = 0;
 }
 
+/* What `restrict` says is lost in inlining, so it has to be used before. */
+static bool has_restricted_parameters(const Function *fn)
+{
+    const Signature *signature = function_signature(fn);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (signature->parameters[i].flags & PASS_NO_ALIAS)
+            return true;
+    return false;
+}
+
+static bool can_put_off(Program *program, Function *fn, Arena scratch)
+{
+    Summary *summary = &program->summaries[fn->symbol];
+    if (!program->inlines_freely || summary->referrer_count != 1 || summary->exposure & EXPOSURE_ESCAPES ||
+        has_restricted_parameters(fn))
+        return false;
+    summarise_for_inlining(summary, fn, scratch);
+    return suits_last_call(program, fn->symbol);
+}
+
 static void simplify_symbol(Program *program, SymbolId id, Arena scratch)
 {
     Module *module = program->module;
     Function *fn = symbol_at(module, id)->body;
     SymbolList suspects = {0};
     withdraw_references(program, id, &suspects, &scratch);
-    simplify_function(fn, program, scratch);
+    Summary *summary = &program->summaries[id];
+    if (!summary->is_put_off)
+        expose_function(fn, program, scratch);
+    summary->is_put_off = !summary->is_put_off && can_put_off(program, fn, scratch);
+    if (!summary->is_put_off) {
+        simplify_function(fn, scratch);
+        summarise_for_inlining(summary, fn, scratch);
+    }
     add_body_references(program, fn, false, scratch);
-    summarise_for_inlining(&program->summaries[id], fn, scratch);
     while (suspects.count > 0) {
         SymbolId suspect = list_pop(&suspects);
         if (program->summaries[suspect].referrer_count == 0 && symbol_at(module, suspect)->body &&
@@ -155,6 +181,9 @@ void optimise_module(Module *module, FunctionSink *sink, void *context, Arena sc
         mark_hidden_data(&program, order.items[i]);
     for (uint32_t i = 0; i < order.count; i++)
         if (symbol_at(module, order.items[i])->body)
+            simplify_symbol(&program, order.items[i], scratch);
+    for (uint32_t i = 0; i < order.count; i++)
+        if (symbol_at(module, order.items[i])->body && program.summaries[order.items[i]].is_put_off)
             simplify_symbol(&program, order.items[i], scratch);
 
     order = order_symbols(&program, scratch);

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t referrer_count;    /* uses by others; the function being optimised does not count */
     uint32_t visit;
     unsigned exposure; /* Exposure, over all functions */
+    bool is_put_off;   /* it is to be simplified as a part of its only caller */
 
     /* Set once the body has been simplified. */
     bool can_inline, has_dynamic_frame, has_calls, has_tight_loop;
@@ -36,11 +37,15 @@ bool is_droppable(const Module *module, SymbolId id);
 
 /* inline.c */
 void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch);
+/* Whether a function is inlined into the one place that calls it, so that it can go. */
+bool suits_last_call(const Program *program, SymbolId id);
 bool inline_calls(Function *fn, const Program *program, Arena scratch);
 
 /* effects.c: sets the flags that say what calling the function may do. */
 void infer_effects(Function *fn, Arena scratch);
 
-/* pipeline.c: the work before a function may be inlined, and the work after. */
-void simplify_function(Function *fn, const Program *program, Arena scratch);
+/* pipeline.c. The first lays the function bare: one return, locals in registers, callees inlined. The second is worth
+ * doing before the function is itself copied, and the third only suits finished code. */
+void expose_function(Function *fn, const Program *program, Arena scratch);
+void simplify_function(Function *fn, Arena scratch);
 void finish_function(Function *fn, Arena scratch);
