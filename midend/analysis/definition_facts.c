@@ -3,13 +3,12 @@
  * so it yields the operand lanes that are read. A budget bounds the work on definitions that loop. */
 #include "analysis/definition_facts.h"
 
-#include "analysis/fact_cache.h"
 #include "analysis/transfer.h"
 #include "ir/constant.h"
 #include "ir/module.h"
 #include "rules/evaluate.h"
 
-enum { TERM_BUDGET = 1200, MAX_UNROLLED_ROUNDS = 32, ALL_LANES = MAX_LANES };
+enum { TERM_BUDGET = 1200, MAX_UNROLLED_ROUNDS = 32, MAX_PRIMITIVE_OPERANDS = 4, ALL_LANES = MAX_LANES };
 
 typedef struct {
     const Function *fn;
@@ -120,8 +119,8 @@ static ValueFacts transfer_total(Opcode op, Type type, ValueFacts *operands, uns
 
 static ValueFacts apply(Call *caller, const Definition *definition, ValueFacts *operands, const Type *types, Type type)
 {
-    Wide values[MAX_OPERANDS] = {0};
-    unsigned widths[MAX_OPERANDS] = {0};
+    Wide values[MAX_PRIMITIVE_OPERANDS] = {0};
+    unsigned widths[MAX_PRIMITIVE_OPERANDS] = {0};
     bool is_exact = definition->primitive && definition->primitive < PRIMITIVE_READ;
     for (unsigned i = 0; i < definition->operand_count && is_exact; i++) {
         is_exact = is_known_constant(&operands[i]);
@@ -165,7 +164,7 @@ static ValueFacts interpret_call(Call *call, const Term *term, Type type, uint64
     uint64_t before[MAX_OPERANDS];
     if (dependence)
         memcpy(before, dependence->lanes, sizeof before);
-    ValueFacts operands[MAX_OPERANDS] = {0};
+    ValueFacts operands[MAX_OPERANDS];
     Type types[MAX_OPERANDS];
     for (unsigned i = 0; i < term->operand_count; i++) {
         const Term *source = term_at(set, ids[i]);
@@ -216,6 +215,13 @@ static ValueFacts interpret(Call *call, TermId id)
 {
     const Term *term = term_at(call->frame.set, id);
     Type type = lane_type(call->frame.types[term->type]);
+    if (!(term->traits & (call->run->lane == ALL_LANES ? TERM_READS_INPUT | TERM_READS_LANE : TERM_READS_INPUT))) {
+        call->frame.lane = call->run->lane;
+        call->frame.is_unknown = false;
+        Wide value = evaluate_lane(&call->frame, id);
+        if (!call->frame.is_unknown)
+            return lane_facts(value, type);
+    }
     ValueFacts facts = unknown_facts(lane_bits(type));
     if (call->run->budget-- < 0)
         return facts;
@@ -231,15 +237,11 @@ static ValueFacts interpret(Call *call, TermId id)
                    ? call->locals[term->value]
                    : transfer_facts(OP_ZEXT, 0, type, &call->locals[term->value], 1);
     case TERM_LANE:
-        if (call->run->lane != ALL_LANES)
-            return lane_facts(call->run->lane & wide_mask(facts.width), type);
         facts.unsigned_max =
             facts.width > 64 ? facts.unsigned_max : lane_count(node_type(call->run->fn, call->run->node)) - 1;
         tighten_facts(&facts);
         return facts;
-    case TERM_FACT:
-    case TERM_FLAG: return facts;
-    default: return lane_facts(evaluate_lane(&call->frame, id), type);
+    default: return facts;
     }
 }
 
@@ -299,8 +301,12 @@ static bool work_out_dependence(const Function *fn, NodeId id, uint64_t lanes, D
 {
     /* The operands may be changed for what is found here, so nothing is assumed of them. */
     ValueFacts operands[MAX_OPERANDS];
+    bool are_lanes_alike = true;
     for (unsigned i = 0; i < operand_count(fn, id); i++) {
-        Type type = node_type(fn, operand(fn, id, i));
+        NodeId source = operand(fn, id, i);
+        Type type = node_type(fn, source);
+        are_lanes_alike &= is_simple_constant(fn, source) ||
+                           (!is_constant(fn, source) && lane_count(type) == lane_count(node_type(fn, id)));
         operands[i] = unknown_facts(lane_bits(type));
         dependence->copied_operands |= (uint32_t)(type == node_type(fn, id)) << i;
     }
@@ -310,43 +316,62 @@ static bool work_out_dependence(const Function *fn, NodeId id, uint64_t lanes, D
     if (!definition || definition->poison || definition->undefined)
         return false;
     dependence->is_constant = true;
-    for (; lanes && run.budget >= 0; lanes &= lanes - 1) {
-        run.lane = (unsigned)__builtin_ctzll(lanes);
+    are_lanes_alike &= definition->is_lane_wise;
+    for (uint64_t rest = are_lanes_alike ? lanes & -lanes : lanes; rest && run.budget >= 0; rest &= rest - 1) {
+        run.lane = (unsigned)__builtin_ctzll(rest);
         run.budget = TERM_BUDGET;
         ValueFacts facts = interpret(&call, definition->value);
         dependence->is_constant &= is_known_constant(&facts);
         dependence->values[run.lane] = facts.unsigned_min;
         dependence->copied_operands &= dependence->copied_operands ? copied_operand(&call, definition->value) : 0;
     }
+    for (unsigned i = 0; i < operand_count(fn, id) && are_lanes_alike; i++)
+        dependence->lanes[i] = dependence->lanes[i] ? lanes : 0;
+    for (unsigned lane = 0; lane < MAX_LANES && are_lanes_alike && dependence->is_constant; lane++)
+        dependence->values[lane] = lanes >> lane & 1 ? dependence->values[run.lane] : 0;
     return run.budget >= 0;
 }
 
-typedef struct KnownDependence {
-    uint64_t key[MAX_OPERANDS + 2];
-    bool is_traced;
-    Dependence dependence;
-} KnownDependence;
+/* All that a dependence follows from, as words. Returns their number. */
+static size_t describe_question(const Function *fn, NodeId id, uint64_t lanes, uint64_t *words)
+{
+    size_t count = 0;
+    words[count++] = pair_key(node_op(fn, id), node_type(fn, id));
+    words[count++] = lanes;
+    for (unsigned i = 0; i < operand_count(fn, id); i++) {
+        NodeId source = operand(fn, id, i);
+        Type type = node_type(fn, source);
+        unsigned stored = is_simple_constant(fn, source) ? 1 : is_constant(fn, source) ? lane_count(type) : 0;
+        words[count++] = pair_key(stored, type);
+        for (unsigned lane = 0; lane < stored; lane++) {
+            Wide value = constant_lane(fn, source, lane);
+            words[count++] = (uint64_t)value;
+            if (lane_bits(type) > 64)
+                words[count++] = (uint64_t)(value >> 64);
+        }
+    }
+    return count;
+}
+
+typedef struct Dependences {
+    Table indices; /* by the Name of a question: an index plus one */
+    List(const Dependence *) answers;
+} Dependences;
 
 const Dependence *trace_dependence(Function *fn, NodeId id, uint64_t lanes)
 {
+    Module *module = fn->module;
     if (operand_count(fn, id) > MAX_OPERANDS)
         return NULL;
-    uint64_t key[MAX_OPERANDS + 2] = {pair_key(node_op(fn, id), node_type(fn, id)), lanes},
-                                hash = hash_step(key[0], lanes);
-    for (unsigned i = 0; i < operand_count(fn, id); i++) {
-        NodeId source = operand(fn, id, i);
-        key[2 + i] = pair_key(is_constant(fn, source) ? source : NO_NODE, node_type(fn, source));
-        hash = hash_step(hash, key[2 + i]);
+    uint64_t words[2 + MAX_OPERANDS * (1 + 2 * MAX_LANES)];
+    Name question = intern(module->names, (const char *)words, describe_question(fn, id, lanes, words) * sizeof *words);
+    Dependences *known = module->dependences ? module->dependences : arena_new(&module->arena, Dependences);
+    module->dependences = known;
+    uint32_t *index = table_slot(&module->arena, &known->indices, question);
+    if (!*index) {
+        Dependence *dependence = arena_new(&module->arena, Dependence);
+        list_push(&module->arena, &known->answers, work_out_dependence(fn, id, lanes, dependence) ? dependence : NULL);
+        *index = known->answers.count;
     }
-    Facts *cache = fact_cache(fn);
-    uint32_t *slot = table_slot(&fn->arena, &cache->dependences_by_hash, hash);
-    KnownDependence *known = *slot ? cache->dependences.items[*slot - 1] : NULL;
-    if (!known || memcmp(known->key, key, sizeof key) != 0) {
-        known = arena_new(&fn->arena, KnownDependence);
-        memcpy(known->key, key, sizeof key);
-        known->is_traced = work_out_dependence(fn, id, lanes, &known->dependence);
-        list_push(&fn->arena, &cache->dependences, known);
-        *slot = cache->dependences.count;
-    }
-    return known->is_traced ? &known->dependence : NULL;
+    return known->answers.items[*index - 1];
 }

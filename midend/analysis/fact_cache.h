@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/definition_facts.h"
-#include "support/table.h"
 
 typedef struct Facts {
     ValueFacts *entries; /* by NodeId */
@@ -13,9 +12,6 @@ typedef struct Facts {
     /* While conditions.h is in use: by NodeId, what holds in the place being looked at, or NULL. */
     const ValueFacts *const *local;
     uint32_t local_count;
-
-    Table dependences_by_hash;
-    List(struct KnownDependence *) dependences;
 } Facts;
 
 /* The function's cache, with room for all its nodes. */

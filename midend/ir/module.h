@@ -137,7 +137,8 @@ struct Module {
     bool sets_functions_aside; /* an error in a function costs only that function; diagnostics must be collected */
     List(Refusal) refusals;
 
-    struct RuleBook *rules; /* combine/: the rules in force, and who watches them fire */
+    struct RuleBook *rules;          /* combine/: the rules in force, and who watches them fire */
+    struct Dependences *dependences; /* analysis/definition_facts.c: its answers so far */
 
     /* passes/run.h: what is under way, for the report of an internal error. NULL outside a pass. */
     const char *current_pass, *current_function;

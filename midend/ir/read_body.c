@@ -305,6 +305,21 @@ static NodeId read_regular_form(Reader *reader, Opcode op, bool is_swapped)
     return is_swapped ? build_compare(reader->fn, op, second, first) : build_compare(reader->fn, op, first, second);
 }
 
+static NodeId read_spelt_operation(Reader *reader)
+{
+    static const Keyword swapped[] = {{OP_ULT, "icmp ugt"},  {OP_ULE, "icmp uge"},  {OP_SLT, "icmp sgt"},
+                                      {OP_SLE, "icmp sge"},  {OP_FOLT, "fcmp ogt"}, {OP_FOLE, "fcmp oge"},
+                                      {OP_FULT, "fcmp ugt"}, {OP_FULE, "fcmp uge"}, {0}};
+    uint32_t op = take_keyword(reader, swapped);
+    if (op)
+        return read_regular_form(reader, op, true);
+    for (op = 0; op < OP_GENERIC_COUNT; op++)
+        if (spellings[op].form != FORM_OWN && spellings[op].form < FORM_INTRINSIC &&
+            take_word(reader, spellings[op].name))
+            return read_regular_form(reader, op, false);
+    FAIL(reader, "expected an instruction");
+}
+
 static NodeId read_field_operation(Body *body, bool is_insertion)
 {
     Aggregate aggregate = read_aggregate(body->reader);
@@ -322,21 +337,11 @@ static NodeId read_operation(Body *body)
 {
     static const Keyword accesses[] = {
         {OP_LOAD, "load"}, {OP_STORE, "store"}, {OP_ATOMIC_UPDATE, "atomicrmw"}, {OP_COMPARE_EXCHANGE, "cmpxchg"}, {0}};
-    static const Keyword swapped[] = {{OP_ULT, "icmp ugt"},  {OP_ULE, "icmp uge"},  {OP_SLT, "icmp sgt"},
-                                      {OP_SLE, "icmp sge"},  {OP_FOLT, "fcmp ogt"}, {OP_FOLE, "fcmp oge"},
-                                      {OP_FULT, "fcmp ugt"}, {OP_FULE, "fcmp uge"}, {0}};
     Reader *reader = body->reader;
     Function *fn = body->fn;
     uint32_t op = take_keyword(reader, accesses);
     if (op)
         return read_access(body, op);
-    op = take_keyword(reader, swapped);
-    if (op)
-        return read_regular_form(reader, op, true);
-    for (op = 0; op < OP_GENERIC_COUNT; op++)
-        if (spelling_of(op)->form != FORM_OWN && spelling_of(op)->form < FORM_INTRINSIC &&
-            take_word(reader, spelling_of(op)->name))
-            return read_regular_form(reader, op, false);
     /* The passes find tail calls again, so that a false mark can do no harm. */
     if (take_word(reader, "call") || take_word(reader, "tail call"))
         return read_call(reader);
@@ -365,7 +370,7 @@ static NodeId read_operation(Body *body)
         build_access(fn, OP_FENCE, TYPE_VOID, (Access){.ordering = (uint8_t)take_keyword(reader, ordering_words)}, NULL,
                      0);
     else
-        FAIL(reader, "expected an instruction");
+        return read_spelt_operation(reader);
     return NO_NODE;
 }
 

@@ -11,7 +11,8 @@ static const uint64_t max_object_size = (uint64_t)1 << 47;
 
 static bool is_word_character(char character)
 {
-    return isalnum((unsigned char)character) || (character && strchr("_.$-", character));
+    return isalnum((unsigned char)character) || character == '_' || character == '.' || character == '$' ||
+           character == '-';
 }
 
 static const char *after_spacing(const char *place)
@@ -23,7 +24,7 @@ static const char *after_spacing(const char *place)
 
 void advance_to(Reader *reader, const char *place) { reader->next = after_spacing(place); }
 
-bool take_word(Reader *reader, const char *token)
+bool take_whole_word(Reader *reader, const char *token)
 {
     const char *place = reader->next;
     for (; *token; token++) {

@@ -48,8 +48,12 @@ static inline SourcePosition position_of(const Reader *reader, const char *place
 #define FAIL(reader, ...) FAIL_AT(reader, (reader)->next, __VA_ARGS__)
 
 void advance_to(Reader *reader, const char *place);
+bool take_whole_word(Reader *reader, const char *token);
 /* Takes `token` if it comes next, and is not just the start of a longer word. A space in it stands for any spacing. */
-bool take_word(Reader *reader, const char *token);
+static inline bool take_word(Reader *reader, const char *token)
+{
+    return *reader->next == *token && take_whole_word(reader, token);
+}
 void require_word(Reader *reader, const char *token);
 /* Takes one of the words and returns its value, or returns 0. */
 uint32_t take_keyword(Reader *reader, const Keyword *words);

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-static const Spelling spellings[OP_GENERIC_COUNT] = {
+const Spelling spellings[OP_GENERIC_COUNT] = {
     [OP_ADD] = {FORM_BINARY, "add", ""},
     [OP_SUB] = {FORM_BINARY, "sub", ""},
     [OP_MUL] = {FORM_BINARY, "mul", ""},
@@ -103,8 +103,6 @@ static const Spelling spellings[OP_GENERIC_COUNT] = {
     [OP_UMULO] = {FORM_OVERFLOW, "umul.with.overflow", "0"},
     [OP_SMULO] = {FORM_OVERFLOW, "smul.with.overflow", "0"},
 };
-
-const Spelling *spelling_of(Opcode op) { return &spellings[op < OP_GENERIC_COUNT ? op : OP_NONE]; }
 
 const Keyword node_flag_words[] = {
     {FLAG_NUW, "nuw"},           {FLAG_NSW, "nsw"},           {FLAG_EXACT, "exact"},

@@ -25,7 +25,8 @@ typedef struct {
     char word[28];
 } Keyword;
 
-const Spelling *spelling_of(Opcode op);
+extern const Spelling spellings[OP_GENERIC_COUNT];
+static inline const Spelling *spelling_of(Opcode op) { return &spellings[op < OP_GENERIC_COUNT ? op : OP_NONE]; }
 
 /* Each list ends with an empty word. */
 extern const Keyword node_flag_words[], parameter_flag_words[], symbol_flag_words[], linkage_words[],

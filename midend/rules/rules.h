@@ -111,7 +111,9 @@ enum {
     /* A constant term that reads no variable, lane index or fact. */
     TERM_IS_FIXED = 4,
     /* Its value may differ between lanes even if no variable does. */
-    TERM_READS_LANE = 8
+    TERM_READS_LANE = 8,
+    /* It needs more than numbers, sizes and the lane's index. */
+    TERM_READS_INPUT = 16
 };
 
 /* ---- Operations ---- */

@@ -9,9 +9,10 @@ TermId add_term(Parser *parser, Term term, const TermId *operands, TypePattern t
     if (parser->notes.count == MAX_TERMS)
         fail_at(parser, position, "this declaration has more than %d terms", MAX_TERMS);
     term.operands = add_links(parser, operands, term.operand_count).first;
+    term.traits |= term.kind == TERM_VARIABLE || term.kind >= TERM_REPEAT ? TERM_READS_INPUT : 0;
     for (unsigned i = 0; i < term.operand_count; i++) {
         unsigned traits = term_at(set, operands[i])->traits;
-        term.traits = (term.traits | (traits & TERM_READS_LANE)) & (traits | ~TERM_IS_FIXED);
+        term.traits = (term.traits | (traits & (TERM_READS_LANE | TERM_READS_INPUT))) & (traits | ~TERM_IS_FIXED);
     }
     list_push(parser->arena, &set->terms, term);
     list_push(&parser->scratch, &parser->notes, (TermNotes){type, parser->alias_use ? parser->alias_use : position});
