@@ -1,4 +1,6 @@
-mcc_test_program(generate-functions generate.c expressions.c functions.c)
+mcc_test_program(generate-functions generate.c expressions.c functions.c grammar.c)
+target_compile_definitions(generate-functions PRIVATE GRAMMAR_PATH="${CMAKE_CURRENT_SOURCE_DIR}/data/functions.grammar")
+target_link_libraries(generate-functions PRIVATE mcc_support)
 mcc_test_program(generate-lanes lanes.c)
 mcc_test_program(generate-loops loops.c)
 target_link_libraries(generate-loops PRIVATE mcc_support)

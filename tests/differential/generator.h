@@ -7,7 +7,7 @@
 
 typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, INTEGER_COUNT } Integer;
 
-enum { MAX_ATOMS = 48, ARRAY_LENGTH = 160 };
+enum { MAX_ATOMS = 48 };
 
 typedef struct {
     char text[32];

@@ -28,18 +28,19 @@ for processor; do
     grep -qw $flag /proc/cpuinfo || skip "this processor lacks $flag"
 done
 
+# The limits are on processor time, which a busy machine does not stretch.
 prepare() (
+    ulimit -t 20
     mkdir -p "$work/new" "$cache" && cd "$work/new" || exit
     if [ "$generator" = csmith ]; then
         sh "$here/csmith.sh" "$seed"
     else
         "$build/tests/differential/generate-$generator" "$seed" >program.c &&
-            cc -w -Wno-psabi -ffp-contract=off -I"$here/data" -I"$here/../simulator/data/lanes" program.c \
+            cc -w -Wno-psabi -Wno-packed-bitfield-compat -ffp-contract=off -I"$here/data" -I"$here/../simulator/data/lanes" program.c \
                 -o reference -lm && ./reference >expected
     fi && rm reference
 )
 
-# The limit is on processor time, which a busy machine does not stretch.
 run() (
     ulimit -t 20
     case $generator in lanes) lanes=64 ;; *) lanes=1 ;; esac
