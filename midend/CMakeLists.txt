@@ -26,7 +26,7 @@ function(mcc_compile_rules name folder)
 endfunction()
 
 mcc_compile_rules(generic ir)
-mcc_library(mcc_midend FOLDERS ir analysis combine passes SOURCES ${generic_RULE_SOURCES} LINKS mcc_rules)
+mcc_library(mcc_midend FOLDERS ir analysis combine search passes SOURCES ${generic_RULE_SOURCES} LINKS mcc_rules)
 
 find_package(Threads REQUIRED)
 mcc_library(mcc_prove FOLDERS prove LINKS mcc_rules Threads::Threads)

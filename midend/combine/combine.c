@@ -1,8 +1,10 @@
 /* Drives the rules: the builder's hook, and the worklist. Nodes are visited in the order they were queued, which for
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
 #include "combine/engine.h"
+#include "search/search.h"
 
 enum { MAX_HOOK_DEPTH = 12, MAX_FORESEEN_STEPS = 3, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
+enum { MAX_SEARCHED_NEW_NODES = 256 };
 
 RuleBook *rule_book_of(Module *module)
 {
@@ -223,6 +225,41 @@ bool combine_function(Function *fn, unsigned phases)
             queue_node(fn, id);
     }
     return drain_worklist(fn);
+}
+
+NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left)
+{
+    RuleBook *book = fn->combiner->book;
+    if (!(fn->combiner->phases & RULES_COMBINE) || book->fired_count >= book->limit)
+        return NO_NODE;
+    if (!book->searcher)
+        book->searcher = new_searcher(&fn->module->arena);
+    uint64_t sequence = book->fired_count;
+    uint32_t uses = fn->nodes[id].use_count;
+    fn->position = fn->nodes[id].position;
+    NodeId result = search_cheaper(book->searcher, fn, id, given, given_count, tries_left);
+    if (!result || result == id || fn->nodes[id].use_count > uses)
+        return NO_NODE;
+    book->fired_count++;
+    return report(fn, "search", id, result, sequence);
+}
+
+bool search_function(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    unsigned tries_left = MAX_VAIN_SEARCHES;
+    uint32_t end = fn->node_count + MAX_SEARCHED_NEW_NODES;
+    bool has_changed = false;
+    for (NodeId id = 1; id < fn->node_count && id < end && tries_left; id++) {
+        bool computes = node_op(fn, id) >= OP_ADD && node_op(fn, id) <= OP_SELECT && node_op(fn, id) != OP_PTRADD;
+        NodeId result = computes && fn->nodes[id].use_count ? search_node(fn, id, NULL, 0, &tries_left) : NO_NODE;
+        if (result) {
+            replace(fn, id, result);
+            run_combiner(fn);
+            has_changed = true;
+        }
+    }
+    return has_changed;
 }
 
 NodeId foresee_rewrites(Function *fn, NodeId id)

@@ -37,6 +37,7 @@ typedef struct RuleBook {
     uint64_t fired_count;
     uint32_t exhausted_count;     /* runs that used up their budget, which means that rules go round in a circle */
     const struct Recipe *recipes; /* for formulas.c, once it has needed them */
+    struct Searcher *searcher;    /* likewise, for the search */
     void *observer;
     void (*fired)(void *observer, Function *fn, const Rewrite *rewrite);
     void (*missed)(void *observer, Function *fn, const Rewrite *rewrite);
@@ -80,6 +81,10 @@ bool run_combiner(Function *fn);
 /* The same for every node, in new phases, which stay attached. */
 bool combine_function(Function *fn, unsigned phases);
 
+enum { MAX_VAIN_SEARCHES = 6 }; /* in one pass over a function */
+/* Offers each node to the search in search/search.h, and runs the combiner after each that it improves. */
+bool search_function(Function *fn, Arena scratch);
+
 /* Applies the first rule of `phases` that fits, and returns its result, or NO_NODE. The caller replaces the node.
  * The result is built with the function's fold hook, so clear that to select. Its new nodes are those from the old
  * `node_count` on. Needs attach_combiner. */
@@ -89,6 +94,8 @@ NodeId rewrite_node(Function *fn, NodeId id, unsigned phases);
 bool is_relation(const Function *fn, NodeId test);
 /* What a value comes to where all the relations hold, or NO_NODE. The result may be used only there. */
 NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsigned count);
+/* The same by a search, which takes one of `tries_left` if it is in vain. */
+NodeId search_given(Function *fn, NodeId value, const NodeId *relations, unsigned count, unsigned *tries_left);
 
 /* What the worklist would make of a new node once the old users of its operands were gone. It is for pricing a change
  * beforehand. The node must have no uses, and is deleted unless it is the result. */

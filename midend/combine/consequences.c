@@ -84,6 +84,18 @@ NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsig
     return result == value ? NO_NODE : result;
 }
 
+NodeId search_given(Function *fn, NodeId value, const NodeId *relations, unsigned count, unsigned *tries_left)
+{
+    NodeId given[2], related[2];
+    unsigned given_count = 0;
+    for (unsigned i = 0; i < count && given_count < COUNT_OF(given) && *tries_left && is_arithmetic(node_op(fn, value)); i++) {
+        find_related(fn, relations[i], related);
+        if (relations[i] != value && find_mentions(fn, value, related, 0) == 3)
+            given[given_count++] = relations[i];
+    }
+    return given_count ? search_node(fn, value, given, given_count, tries_left) : NO_NODE;
+}
+
 /* ---- Selects ---- */
 
 /* The node with one value put for another, as far as the builder folds it. */

@@ -71,6 +71,8 @@ NodeId fold_into_phi(Function *fn, NodeId id);
 NodeId fold_known_value(Function *fn, NodeId id);
 NodeId drop_undemanded(Function *fn, NodeId id);
 NodeId trace_lanes(Function *fn, NodeId id);
+/* As search_cheaper in search/search.h, and reported like a rule. */
+NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left);
 
 void read_constant(const Function *fn, NodeId id, Value *value);
 NodeId build_value(Function *fn, const Value *value);

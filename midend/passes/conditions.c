@@ -19,7 +19,7 @@ typedef struct {
     Conditions conditions;
     NodeId *images;                  /* by old NodeId; NO_NODE if it stands */
     NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
-    unsigned relation_count;
+    unsigned relation_count, searches_left;
     bool has_relations; /* they are collected when first needed */
     bool has_changed;
 } Walk;
@@ -169,6 +169,8 @@ static NodeId simplify_here(Walk *walk, NodeId id)
     if (!walk->has_relations)
         collect_relations(walk);
     NodeId implied = simplify_given(fn, id, walk->relations, walk->relation_count);
+    if (!implied)
+        implied = search_given(fn, id, walk->relations, walk->relation_count, &walk->searches_left);
     if (implied)
         return implied;
     for (unsigned i = 0;
@@ -265,6 +267,7 @@ bool apply_conditions(Function *fn, Arena scratch)
     walk.first_here = arena_array(&scratch, NodeId, fn->block_count);
     walk.next_here = arena_raw_array(&scratch, NodeId, fn->node_count);
     place_nodes(&walk, flow, scratch);
+    walk.searches_left = MAX_VAIN_SEARCHES;
     walk.images = arena_array(&scratch, NodeId, fn->node_count);
     uint32_t *lesson_counts = arena_array(&scratch, uint32_t, fn->block_count);
     BlockId *preorder = arena_array(&scratch, BlockId, flow->order_count + 1);

@@ -151,6 +151,7 @@ void finish_function(Function *fn, Arena scratch)
         run_and_tidy(fn, "if-conversion", convert_branches_to_selects, scratch);
     run_and_tidy(fn, "conditions", apply_last_assumptions, scratch);
     run_and_tidy(fn, "assumptions", remove_assumptions, scratch);
+    run_and_tidy(fn, "search", search_function, scratch);
     if (has_loops(fn, scratch))
         finish_loops(fn, scratch);
     run_and_tidy(fn, "vector-stores", vectorise_stores, scratch);
