@@ -12,16 +12,19 @@
 #include <unistd.h>
 
 /* Page faults are a large part of a short compilation. So the heap starts wide, asks for huge pages, and keeps what is
- * freed. Only the part that is touched takes memory. */
+ * freed. Only the part that is touched takes memory. A huge page must be asked for before anything in it is touched,
+ * so the heap starts with a few small pages, which are also all that a tiny file needs. */
 static void prepare_heap(void)
 {
-    enum { HEAP_STEP = 32 << 20, HUGE_PAGE_SIZE = 2 << 20 };
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 8);
+    enum { HEAP_STEP = 96 << 20, HUGE_PAGE_SIZE = 2 << 20, SMALL_PART = 160 << 10 };
+    mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE_SIZE);
     mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP);
-    char *first = reallocate(NULL, 1);
-    madvise(first + (-(uintptr_t)first & (HUGE_PAGE_SIZE - 1)), HEAP_STEP, MADV_HUGEPAGE);
-    free(first);
+    sbrk((intptr_t)(-((uintptr_t)sbrk(0) + SMALL_PART) & (HUGE_PAGE_SIZE - 1)));
+    char *huge_part = (char *)sbrk(0) + SMALL_PART;
+    void *volatile too_large_for_the_old_heap = reallocate(NULL, SMALL_PART - 4096);
+    free(too_large_for_the_old_heap);
+    madvise(huge_part, HEAP_STEP - SMALL_PART, MADV_HUGEPAGE);
 }
 
 static void write_version(Output *out, const Command *command)

@@ -77,8 +77,8 @@ void compile_c(Preprocessor *preprocessor, Module *module, bool uses_gnu89_inlin
 {
     Arena arena = arena_create(), scratch = arena_create();
     Standard standard = language_standard(preprocessor);
-    Parser parser = {.preprocessor = preprocessor,
-                     .sema = {.arena = &arena,
+    Parser parser = {.sema = {.arena = &arena,
+                              .preprocessor = preprocessor,
                               .names = module->names,
                               .diagnostics = module->diagnostics,
                               .module = module,
@@ -87,12 +87,8 @@ void compile_c(Preprocessor *preprocessor, Module *module, bool uses_gnu89_inlin
     jmp_buf *outer_recovery = module->diagnostics->recovery;
     bool has_finished = translate_guarded(&parser, &scratch);
     module->diagnostics->recovery = outer_recovery;
-    void *stacks[] = {parser.sema.meanings.items, parser.arguments.items,   parser.parameters.items,
-                      parser.members.items,       parser.derivations.items, parser.parts.items,
-                      parser.levels.items,        parser.saved_tokens.items};
-    for (size_t i = 0; i < COUNT_OF(stacks); i++)
-        free(stacks[i]);
-    output_free(&parser.text);
+    free(parser.sema.meanings.items);
+    release_stacks(&parser);
     arena_destroy(&scratch);
     arena_destroy(&arena);
     if (!has_finished)

@@ -91,11 +91,9 @@ void parse_saved_body(Parser *parser, Entity *function)
 {
     Body *body = function->body;
     parser->replayed_function = function;
-    parser->replayed = body->tokens;
-    parser->replay_end = body->tokens + body->token_count;
     parser->packing = 0;
+    replay_tokens(parser, body->tokens, body->token_count);
     body->tokens = NULL;
-    advance(parser);
     parse_items(parser, parse_replayed_body);
 }
 
@@ -116,7 +114,8 @@ static void parse_function_definition(Parser *parser, Declaration *declaration)
     function->body = arena_new(sema->arena, Body);
     function->body->prototype = prototype;
     uint32_t error_count = sema->diagnostics->error_count;
-    if (declaration->is_inline && !parser->packing && is_in_system_header(sema, here(parser)))
+    if (parser->is_interlude ||
+        (declaration->is_inline && !parser->packing && is_in_system_text(sema->diagnostics->sources, here(parser))))
         save_body(parser, function->body);
     else
         parse_body_of(parser, function);
@@ -234,4 +233,24 @@ void parse_declaration(Parser *parser)
         is_first = false;
     } while (accept(parser, ','));
     expect(parser, ';');
+}
+
+void parse_deferred_declarations(Parser *parser, Name name)
+{
+    Parser outer = *parser;
+    *parser = (Parser){.sema = outer.sema, .is_interlude = true};
+    Sema *sema = &parser->sema;
+    sema->function = NULL;
+    sema->is_constant_context = false;
+    ScopeList scopes = suspend_name_scopes(sema);
+    uint32_t token_count;
+    const Token *tokens = resume_call(sema->preprocessor, name, &token_count);
+    replay_tokens(parser, tokens, token_count);
+    parse_items(parser, parse_declaration);
+    release_stacks(parser);
+    sema->function = outer.sema.function;
+    sema->is_constant_context = outer.sema.is_constant_context;
+    resume_name_scopes(sema, scopes);
+    outer.sema = *sema;
+    *parser = outer;
 }

@@ -18,7 +18,10 @@ static void declare_implicitly(Parser *parser)
 
 static Expression *parse_identifier(Parser *parser)
 {
-    if (!meaning_of(&parser->sema, parser->token.name)->ordinary) {
+    Sema *sema = &parser->sema;
+    if (!meaning_of(sema, parser->token.name)->ordinary && is_name_deferred(sema->preprocessor, parser->token.name))
+        parse_deferred_declarations(parser, parser->token.name);
+    if (!meaning_of(sema, parser->token.name)->ordinary) {
         Expression *builtin = parse_builtin(parser);
         if (builtin)
             return builtin;
@@ -26,7 +29,7 @@ static Expression *parse_identifier(Parser *parser)
             declare_implicitly(parser);
     }
     Token name = advance(parser);
-    return make_identifier(&parser->sema, name.name, name.position);
+    return make_identifier(sema, name.name, name.position);
 }
 
 static Expression *parse_primary(Parser *parser)

@@ -36,14 +36,16 @@ typedef struct {
     uint32_t switch_mark; /* how many meanings were hidden where it began */
 } Surroundings;
 
+enum { TOKEN_BATCH_SIZE = 32 };
+
 typedef struct {
     Sema sema;
-    Preprocessor *preprocessor;
-    Token token, ahead, previous;
-    bool has_ahead;
-    int32_t brace_depth; /* of the tokens before `token` */
+    Token token, previous;
+    const Token *next, *end; /* those at hand after `token`: in `batch`, or the rest of a replay */
+    bool is_replaying;       /* saved tokens are read in place of the preprocessor's */
+    int32_t brace_depth;     /* of the tokens before `token` */
+    bool is_interlude;       /* deferred declarations are being read, perhaps in the middle of a body */
     Entity *replayed_function;
-    const Token *replayed, *replay_end; /* a saved body, read in place of the preprocessor */
 
     /* What pragmas have set, with the values that they have pushed. */
     uint32_t packing;
@@ -74,12 +76,16 @@ typedef struct {
     List(InitialLevel) levels;
     List(Token) saved_tokens;
     Output text;
+
+    Token batch[TOKEN_BATCH_SIZE];
 } Parser;
 
 /* ---- tokens.c ---- */
 
 void step_token(Parser *parser);
 Token look_ahead(Parser *parser);
+/* Makes the first of these the token at hand. TOKEN_END follows them. */
+void replay_tokens(Parser *parser, const Token *tokens, uint32_t count);
 /* "expected WHAT before TOKEN". */
 _Noreturn void fail_wanting(Parser *parser, const char *what);
 void report_missing(Parser *parser, TokenKind kind);
@@ -134,6 +140,7 @@ static inline void leave_nesting(Parser *parser) { parser->around.nesting--; }
 #define take_from(parser, stack, mark) \
     take_items((parser)->sema.arena, (stack)->items, &(stack)->count, mark, sizeof *(stack)->items)
 void *take_items(Arena *arena, const void *items, uint32_t *count, uint32_t mark, size_t item_size);
+void release_stacks(Parser *parser);
 
 /* ---- pragmas.c ---- */
 
@@ -193,6 +200,8 @@ CType *adjust_parameter(Parser *parser, CType *type);
 void parse_declaration(Parser *parser);
 void parse_static_assertion(Parser *parser);
 void parse_saved_body(Parser *parser, Entity *function);
+/* Reads the declarations that the preprocessor has put off for this name, as if they stood at file scope. */
+void parse_deferred_declarations(Parser *parser, Name name);
 
 /* ---- initialisers.c ---- */
 

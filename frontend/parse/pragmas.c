@@ -122,7 +122,8 @@ void obey_pragma(Parser *parser)
 {
     Pragma pragma = {.parser = parser, .next = pragma.tokens};
     uint32_t count = 0;
-    for (Token token; (token = next_token(parser->preprocessor)).kind != TOKEN_LINE_END && token.kind != TOKEN_END;)
+    for (Token token;
+         (token = next_token(parser->sema.preprocessor)).kind != TOKEN_LINE_END && token.kind != TOKEN_END;)
         if (token.kind != '(' && token.kind != ')' && token.kind != ',' && count < PRAGMA_TOKEN_LIMIT)
             pragma.tokens[count++] = token;
     bool is_understood = false;

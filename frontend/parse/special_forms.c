@@ -149,7 +149,8 @@ static Expression *parse_named_operation(Parser *parser)
     parser->arguments.count = mark;
     Expression *operation =
         make_operation(sema, op, type, count ? parser->arguments.items + mark : NULL, count, position);
-    if (!is_in_system_header(sema, position) && (op == OP_SHUFFLE || !suits_definition(sema, operation)))
+    if (!is_in_system_text(sema->diagnostics->sources, position) &&
+        (op == OP_SHUFFLE || !suits_definition(sema, operation)))
         fail(sema, position, "the operation '%s' is not declared with these types", text_of(sema, name));
     return operation;
 }
@@ -183,7 +184,7 @@ static Expression *parse_unlisted_builtin(Parser *parser)
     const char *text = text_of(sema, name.name);
     Entity *function = meaning_of(sema, intern_text(sema->names, text + strlen(BUILTIN_PREFIX)))->linked;
     if (!function || function->kind != ENTITY_FUNCTION || function->is_internal ||
-        !is_in_system_header(sema, function->position) ||
+        !is_in_system_text(sema->diagnostics->sources, function->position) ||
         function->attributes->flags & (ATTRIBUTE_RETURNS_TWICE | ATTRIBUTE_NORETURN))
         fail(sema, name.position, "the builtin '%s' is not supported", text);
     return entity_expression(sema, function, name.position);

@@ -32,7 +32,8 @@ bool is_at_declaration(Parser *parser)
 {
     if (starts_type(parser, parser->token) || is_at(parser, TOKEN_STATIC_ASSERT))
         return true;
-    return is_at_unknown_type(parser) && (parser->ahead.kind != '*' || parser->ahead.flags & TOKEN_AFTER_SPACE);
+    return is_at_unknown_type(parser) &&
+           (look_ahead(parser).kind != '*' || look_ahead(parser).flags & TOKEN_AFTER_SPACE);
 }
 
 static Qualifiers qualifier_of(Parser *parser)

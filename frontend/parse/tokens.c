@@ -1,14 +1,28 @@
 /* The parser's view of the token stream, and its recovery from errors. */
 #include "parse/parser.h"
 
-static inline void fetch(Parser *parser, Token *token)
+#include <stdlib.h>
+
+__attribute__((noinline)) static void fetch_batch(Parser *parser)
 {
-    if (parser->replayed) {
-        *token = parser->replayed < parser->replay_end ? *parser->replayed++ : (Token){.position = here(parser)};
+    parser->next = parser->batch;
+    if (parser->is_replaying) {
+        parser->batch[0] = (Token){.kind = TOKEN_END, .position = here(parser)};
+        parser->end = parser->batch + 1;
         return;
     }
-    for (read_token(parser->preprocessor, token); token->kind == TOKEN_PRAGMA; read_token(parser->preprocessor, token))
-        obey_pragma(parser);
+    for (;; obey_pragma(parser)) {
+        parser->end = read_tokens(parser->sema.preprocessor, parser->batch, parser->batch + TOKEN_BATCH_SIZE);
+        if (parser->batch[0].kind != TOKEN_PRAGMA)
+            return;
+    }
+}
+
+static inline const Token *peek(Parser *parser)
+{
+    if (parser->next == parser->end)
+        fetch_batch(parser);
+    return parser->next;
 }
 
 static const int8_t brace_steps[TOKEN_KIND_COUNT] = {['{'] = 1, ['}'] = -1};
@@ -17,40 +31,40 @@ void step_token(Parser *parser)
 {
     parser->brace_depth += brace_steps[parser->token.kind];
     parser->previous = parser->token;
-    if (parser->has_ahead) {
-        parser->token = parser->ahead;
-        parser->has_ahead = false;
-    } else {
-        fetch(parser, &parser->token);
-    }
+    parser->token = *peek(parser);
+    parser->next++;
 }
 
-Token look_ahead(Parser *parser)
+Token look_ahead(Parser *parser) { return *peek(parser); }
+
+void replay_tokens(Parser *parser, const Token *tokens, uint32_t count)
 {
-    if (!parser->has_ahead)
-        fetch(parser, &parser->ahead);
-    parser->has_ahead = true;
-    return parser->ahead;
+    parser->is_replaying = true;
+    parser->next = tokens;
+    parser->end = count ? tokens + count : tokens;
+    step_token(parser);
 }
 
 void save_body(Parser *parser, Body *body)
 {
     list_push(NULL, &parser->saved_tokens, parser->token);
-    if (parser->has_ahead)
-        list_push(NULL, &parser->saved_tokens, parser->ahead);
-    for (int32_t depth = 1 + (parser->has_ahead ? brace_steps[parser->ahead.kind] : 0); depth > 0;) {
-        list_reserve(NULL, &parser->saved_tokens, parser->saved_tokens.count + 1);
-        Token *token = &parser->saved_tokens.items[parser->saved_tokens.count++];
-        fetch(parser, token);
-        if (token->kind == TOKEN_END)
+    for (int32_t depth = 1; depth > 0;) {
+        const Token *next = peek(parser);
+        if (next->kind == TOKEN_END)
             report_fatal(parser->sema.diagnostics, here(parser), "this '{' is never closed");
-        depth += brace_steps[token->kind];
+        for (; next != parser->end && depth > 0; next++)
+            depth += brace_steps[next->kind];
+        uint32_t count = (uint32_t)(next - parser->next);
+        list_reserve(NULL, &parser->saved_tokens, parser->saved_tokens.count + count);
+        memcpy(parser->saved_tokens.items + parser->saved_tokens.count, parser->next, count * sizeof(Token));
+        parser->saved_tokens.count += count;
+        parser->next = next;
     }
-    parser->previous = list_last(&parser->saved_tokens);
-    parser->has_ahead = false;
+    parser->token = list_last(&parser->saved_tokens);
+    parser->brace_depth++;
     body->token_count = parser->saved_tokens.count;
     body->tokens = take_from(parser, &parser->saved_tokens, 0);
-    fetch(parser, &parser->token);
+    step_token(parser);
 }
 
 static SourcePosition end_of_previous(const Parser *parser)
@@ -101,6 +115,16 @@ void *take_items(Arena *arena, const void *items, uint32_t *count, uint32_t mark
     size_t size = (*count - mark) * item_size;
     *count = mark;
     return size ? arena_copy(arena, (const char *)items + mark * item_size, size) : NULL;
+}
+
+void release_stacks(Parser *parser)
+{
+    void *stacks[] = {parser->arguments.items,   parser->parameters.items, parser->members.items,
+                      parser->derivations.items, parser->parts.items,      parser->levels.items,
+                      parser->saved_tokens.items};
+    for (size_t i = 0; i < COUNT_OF(stacks); i++)
+        free(stacks[i]);
+    output_free(&parser->text);
 }
 
 /* Steps past the end of the broken item: its semicolon or closing brace, and any `else` parts after that. Within

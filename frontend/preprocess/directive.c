@@ -235,7 +235,7 @@ static bool leave_text(Preprocessor *pp)
     if (pp->inclusions.count == 1)
         return false;
     if (pp->options.is_preprocessed) /* only the built-in declarations were wanted */
-        pp->macros.count = 0;
+        pp->macros.count = pp->plain_lookup_limit = 0;
     pp->lexer = list_pop(&pp->inclusions).outer;
     pp->lexer.in_directive = false;
     return true;

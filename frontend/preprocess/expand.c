@@ -2,24 +2,12 @@
  * is there. Arguments are expanded once, and only if they hold a macro and are used. Token buffers are recycled, so
  * memory follows the deepest nesting and not the amount of expansion. */
 #include "preprocess/state.h"
+#include "support/name_lookup.h"
 
 enum {
     SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE,
     TRAIL_WORK_LIMIT = 1 << 12, /* past this much work on one use, no macro trail is kept for diagnostics */
 };
-
-TokenList take_buffer(Preprocessor *pp)
-{
-    TokenList buffer = pp->spare_buffers.count ? list_pop(&pp->spare_buffers) : (TokenList){0};
-    buffer.count = 0;
-    return buffer;
-}
-
-static void release_buffer(Preprocessor *pp, TokenList buffer)
-{
-    if (buffer.capacity)
-        list_push(&pp->arena, &pp->spare_buffers, buffer);
-}
 
 void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro)
 {
@@ -56,15 +44,6 @@ static bool is_call_next(Preprocessor *pp)
     return context ? context->next != context->end && context->next->kind == '(' : skip_blanks(&pp->lexer) == '(';
 }
 
-typedef struct {
-    Token name;
-    const Macro *macro;
-    SourcePosition position_mask, position_shift; /* from the body's positions to this expansion's */
-    TokenList written, expanded;
-    uint32_t first_argument;
-    bool omits_variable_arguments;
-} Call;
-
 static void check_size(Preprocessor *pp, const Call *call, size_t token_count)
 {
     if (token_count > REPLACEMENT_LIMIT)
@@ -94,58 +73,64 @@ static bool has_right_argument_count(Preprocessor *pp, Call *call)
     return false;
 }
 
-/* Takes what it can of an argument straight from the current context. Returns the new depth of parentheses. */
-static uint32_t collect_from_context(Preprocessor *pp, Call *call, Argument *argument, uint32_t depth)
+/* A call's arguments, as far as they have been collected. */
+typedef struct {
+    Argument argument;
+    uint32_t depth;       /* of parentheses */
+    uint32_t commas_left; /* that end an argument, before the variable ones */
+} Collector;
+
+/* Adds a token, for which `written` has room. Returns false for the closing parenthesis. */
+static inline bool collect_token(Preprocessor *pp, Collector *collector, TokenList *written, const Token *token)
 {
-    Context *context = &list_last(&pp->contexts);
-    const Token *next = context->next;
-    for (; next != context->end && call->written.count < call->written.capacity; next++) {
-        Token token = *next;
-        if (token.kind == TOKEN_IDENTIFIER) {
-            const Macro *macro = find_macro(pp, token.name);
-            argument->has_macro |= macro != NULL;
-            token.flags |= macro && macro->is_active ? TOKEN_NEVER_EXPANDS : 0;
-        } else if (ends_line(token) || (depth == 0 && (token.kind == ')' || token.kind == ','))) {
-            break;
-        } else {
-            depth += (token.kind == '(') - (token.kind == ')');
+    Token *copy = &written->items[written->count];
+    *copy = *token;
+    copy->flags &= ~TOKEN_STARTS_LINE;
+    if (token->kind == TOKEN_IDENTIFIER) {
+        const Macro *macro = find_macro(pp, token->name);
+        if (macro) {
+            collector->argument.has_macro = true;
+            copy->flags |= macro->is_active ? TOKEN_NEVER_EXPANDS : 0;
         }
-        token.flags &= ~TOKEN_STARTS_LINE;
-        call->written.items[call->written.count++] = token;
+    } else if (collector->depth == 0 && (token->kind == ')' || (token->kind == ',' && collector->commas_left > 0))) {
+        collector->commas_left--;
+        collector->argument.end = written->count;
+        list_push(&pp->arena, &pp->arguments, collector->argument);
+        collector->argument = (Argument){.start = written->count};
+        return token->kind == ',';
+    } else {
+        collector->depth += (token->kind == '(') - (token->kind == ')');
     }
-    context->next = next;
-    return depth;
+    written->count++;
+    return true;
 }
 
 static bool collect_arguments(Preprocessor *pp, Call *call)
 {
-    read_unexpanded(pp);
-    Argument argument = {0};
-    for (uint32_t depth = 0, count = 1;;) {
-        if (pp->contexts.count)
-            depth = collect_from_context(pp, call, &argument, depth);
-        Token token;
+    Token token;
+    read_unexpanded_into(pp, &token);
+    Collector collector = {.commas_left = call->macro->is_variadic ? call->macro->parameter_count - 1U : UINT32_MAX};
+    bool is_open = true;
+    if (pp->contexts.count > 0 && !pp->lexer.in_directive) { /* most calls lie within one replacement */
+        Context *context = &list_last(&pp->contexts);
+        const Token *next = context->next, *end = context->end;
+        while (is_open && next != end) {
+            list_reserve(&pp->arena, &call->written, (size_t)call->written.count + 1);
+            is_open = collect_token(pp, &collector, &call->written, next++);
+        }
+        context->next = next;
+    }
+    while (is_open) {
         read_unexpanded_into(pp, &token);
         if (token.kind == TOKEN_END || (token.kind == TOKEN_LINE_END && pp->lexer.in_directive)) {
             report_error(pp->diagnostics, call->name.position, "unterminated call of macro '%s'",
                          name_text(pp->names, call->name.name));
             return false;
         }
-        if (depth == 0 && (token.kind == ')' || (token.kind == ',' && !(call->macro->is_variadic &&
-                                                                        count == call->macro->parameter_count)))) {
-            argument.end = call->written.count;
-            list_push(&pp->arena, &pp->arguments, argument);
-            if (token.kind == ')')
-                return has_right_argument_count(pp, call);
-            argument = (Argument){.start = argument.end};
-            count++;
-            continue;
-        }
-        depth += (token.kind == '(') - (token.kind == ')');
-        argument.has_macro |= token.kind == TOKEN_IDENTIFIER && find_macro(pp, token.name);
-        token.flags &= ~TOKEN_STARTS_LINE;
-        list_push(&pp->arena, &call->written, token);
+        list_reserve(&pp->arena, &call->written, (size_t)call->written.count + 1);
+        is_open = collect_token(pp, &collector, &call->written, &token);
     }
+    return has_right_argument_count(pp, call);
 }
 
 typedef struct {
@@ -181,6 +166,29 @@ static TokenRun written_argument(const Preprocessor *pp, const Call *call, uint3
     return (TokenRun){count ? call->written.items + argument->start : NULL, count};
 }
 
+/* Appends the full expansion of tokens after which nothing may be read. */
+static void expand_run(Preprocessor *pp, const Call *call, TokenRun run, TokenList *out)
+{
+    if (++pp->argument_depth > NESTING_LIMIT)
+        report_fatal(pp->diagnostics, call->name.position, "macro calls are nested more than %d deep", NESTING_LIMIT);
+    list_push(&pp->arena, &pp->contexts,
+              (Context){.next = run.items, .end = run.items + run.count, .is_argument = true});
+    pp->expansion_work += run.count;
+    for (;;) {
+        append_run(pp, out, take_plain_run(pp));
+        check_size(pp, call, out->count);
+        const Context *context = current_context(pp);
+        if (context->next == context->end)
+            break;
+        Token token = read_expanded(pp);
+        if (token.kind == TOKEN_END)
+            break;
+        list_push(&pp->arena, out, token);
+    }
+    pp->contexts.count--;
+    pp->argument_depth--;
+}
+
 static TokenRun expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
 {
     TokenRun written = written_argument(pp, call, index);
@@ -188,23 +196,13 @@ static TokenRun expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
     if (!argument.has_macro)
         return written;
     if (!argument.is_expanded) {
-        if (++pp->argument_depth > NESTING_LIMIT)
-            report_fatal(pp->diagnostics, call->name.position, "macro calls are nested more than %d deep",
-                         NESTING_LIMIT);
-        list_push(&pp->arena, &pp->contexts,
-                  (Context){.next = written.items, .end = written.items + written.count, .is_argument = true});
-        pp->expansion_work += written.count;
+        if (!call->expanded.capacity)
+            call->expanded = take_buffer(pp);
         argument.expanded_start = call->expanded.count;
-        for (Token token; (token = read_expanded(pp)).kind != TOKEN_END;) {
-            list_push(&pp->arena, &call->expanded, token);
-            append_run(pp, &call->expanded, take_plain_run(pp));
-            check_size(pp, call, call->expanded.count);
-        }
+        expand_run(pp, call, written, &call->expanded);
         argument.expanded_end = call->expanded.count;
         argument.is_expanded = true;
         pp->arguments.items[call->first_argument + index] = argument;
-        pp->contexts.count--;
-        pp->argument_depth--;
     }
     uint32_t count = argument.expanded_end - argument.expanded_start;
     return (TokenRun){count ? call->expanded.items + argument.expanded_start : NULL, count};
@@ -263,14 +261,41 @@ static Token stringify(Preprocessor *pp, const Call *call, TokenRun run, SourceP
     return (Token){TOKEN_STRING, 0, intern_text(pp->names, "\"\""), position};
 }
 
+/* The name that two spell together, or NO_NAME if it would be a long one. */
+static Name intern_joined(Names *names, Name left, Name right)
+{
+    enum { LONGEST_PART = 2 * BYTE_GROUP_SIZE };
+    char text[2 * LONGEST_PART + BYTE_GROUP_SIZE];
+    const NameEntry *parts[] = {&names->entries.items[left], &names->entries.items[right]};
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); length += parts[i++]->length) {
+        if (parts[i]->length >= LONGEST_PART)
+            return NO_NAME;
+        memcpy(text + length, parts[i]->text, BYTE_GROUP_SIZE);
+        if (parts[i]->length >= BYTE_GROUP_SIZE)
+            memcpy(text + length + BYTE_GROUP_SIZE, parts[i]->text + BYTE_GROUP_SIZE, BYTE_GROUP_SIZE);
+    }
+    return intern_padded(names, text, length);
+}
+
+static Token join_tokens(Preprocessor *pp, const Call *call, Token left, Token right)
+{
+    if (left.kind == TOKEN_IDENTIFIER && right.kind == TOKEN_IDENTIFIER) {
+        Name name = intern_joined(pp->names, left.name, right.name);
+        if (name)
+            return (Token){TOKEN_IDENTIFIER, 0, name, left.position};
+    }
+    pp->text.length = 0;
+    write_token(pp, &pp->text, left);
+    write_token(pp, &pp->text, right);
+    return token_from_text(pp, call, left.position);
+}
+
 /* Joins the token at `index` to the one before it. */
 static void paste(Preprocessor *pp, const Call *call, TokenList *out, uint32_t index)
 {
     Token *left = &out->items[index - 1], *right = left + 1;
-    pp->text.length = 0;
-    write_token(pp, &pp->text, *left);
-    write_token(pp, &pp->text, *right);
-    Token joined = token_from_text(pp, call, left->position);
+    Token joined = join_tokens(pp, call, *left, *right);
     if (joined.kind == TOKEN_END) {
         if (!pp->options.is_assembly)
             report_error(pp->diagnostics, left->position, "pasting makes '%s', which is not a token", pp->text.text);
@@ -279,7 +304,8 @@ static void paste(Preprocessor *pp, const Call *call, TokenList *out, uint32_t i
     }
     joined.flags = left->flags & TOKEN_AFTER_SPACE;
     *left = joined;
-    memmove(right, right + 1, (--out->count - index) * sizeof *right);
+    if (--out->count > index)
+        memmove(right, right + 1, (out->count - index) * sizeof *right);
 }
 
 static void substitute(Preprocessor *pp, Call *call, const Token *next, const Token *end, TokenList *out);
@@ -312,16 +338,33 @@ static bool is_operand(const Token *token)
     return token->kind >= TOKEN_PARAMETER && token->kind <= TOKEN_STRINGIFIED_OPTIONAL;
 }
 
-/* Copies the body's tokens up to the next parameter or ##, and returns where that is. */
+/* Copies the body's tokens, and the arguments for its parameters, up to the first that needs more care than that.
+ * Returns where that is. */
 static const Token *copy_plain_tokens(Preprocessor *pp, const Call *call, const Token *next, const Token *end,
                                       TokenList *out)
 {
     list_reserve(&pp->arena, out, out->count + (size_t)(end - next));
     Token *copy = out->items + out->count;
+    size_t spare_room = out->capacity - out->count - (size_t)(end - next);
     const SourcePosition mask = call->position_mask, shift = call->position_shift;
-    for (; next < end && !is_operand(next) && !(next->flags & TOKEN_PASTES); next++, copy++) {
-        *copy = *next;
-        copy->position = (next->position & mask) + shift;
+    for (; next < end && !(next->flags & TOKEN_PASTES); next++) {
+        if (!is_operand(next)) {
+            *copy = *next;
+            copy++->position = (next->position & mask) + shift;
+            continue;
+        }
+        if (next->kind != TOKEN_PARAMETER)
+            break;
+        const Argument *argument = &pp->arguments.items[call->first_argument + next->name];
+        uint32_t count = argument->end - argument->start;
+        if (argument->has_macro || count == 0 || count > spare_room)
+            break;
+        spare_room -= count;
+        const Token *from = call->written.items + argument->start;
+        *copy = *from;
+        copy->flags = (uint16_t)((from->flags & ~SPACING) | (next->flags & TOKEN_AFTER_SPACE));
+        for (copy++; --count > 0;)
+            *copy++ = *++from;
     }
     out->count = (uint32_t)(copy - out->items);
     return next;
@@ -366,31 +409,47 @@ static void substitute(Preprocessor *pp, Call *call, const Token *next, const To
     }
 }
 
+static TokenList replace_call(Preprocessor *pp, Call *call)
+{
+    const Macro *macro = call->macro;
+    SourcePosition use = call->name.position;
+    SourcePosition start = pp->expansion_work < TRAIL_WORK_LIMIT
+                               ? add_expansion(pp->sources, call->name.name, macro->position, macro->length, use)
+                               : NO_POSITION;
+    call->position_mask = start ? UINT32_MAX : 0;
+    call->position_shift = start ? start - macro->position : use;
+    TokenList replacement = take_buffer(pp);
+    substitute(pp, call, macro->body, macro->body + macro->token_count, &replacement);
+    pp->expansion_work += replacement.count;
+    if (pp->expansion_work > EXPANSION_WORK_LIMIT)
+        report_fatal(pp->diagnostics, use, "one macro expansion rescans more than %d tokens", EXPANSION_WORK_LIMIT);
+    return replacement;
+}
+
+TokenList expand_call_alone(Preprocessor *pp, Call *call)
+{
+    TokenList replacement = replace_call(pp, call), result = take_buffer(pp);
+    bool was_active = call->macro->is_active;
+    call->macro->is_active = true;
+    if (replacement.count > 0)
+        expand_run(pp, call, (TokenRun){replacement.items, replacement.count}, &result);
+    call->macro->is_active = was_active;
+    release_buffer(pp, replacement);
+    return result;
+}
+
 static void expand_macro(Preprocessor *pp, Macro *macro, Token name)
 {
     if (!macro->body)
         read_macro_body(pp, macro);
-    Call call = {.name = name, .macro = macro, .position_shift = name.position, .first_argument = pp->arguments.count};
-    if (macro->is_function_like) {
+    Call call = {.name = name, .macro = macro, .first_argument = pp->arguments.count};
+    if (macro->is_function_like)
         call.written = take_buffer(pp);
-        call.expanded = take_buffer(pp);
-    }
     if ((!macro->is_function_like || collect_arguments(pp, &call)) && macro->token_count > 0) {
-        SourcePosition start =
-            pp->expansion_work < TRAIL_WORK_LIMIT
-                ? add_expansion(pp->sources, name.name, macro->position, macro->length, name.position)
-                : NO_POSITION;
-        if (start) {
-            call.position_mask = UINT32_MAX;
-            call.position_shift = start - macro->position;
-        }
-        TokenList replacement = take_buffer(pp);
-        substitute(pp, &call, macro->body, macro->body + macro->token_count, &replacement);
-        pp->expansion_work += replacement.count;
-        if (pp->expansion_work > EXPANSION_WORK_LIMIT)
-            report_fatal(pp->diagnostics, name.position, "one macro expansion rescans more than %d tokens",
-                         EXPANSION_WORK_LIMIT);
-        push_tokens(pp, replacement, macro);
+        if (macro->declared_names && pp->argument_depth == 0 && !pp->resumed && !pp->lexer.in_directive)
+            defer_call(pp, &call);
+        else
+            push_tokens(pp, replace_call(pp, &call), macro);
     }
     pp->arguments.count = call.first_argument;
     release_buffer(pp, call.expanded);

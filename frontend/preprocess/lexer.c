@@ -3,18 +3,33 @@
 #include "preprocess/lexer.h"
 
 #include "preprocess/literal.h"
+#include "support/name_lookup.h"
 
-enum { BLANK = 1, LETTER = 2, DIGIT = 4, SEPARATOR = 8, STOPS_SKIPPING = 16 };
+enum {
+    BLANK = 1,
+    LETTER = 2,
+    DIGIT = 4,
+    SEPARATOR = 8,       /* a token by itself */
+    OPERATOR = 16,       /* likewise, unless one of the next class follows */
+    JOINS_OPERATOR = 32, /* these three may go on with a token of that sort, if only after a splice */
+    JOINS_NAME = 64,
+    JOINS_NUMBER = 128,
+};
 
 /* clang-format off */
 __extension__ static const uint8_t classes[256] = {
     [' '] = BLANK, ['\t'] = BLANK, ['\f'] = BLANK, ['\v'] = BLANK,
     ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER, ['$'] = LETTER, [0x80 ... 0xff] = LETTER,
-    ['0' ... '9'] = DIGIT,
+    ['0' ... '9'] = DIGIT | JOINS_OPERATOR,
     ['('] = SEPARATOR, [')'] = SEPARATOR, ['['] = SEPARATOR, [']'] = SEPARATOR, ['{'] = SEPARATOR, ['}'] = SEPARATOR,
     [','] = SEPARATOR, [';'] = SEPARATOR, ['?'] = SEPARATOR, ['~'] = SEPARATOR,
-    ['\n'] = STOPS_SKIPPING, ['/'] = STOPS_SKIPPING, ['"'] = STOPS_SKIPPING, ['\''] = STOPS_SKIPPING,
-    ['\\'] = STOPS_SKIPPING, ['\0'] = STOPS_SKIPPING,
+    ['*'] = OPERATOR, ['!'] = OPERATOR, ['^'] = OPERATOR,
+    ['='] = OPERATOR | JOINS_OPERATOR, ['&'] = OPERATOR | JOINS_OPERATOR, ['|'] = OPERATOR | JOINS_OPERATOR,
+    ['<'] = OPERATOR | JOINS_OPERATOR, ['>'] = OPERATOR | JOINS_OPERATOR, [':'] = OPERATOR | JOINS_OPERATOR,
+    ['%'] = OPERATOR | JOINS_OPERATOR, ['#'] = OPERATOR | JOINS_OPERATOR,
+    ['+'] = OPERATOR | JOINS_OPERATOR | JOINS_NUMBER, ['-'] = OPERATOR | JOINS_OPERATOR | JOINS_NUMBER,
+    ['.'] = OPERATOR | JOINS_OPERATOR | JOINS_NUMBER,
+    ['"'] = JOINS_NAME, ['\''] = JOINS_NAME | JOINS_NUMBER, ['\\'] = JOINS_OPERATOR | JOINS_NAME | JOINS_NUMBER,
 };
 /* clang-format on */
 
@@ -117,15 +132,16 @@ static const char *skip_quoted(const Lexer *lexer, const char *quote)
 void skip_line(Lexer *lexer)
 {
     for (const char *next = lexer->next;;) {
-        while (!is_in(*next, STOPS_SKIPPING))
-            next++;
+        for (unsigned count = BYTE_GROUP_SIZE; count == BYTE_GROUP_SIZE; next += count) {
+            ByteGroup group = load_group(next);
+            count = first_mark((group == '\n') | (group == '/') | (group == '"') | (group == '\'') | (group == '\\'));
+        }
         if (*next == '\n') {
             lexer->next = next;
             return;
         }
         const char *after = *next == '/'    ? skip_comment(lexer, next)
                             : *next == '\\' ? skip_splices(next)
-                            : *next == '\0' ? next
                                             : skip_quoted(lexer, next);
         next = after != next ? after : next + 1;
     }
@@ -262,8 +278,6 @@ static Token lex_spliced_token(Lexer *lexer, SourcePosition position)
 static Token lex_any_token(Lexer *lexer, SourcePosition position)
 {
     const char *text = lexer->next;
-    if (*text == '\n')
-        return (Token){.kind = lexer->in_directive ? TOKEN_LINE_END : TOKEN_END, .position = position};
     TokenKind kind;
     size_t length = measure_token(lexer, text, &kind);
     bool is_quoted = kind == TOKEN_STRING || kind == TOKEN_CHARACTER || (kind == TOKEN_STRAY && length > 1);
@@ -275,39 +289,70 @@ static Token lex_any_token(Lexer *lexer, SourcePosition position)
 
 __attribute__((noinline)) static void lex_slowly(Lexer *lexer, Token *token)
 {
-    skip_blanks(lexer);
+    const char *text = lexer->next;
+    if (*text == '/' || *text == '\\') {
+        skip_blanks(lexer);
+        if (lexer->next != text) {
+            lex_into(lexer, token);
+            return;
+        }
+    }
     uint16_t flags = lexer->flags;
     lexer->flags = 0;
-    *token = lex_any_token(lexer, lexer_position(lexer));
+    TokenKind kind;
+    size_t length = is_in(*text, OPERATOR) && *text != '.' && *text != '%' ? measure_punctuator(text, &kind) : 0;
+    if (length && (kind > TOKEN_LAST_CHARACTER || length == 1) && text[length] != '\\') {
+        *token = (Token){.kind = (uint16_t)kind, .position = lexer_position(lexer)};
+        lexer->next += length;
+    } else {
+        *token = lex_any_token(lexer, lexer_position(lexer));
+    }
     token->flags = flags;
 }
 
-/* Separators and plain names, after plain blanks, are most of any program. */
+static inline const char *skip_word(const char *text)
+{
+    for (unsigned count = BYTE_GROUP_SIZE; count == BYTE_GROUP_SIZE; text += count) {
+        ByteGroup group = load_group(text);
+        count = first_mark(~(mark_range(group | 0x20, 'a', 'z') | mark_range(group, '0', '9') | (group == '_')));
+    }
+    return text;
+}
+
+/* Words and punctuators of one character, after plain blanks, are most of any program. */
 void lex_into(Lexer *lexer, Token *token)
 {
     const char *text = lexer->next;
-    unsigned flags = lexer->flags;
-    for (; *text == '\n' && !lexer->in_directive && text < lexer->end; text++)
-        flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
-    if (*text == ' ' || *text == '\t') {
+    unsigned flags = lexer->flags | (*text == ' ' ? TOKEN_AFTER_SPACE : 0);
+    for (text += *text == ' '; (unsigned char)*text <= ' ';) {
+        if (*text == '\n' && !lexer->in_directive && text < lexer->end)
+            flags |= TOKEN_STARTS_LINE;
+        else if (!is_in(*text, BLANK))
+            break;
         flags |= TOKEN_AFTER_SPACE;
-        for (char blank = *text; *text == blank;)
-            text++;
+        ByteGroup group = load_group(++text);
+        text += first_mark((group != ' ') & (group != '\t'));
     }
-    const char *next = text + 1;
-    bool is_name = is_in(*text, LETTER) && *text != '$';
-    while (is_name && is_in(*next, LETTER | DIGIT))
-        next++;
-    if (is_name ? *next != '\n' && is_in(*next, STOPS_SKIPPING) : !is_in(*text, SEPARATOR)) {
+    const unsigned class = classes[(unsigned char)*text];
+    *token = (Token){(uint16_t)*text, (uint16_t)flags, NO_NAME, (SourcePosition)((uintptr_t)text - lexer->origin)};
+    lexer->flags = 0;
+    if (class & (LETTER | DIGIT)) {
+        const char *end = skip_word(text);
+        if (!is_in(*end, LETTER | (class & DIGIT ? JOINS_NUMBER : JOINS_NAME))) {
+            lexer->next = end;
+            token->kind = class & DIGIT ? TOKEN_NUMBER : TOKEN_IDENTIFIER;
+            token->name = intern_padded(lexer->names, text, (size_t)(end - text));
+            return;
+        }
+    } else if (class & SEPARATOR || (class & OPERATOR && !is_in(text[1], JOINS_OPERATOR))) {
+        lexer->next = text + 1;
+        return;
+    } else if (*text == '\n') {
         lexer->next = text;
-        lexer->flags = (uint16_t)flags;
-        lex_slowly(lexer, token);
+        token->kind = lexer->in_directive ? TOKEN_LINE_END : TOKEN_END;
         return;
     }
-    lexer->next = next;
-    lexer->flags = 0;
-    *token = (Token){is_name ? TOKEN_IDENTIFIER : (uint16_t)*text, (uint16_t)flags, NO_NAME,
-                     (SourcePosition)((uintptr_t)text - lexer->origin)};
-    if (is_name)
-        token->name = intern(lexer->names, text, (size_t)(next - text));
+    lexer->next = text;
+    lexer->flags = (uint16_t)flags;
+    lex_slowly(lexer, token);
 }

@@ -14,7 +14,7 @@ typedef struct {
     bool has_digit_separators, is_assembly;
 } Lexer;
 
-/* Keeps the lexer's settings, and points it at text that is followed by a newline and a NUL. */
+/* Keeps the lexer's settings, and points it into the text of a SourceFile. */
 void start_lexer(Lexer *lexer, const char *text, const char *end, SourcePosition position);
 
 static inline SourcePosition lexer_position(const Lexer *lexer)

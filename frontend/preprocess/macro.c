@@ -1,11 +1,26 @@
 /* Macro definitions (C17 6.10.3): recording them, and turning their text into a body ready for substitution. */
 #include "preprocess/state.h"
 
+/* The table runs well ahead of the names in use, so that find_macro seldom gets here. */
+Macro *find_macro_slowly(Preprocessor *pp, Name name)
+{
+    if (name >= pp->macros.count) {
+        uint32_t count = name + 1024;
+        list_reserve(NULL, &pp->macros, count);
+        memset(pp->macros.items + pp->macros.count, 0, (count - pp->macros.count) * sizeof(Macro *));
+        pp->macros.count = count;
+    }
+    if (pp->resumed)
+        return macro_before_changes(pp, name, pp->macros.items[name]);
+    pp->plain_lookup_limit = pp->macros.count;
+    return pp->macros.items[name];
+}
+
 void set_macro(Preprocessor *pp, Name name, Macro *macro)
 {
-    list_reserve(NULL, &pp->macros, name + 1);
-    while (pp->macros.count <= name)
-        pp->macros.items[pp->macros.count++] = NULL;
+    Macro *old = find_macro(pp, name);
+    if (pp->deferred_calls.count > 0)
+        note_macro_change(pp, name, old);
     pp->macros.items[name] = macro;
 }
 
@@ -149,17 +164,22 @@ static bool are_alike(Preprocessor *pp, Macro *old, const Macro *new)
     return true;
 }
 
+Macro *read_definition(Preprocessor *pp, Lexer *lexer)
+{
+    Macro *macro = arena_take(&pp->arena, sizeof *macro);
+    *macro = (Macro){
+        .text = lexer->next, .position = lexer_position(lexer), .is_function_like = *skip_splices(lexer->next) == '('};
+    skip_line(lexer);
+    macro->length = (uint32_t)(lexer->next - macro->text);
+    return macro;
+}
+
 void define_macro(Preprocessor *pp)
 {
     Name name = read_macro_name(pp);
     if (!name)
         return;
-    Macro *macro = arena_take(&pp->arena, sizeof *macro), *old = find_macro(pp, name);
-    *macro = (Macro){.text = pp->lexer.next,
-                     .position = lexer_position(&pp->lexer),
-                     .is_function_like = *skip_splices(pp->lexer.next) == '('};
-    skip_line(&pp->lexer);
-    macro->length = (uint32_t)(pp->lexer.next - macro->text);
+    Macro *macro = read_definition(pp, &pp->lexer), *old = find_macro(pp, name);
     set_macro(pp, name, macro);
     if (list_last(&pp->inclusions).file->is_system)
         return;

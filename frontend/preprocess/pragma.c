@@ -92,6 +92,8 @@ static PragmaFate act_on_pragma(Preprocessor *pp, Lexer lexer, SourcePosition po
         push_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
     else if (is_named(pp, name, "pop_macro"))
         pop_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
+    else if (is_named(pp, name, "mcc") && is_named(pp, lex_token(&lexer), "declares"))
+        read_declared_names(pp, lexer);
     else if (is_among(pp, name, " pack weak redefine_extname scalar_storage_order "))
         return PRAGMA_FOR_PARSER;
     else

@@ -141,44 +141,54 @@ static void refuse_stray(Preprocessor *pp, Token token)
     }
 }
 
-static inline void mark_keyword(const Preprocessor *pp, Token *token)
+Token next_token(Preprocessor *pp)
 {
-    if (token->name < pp->word_limit && pp->words[token->name].keyword)
-        token->kind = pp->words[token->name].keyword;
+    Token token = pp->held;
+    if (!pp->is_holding)
+        read_unexpanded_into(pp, &token);
+    else if (needs_directive_reader(token))
+        token = read_past_directives(pp, token);
+    pp->is_holding = false;
+    for (token = expand_from(pp, token); token.kind == TOKEN_STRAY; token = read_expanded(pp))
+        refuse_stray(pp, token);
+    if (token.kind == TOKEN_IDENTIFIER)
+        mark_keyword(pp, &token);
+    return token;
 }
 
-/* For a token that may start a directive or a macro call, or be stray. */
-__attribute__((noinline)) static void finish_token(Preprocessor *pp, Token *token, bool is_from_text)
+/* Finishes a token for the parser, unless it may start a directive, a macro call or a pragma, or be stray. */
+static inline bool finish_plain_token(Preprocessor *pp, Token *token)
 {
-    if (!is_from_text)
-        read_unexpanded_into(pp, token);
-    else if (needs_directive_reader(*token))
-        *token = read_past_directives(pp, *token);
-    for (*token = expand_from(pp, *token); token->kind == TOKEN_STRAY; *token = read_expanded(pp))
-        refuse_stray(pp, *token);
-    if (token->kind == TOKEN_IDENTIFIER)
-        mark_keyword(pp, token);
+    if (token->kind != TOKEN_IDENTIFIER)
+        return token->kind != '#' && token->kind != TOKEN_END && token->kind != TOKEN_STRAY &&
+               token->kind != TOKEN_PRAGMA;
+    if (find_macro(pp, token->name))
+        return false;
+    mark_keyword(pp, token);
+    return true;
 }
 
-void read_token(Preprocessor *pp, Token *token)
+Token *read_tokens(Preprocessor *pp, Token *next, const Token *end)
 {
-    Context *context = pp->contexts.count ? &list_last(&pp->contexts) : NULL;
-    if (context && context->next == context->end) {
-        finish_token(pp, token, false);
-        return;
+    *next = next_token(pp);
+    if (next++->kind == TOKEN_PRAGMA)
+        return next;
+    for (Context *context; pp->contexts.count > 0 && (context = current_context(pp));) {
+        for (; context->next != context->end; context->next++, next++) {
+            if (next == end)
+                return next;
+            *next = *context->next;
+            if (!finish_plain_token(pp, next))
+                return next;
+        }
     }
-    if (context)
-        *token = *context->next;
-    else
-        lex_into(&pp->lexer, token);
-    if (token->kind == TOKEN_IDENTIFIER
-            ? find_macro(pp, token->name) != NULL
-            : token->kind == '#' || token->kind == TOKEN_END || token->kind == TOKEN_STRAY) {
-        finish_token(pp, token, !context);
-        return;
+    for (; next != end; next++) {
+        lex_into(&pp->lexer, next);
+        if (!finish_plain_token(pp, next)) {
+            pp->held = *next;
+            pp->is_holding = true;
+            break;
+        }
     }
-    if (context)
-        context->next++;
-    if (token->kind == TOKEN_IDENTIFIER)
-        mark_keyword(pp, token);
+    return next;
 }

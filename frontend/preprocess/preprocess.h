@@ -50,14 +50,15 @@ Standard language_standard(const Preprocessor *pp);
 
 /* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear:
  * pack, weak, redefine_extname, scalar_storage_order, and GCC visibility, target and *_options. */
-void read_token(Preprocessor *pp, Token *token);
+Token next_token(Preprocessor *pp);
+/* Fills the array with at least the next token, and returns where the tokens end. It stops before a directive or a
+ * macro, and after TOKEN_PRAGMA, so that those act in step with the parser. */
+Token *read_tokens(Preprocessor *pp, Token *next, const Token *end);
 
-static inline Token next_token(Preprocessor *pp)
-{
-    Token token;
-    read_token(pp, &token);
-    return token;
-}
+/* Whether a macro call that declares the name has been put off by `#pragma mcc declares`. */
+bool is_name_deferred(const Preprocessor *pp, Name name);
+/* Expands that call, once. The tokens last as long as the preprocessor. */
+const Token *resume_call(Preprocessor *pp, Name name, uint32_t *token_count);
 
 /* -E: the whole file as text. */
 void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers);

@@ -45,8 +45,9 @@ typedef struct {
 } Word;
 
 /* Most macros of system headers are never used, so their text is read only when they first are. */
-typedef struct {
-    const char *text; /* what follows the name */
+typedef struct Macro {
+    const char *text;             /* what follows the name */
+    struct Macro *declared_names; /* see defer.c */
     Token *body; /* NULL until read. The `name` of a parameter is its index, and that of __VA_OPT__ its token count. */
     SourcePosition position; /* of `text` */
     uint32_t length, token_count;
@@ -67,6 +68,27 @@ typedef struct {
     uint32_t expanded_start, expanded_end;
     bool has_macro, is_expanded;
 } Argument;
+
+typedef struct {
+    Token name;
+    Macro *macro;
+    SourcePosition position_mask, position_shift; /* from the body's positions to this expansion's */
+    TokenList written, expanded;
+    uint32_t first_argument;
+    bool omits_variable_arguments;
+} Call;
+
+typedef struct {
+    Call call;
+    uint32_t change_count; /* of macros, before it */
+    uint32_t argument_count;
+    Argument arguments[];
+} DeferredCall;
+
+typedef struct {
+    Macro *old;
+    uint32_t earlier; /* 1 + the index of the change before this one to the same name, or 0 */
+} MacroChange;
 
 typedef struct {
     SourceFile *file; /* as first read; NULL if there is none at this path */
@@ -97,8 +119,11 @@ typedef struct {
 struct Preprocessor {
     Lexer lexer;
     List(Context) contexts;
-    List(Macro *) macros; /* by Name, as far as any is defined */
-    Word *words;          /* by Name, below `word_limit` */
+    Token held; /* by read_tokens, which lexed it and went no further */
+    bool is_holding;
+    List(Macro *) macros;    /* by Name */
+    Name plain_lookup_limit; /* below which `macros` is the answer */
+    Word *words;             /* by Name, below `word_limit` */
     Name word_limit, defined, variable_arguments, variable_option;
 
     PreprocessOptions options;
@@ -120,6 +145,11 @@ struct Preprocessor {
     List(SourceFile *) entered; /* every inclusion so far, for the line markers of -E */
     List(const SourceFile *) dependencies;
 
+    List(DeferredCall *) deferred_calls;      /* NULL once resumed */
+    List(MacroChange) macro_changes;          /* since the first of those */
+    Table deferred_call_of, latest_change_of; /* from a name to 1 + an index */
+    const DeferredCall *resumed;              /* while it is being expanded */
+
     List(SavedMacro) saved_macros;
     List(uint32_t) saved_warning_counts;
     bool keeps_every_pragma;
@@ -127,9 +157,17 @@ struct Preprocessor {
     void *feature_context;
 };
 
-static inline Macro *find_macro(const Preprocessor *pp, Name name)
+Macro *find_macro_slowly(Preprocessor *pp, Name name);
+
+static inline Macro *find_macro(Preprocessor *pp, Name name)
 {
-    return name < pp->macros.count ? pp->macros.items[name] : NULL;
+    return name < pp->plain_lookup_limit ? pp->macros.items[name] : find_macro_slowly(pp, name);
+}
+
+static inline void mark_keyword(const Preprocessor *pp, Token *token)
+{
+    if (token->name < pp->word_limit && pp->words[token->name].keyword)
+        token->kind = pp->words[token->name].keyword;
 }
 
 static inline bool is_named(const Preprocessor *pp, Token token, const char *spelling)
@@ -138,6 +176,19 @@ static inline bool is_named(const Preprocessor *pp, Token token, const char *spe
 }
 
 static inline bool ends_line(Token token) { return token.kind == TOKEN_LINE_END || token.kind == TOKEN_END; }
+
+static inline TokenList take_buffer(Preprocessor *pp)
+{
+    TokenList buffer = pp->spare_buffers.count ? list_pop(&pp->spare_buffers) : (TokenList){0};
+    buffer.count = 0;
+    return buffer;
+}
+
+static inline void release_buffer(Preprocessor *pp, TokenList buffer)
+{
+    if (buffer.capacity)
+        list_push(&pp->arena, &pp->spare_buffers, buffer);
+}
 
 /* directive.c */
 /* Given a token that starts a directive or ends a file, acts on it and returns the next one that does neither. */
@@ -161,6 +212,8 @@ bool read_has_include(Preprocessor *pp, bool is_next);
 
 /* macro.c */
 void set_macro(Preprocessor *pp, Name name, Macro *macro);
+/* Takes the rest of the line, from just after the name, as a macro whose body is not yet read. */
+Macro *read_definition(Preprocessor *pp, Lexer *lexer);
 void define_macro(Preprocessor *pp);
 void read_macro_body(Preprocessor *pp, Macro *macro);
 
@@ -170,7 +223,8 @@ Context *current_context(Preprocessor *pp);
 Token read_expanded(Preprocessor *pp);
 /* Like read_expanded, when the first token has been read already. */
 Token expand_from(Preprocessor *pp, Token token);
-TokenList take_buffer(Preprocessor *pp);
+/* Replaces a call whose arguments have been collected, and rescans the result with nothing after it. */
+TokenList expand_call_alone(Preprocessor *pp, Call *call);
 void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro);
 void write_token(const Preprocessor *pp, Output *out, Token token);
 /* Writes text with a backslash before each quote and backslash, as a string literal needs it. */
@@ -197,6 +251,14 @@ static inline void read_unexpanded_into(Preprocessor *pp, Token *token)
 }
 
 Token read_unexpanded(Preprocessor *pp);
+
+/* defer.c */
+/* Reads the rest of `#pragma mcc declares`. */
+void read_declared_names(Preprocessor *pp, Lexer lexer);
+void defer_call(Preprocessor *pp, const Call *call);
+void note_macro_change(Preprocessor *pp, Name name, Macro *old);
+/* What the name meant when the call now resumed was made. */
+Macro *macro_before_changes(const Preprocessor *pp, Name name, Macro *present);
 
 /* computed.c: replaces `*token`, and returns false if by nothing. */
 bool expand_computed_macro(Preprocessor *pp, ComputedMacro macro, Token *token);

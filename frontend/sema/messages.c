@@ -55,18 +55,6 @@ void report_old_fault(Sema *sema, SourcePosition position, const char *name, con
         report_error(diagnostics, position, "%s [-W%s]", message, name);
 }
 
-bool is_in_system_header(Sema *sema, SourcePosition position)
-{
-    Sources *sources = sema->diagnostics->sources;
-    const SourceFile *file = sema->last_file;
-    position = written_position(sources, position);
-    if (file && position - file->start < file->length && !file->marks.count) /* spares a search for the line */
-        return file->is_system;
-    Location location = locate(sources, position);
-    sema->last_file = location.file;
-    return location.is_system;
-}
-
 const char *suggestion_text(Sema *sema, const Suggestion *suggestion)
 {
     return suggestion->best ? arena_format(sema->arena, "; did you mean '%s'?", suggestion->best) : "";

@@ -14,22 +14,49 @@ void grow_meanings(Sema *sema)
 
 void open_name_scope(Sema *sema) { list_push(sema->arena, &sema->scopes, sema->hidden.count); }
 
+/* Brings a hidden meaning back, and returns the one that hid it. */
+static inline HiddenMeaning reveal(Sema *sema, HiddenMeaning hidden)
+{
+    Meaning *meaning = &sema->meanings.items[hidden.name];
+    HiddenMeaning inner = hidden;
+    if (hidden.space == NAMESPACE_ORDINARY) {
+        inner.meaning = meaning->ordinary;
+        inner.depth = meaning->ordinary_depth;
+        meaning->ordinary = hidden.meaning;
+        meaning->ordinary_depth = hidden.depth;
+    } else if (hidden.space == NAMESPACE_TAG) {
+        inner.meaning = meaning->tagged;
+        inner.depth = meaning->tag_depth;
+        meaning->tagged = hidden.meaning;
+        meaning->tag_depth = hidden.depth;
+    } else {
+        inner.meaning = meaning->label;
+        meaning->label = hidden.meaning;
+    }
+    return inner;
+}
+
 void close_name_scope(Sema *sema)
 {
     uint32_t mark = list_pop(&sema->scopes);
-    while (sema->hidden.count > mark) {
-        HiddenMeaning hidden = list_pop(&sema->hidden);
-        Meaning *meaning = &sema->meanings.items[hidden.name];
-        if (hidden.space == NAMESPACE_ORDINARY) {
-            meaning->ordinary = hidden.meaning;
-            meaning->ordinary_depth = hidden.depth;
-        } else if (hidden.space == NAMESPACE_TAG) {
-            meaning->tagged = hidden.meaning;
-            meaning->tag_depth = hidden.depth;
-        } else {
-            meaning->label = hidden.meaning;
-        }
-    }
+    while (sema->hidden.count > mark)
+        reveal(sema, list_pop(&sema->hidden));
+}
+
+ScopeList suspend_name_scopes(Sema *sema)
+{
+    for (uint32_t i = sema->hidden.count; i-- > 0;)
+        sema->hidden.items[i] = reveal(sema, sema->hidden.items[i]);
+    ScopeList suspended = sema->scopes;
+    sema->scopes = (ScopeList){0};
+    return suspended;
+}
+
+void resume_name_scopes(Sema *sema, ScopeList suspended)
+{
+    sema->scopes = suspended;
+    for (uint32_t i = 0; i < sema->hidden.count; i++)
+        sema->hidden.items[i] = reveal(sema, sema->hidden.items[i]);
 }
 
 static void hide(Sema *sema, Name name, Namespace space, uint16_t depth, void *meaning)
@@ -99,9 +126,10 @@ const char *suggest_name(Sema *sema, Name name, bool wants_type)
     if (++sema->suggestion_count > SUGGESTION_LIMIT)
         return "";
     Suggestion suggestion = {.wanted = text_of(sema, name)};
-    for (Name other = 1; other < sema->meanings.count; other++) {
-        const Entity *entity = sema->meanings.items[other].ordinary;
-        if (entity && entity->kind != ENTITY_UNDECLARED && (entity->kind == ENTITY_TYPEDEF) == wants_type)
+    for (Name other = 1; other < sema->names->entries.count; other++) {
+        const Entity *entity = meaning_of(sema, other)->ordinary;
+        if (entity ? entity->kind != ENTITY_UNDECLARED && (entity->kind == ENTITY_TYPEDEF) == wants_type
+                   : !wants_type && is_name_deferred(sema->preprocessor, other))
             consider_spelling(&suggestion, text_of(sema, other));
     }
     for (TokenKind keyword = TOKEN_FIRST_KEYWORD; keyword <= TOKEN_SIZEOF; keyword++)

@@ -31,9 +31,12 @@ typedef struct {
     void *meaning;
 } HiddenMeaning;
 
+typedef List(uint32_t) ScopeList;
+
 typedef struct {
     Arena *arena;
     Names *names;
+    Preprocessor *preprocessor;
     Diagnostics *diagnostics;
     Module *module;
     bool uses_gnu89_inline;
@@ -43,10 +46,9 @@ typedef struct {
 
     List(Meaning) meanings; /* by Name */
     List(HiddenMeaning) hidden;
-    List(uint32_t) scopes; /* for each open scope but the file's, how many meanings were hidden before it */
+    ScopeList scopes; /* for each open scope but the file's, how many meanings were hidden before it */
 
-    List(Entity *) definitions;  /* what this file may have to emit, in order */
-    const SourceFile *last_file; /* that `is_in_system_header` was asked about */
+    List(Entity *) definitions; /* what this file may have to emit, in order */
     uint32_t suggestion_count;
     Entity *function;         /* whose body is being read */
     bool is_constant_context; /* where a const variable stands for its value, as gcc and clang allow */
@@ -62,7 +64,6 @@ PRINTF_LIKE(4) void report_old_fault(Sema *sema, SourcePosition position, const 
 /* Whether a warning that is off by default has been asked for, by name, or by name or with -Wall. */
 bool is_warning_named(const Sema *sema, const char *name);
 bool is_warning_wanted(const Sema *sema, const char *name);
-bool is_in_system_header(Sema *sema, SourcePosition position);
 /* "; did you mean 'x'?" or "". */
 const char *suggestion_text(Sema *sema, const Suggestion *suggestion);
 
@@ -84,6 +85,9 @@ static inline Meaning *meaning_of(Sema *sema, Name name)
 
 void open_name_scope(Sema *sema);
 void close_name_scope(Sema *sema);
+/* Between these two, only the scope of the file is open. */
+ScopeList suspend_name_scopes(Sema *sema);
+void resume_name_scopes(Sema *sema, ScopeList suspended);
 void bind_entity(Sema *sema, Entity *entity);
 void bind_tag(Sema *sema, CType *type);
 void bind_local_label(Sema *sema, Statement *label);

@@ -1,7 +1,5 @@
 /* The intern table: open addressing over name ids, at most half full. */
-#include "support/names.h"
-
-#include "support/table.h"
+#include "support/name_lookup.h"
 
 #include <stdlib.h>
 
@@ -35,29 +33,22 @@ void names_destroy(Names *names)
     free(names->buckets);
 }
 
-static uint32_t hash_text(const char *text, size_t length)
+Name add_name(Names *names, const char *text, size_t length, uint32_t hash, Name *bucket)
 {
-    uint64_t hash = length, word = 0;
-    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
-        memcpy(&word, text, sizeof word);
-        hash = hash_step(hash, word);
-    }
-    for (word = 0; length > 0; length--)
-        word = word << 8 | (unsigned char)*text++;
-    return (uint32_t)(hash_step(hash, word ^ word >> 29) >> 32);
+    size_t whole = length & -(size_t)BYTE_GROUP_SIZE;
+    char *copy = arena_take(&names->arena, whole + BYTE_GROUP_SIZE);
+    memset(copy + whole, 0, BYTE_GROUP_SIZE);
+    Name name = *bucket = names->entries.count;
+    list_push(NULL, &names->entries, (NameEntry){memcpy(copy, text, length), (uint32_t)length, hash});
+    if (names->entries.count * 2 > names->bucket_count)
+        rehash(names, names->bucket_count * 4);
+    return name;
 }
 
 Name intern(Names *names, const char *text, size_t length)
 {
-    uint32_t hash = hash_text(text, length), mask = names->bucket_count - 1, index = hash & mask;
-    for (; names->buckets[index]; index = (index + 1) & mask) {
-        const NameEntry *entry = &names->entries.items[names->buckets[index]];
-        if (entry->hash == hash && entry->length == length && memcmp(entry->text, text, length) == 0)
-            return names->buckets[index];
-    }
-    Name name = names->buckets[index] = names->entries.count;
-    list_push(NULL, &names->entries, (NameEntry){arena_string(&names->arena, text, length), (uint32_t)length, hash});
-    if (names->entries.count * 2 > names->bucket_count)
-        rehash(names, names->bucket_count * 4);
-    return name;
+    ByteGroup tail = {0};
+    size_t tail_length = length % BYTE_GROUP_SIZE;
+    memcpy(&tail, text + length - tail_length, tail_length);
+    return intern_with_tail(names, text, length, tail);
 }

@@ -7,7 +7,7 @@ typedef uint32_t Name;
 enum { NO_NAME = 0 };
 
 typedef struct {
-    const char *text; /* ends with a NUL */
+    const char *text; /* followed by NULs, to the end of a byte group */
     uint32_t length, hash;
 } NameEntry;
 

@@ -1,13 +1,15 @@
 /* Reading source texts, and finding the file and line of a position. */
 #include "support/source.h"
 
+#include "support/bytes.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TERMINATOR_SIZE = 2, PIPE_READ_SIZE = 1 << 16 };
+enum { TERMINATOR_SIZE = 2, PADDING_SIZE = TERMINATOR_SIZE + BYTE_GROUP_SIZE, PIPE_READ_SIZE = 1 << 16 };
 
 void sources_destroy(Sources *sources)
 {
@@ -57,14 +59,14 @@ static SourceFile *adopt_text(Sources *sources, const char *path, char *text, si
                 *to++ = '\n';
         end = to;
     }
-    end[0] = '\n';
-    end[1] = '\0';
+    memset(end, 0, PADDING_SIZE);
+    *end = '\n';
     return register_text(sources, arena_string(&sources->arena, path, strlen(path)), text, (size_t)(end - text));
 }
 
 SourceFile *add_source(Sources *sources, const char *path, const char *text, size_t length)
 {
-    return adopt_text(sources, path, memcpy(arena_take(arena_of(sources), length + TERMINATOR_SIZE), text, length),
+    return adopt_text(sources, path, memcpy(arena_take(arena_of(sources), length + PADDING_SIZE), text, length),
                       length);
 }
 
@@ -85,13 +87,13 @@ static SourceFile *read_descriptor(Sources *sources, const char *path, int descr
         return NULL;
     bool has_size = S_ISREG(status.st_mode) && status.st_size > 0;
     size_t length = 0, capacity = has_size ? (size_t)status.st_size : PIPE_READ_SIZE;
-    char *text = arena_take(arena_of(sources), capacity + TERMINATOR_SIZE);
+    char *text = arena_take(arena_of(sources), capacity + PADDING_SIZE);
     for (ssize_t count; length < capacity && (count = read(descriptor, text + length, capacity - length)) != 0;) {
         if (count < 0 || !has_room(sources, length + (size_t)count))
             return NULL;
         length += (size_t)count;
         if (length == capacity && !has_size)
-            text = memcpy(arena_take(&sources->arena, (capacity *= 2) + TERMINATOR_SIZE), text, length);
+            text = memcpy(arena_take(&sources->arena, (capacity *= 2) + PADDING_SIZE), text, length);
     }
     SourceFile *file = adopt_text(sources, path, text, length);
     if (file)
@@ -181,6 +183,15 @@ void mark_line(Sources *sources, SourcePosition position, uint32_t line, const c
     LineMark mark = {line_at(sources, here.file, position) + 1, line,
                      path ? arena_string(&sources->arena, path, strlen(path)) : here.path, is_system};
     list_push(&sources->arena, &here.file->marks, mark);
+}
+
+bool is_in_system_text(Sources *sources, SourcePosition position)
+{
+    position = written_position(sources, position);
+    if (position == NO_POSITION)
+        return false;
+    const SourceFile *file = file_at(sources, position);
+    return file->marks.count ? locate(sources, position).is_system : file->is_system;
 }
 
 Location locate(Sources *sources, SourcePosition position)

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    const char *text; /* has no byte-order mark or CR, and is followed by a newline and a NUL */
+    const char *text; /* has no byte-order mark or CR, and is followed by a newline and a byte group of NULs */
     uint32_t length;
     SourcePosition start; /* of text[0] */
     SourcePosition included_from;
@@ -80,3 +80,5 @@ SourcePosition written_position(const Sources *sources, SourcePosition position)
 
 /* Where the written position is. Logarithmic, after the first call for a file. */
 Location locate(Sources *sources, SourcePosition position);
+/* What `locate` would say of it, mostly without counting lines. */
+bool is_in_system_text(Sources *sources, SourcePosition position);

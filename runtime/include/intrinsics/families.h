@@ -47,6 +47,16 @@
 #define __MASKED_BINARY_IMMEDIATE(name, T, lane, operation) \
     __BINARY_IMMEDIATE(name, T, lane, operation) __MASKED(name, T, lane, (T __a, T __b, int __n), (__a, __b, __n))
 
+/* A call of one of these is expanded only when a function that it defines is used. */
+#pragma mcc declares __DEFINE(Result, name) name
+#pragma mcc declares __ACTION(name) name
+#pragma mcc declares __UNARY(name) __MM(name)
+#pragma mcc declares __BINARY(name) __MM(name)
+#pragma mcc declares __UNARY_IMMEDIATE(name) __MM(name)
+#pragma mcc declares __BINARY_IMMEDIATE(name) __MM(name)
+#pragma mcc declares __MASKED(name) __MM(mask_##name) __MM(maskz_##name)
+#pragma mcc declares __MASKED_BINARY(name) __MM(name) __MM(mask_##name) __MM(maskz_##name)
+
 /* Lists of names that count up or down in binary, each after `type`, which may be empty. */
 #define __UP2(type, name) type name##0, type name##1
 #define __UP4(type, name) __UP2(type, name##0), __UP2(type, name##1)

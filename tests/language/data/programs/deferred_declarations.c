@@ -1,0 +1,39 @@
+/* Macro calls that `#pragma mcc declares` puts off mean what they would have meant where they stand. */
+#include "check.h"
+
+typedef long Number;
+#define SCALE 2
+#define SCALED(name) scaled_##name
+#define FAMILY(name, ...) \
+    static Number SCALED(name)(Number value) { return SCALE * (__VA_ARGS__); } \
+    static Number name(Number value) { return __VA_ARGS__; }
+#pragma mcc declares FAMILY(name) name SCALED(name)
+
+FAMILY(next, value + 1)
+#undef SCALE
+#define SCALE 3
+FAMILY(second, (void)0, next(next(value)) + __LINE__)
+FAMILY(never_used, this would not compile)
+#undef SCALE
+#undef SCALED
+#define value 100
+
+static const unsigned long size = sizeof second(0);
+
+static int from_inner_scopes(int result)
+{
+    int Number = 5, scaled_next = 7;
+    {
+        int inner = (int)next(result);
+        return inner + Number + scaled_next;
+    }
+}
+
+int main(void)
+{
+    CHECK(size == sizeof(long));
+    CHECK(from_inner_scopes(1) == 14);
+    CHECK(scaled_next(value) == 202);
+    CHECK(scaled_second(1) == 3 * (3 + 15));
+    return finish();
+}
