@@ -10,7 +10,7 @@
 #include "ir/constant.h"
 #include "ir/module.h"
 
-enum { MAX_DEPTH = 7, MAX_PHI_OPERANDS = 12, COMPLETE = UINT8_MAX };
+enum { MAX_DEPTH = 7, MAX_PHI_OPERANDS = 24, COMPLETE = UINT8_MAX };
 
 /* One node being worked out. */
 typedef struct {

@@ -143,6 +143,8 @@ static inline bool passes(Search *search, const Test *test, NodeId id)
 /* Of the tests from `test` to its `skip`, the one that the node passes, or NULL. Their keys are sorted. */
 static inline const Test *pick(const Test *test, unsigned key)
 {
+    if (key <= test->key || key > test[test->skip].key) /* as for constants, and most pinned nodes */
+        return test->key == key ? test : NULL;
     for (unsigned count = test->skip + 1U; count > 1; count -= count / 2)
         test += test[count / 2].key <= key ? count / 2 : 0;
     return test->key == key ? test : NULL;
