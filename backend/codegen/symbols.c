@@ -20,27 +20,24 @@ static bool is_plain_name(const char *name)
     if (isdigit((uint8_t)*name) || *name == '$')
         return false;
     for (; *name; name++)
-        if (!isalnum((uint8_t)*name) && *name != '_' && *name != '.' && *name != '$' && (uint8_t)*name < 0x80)
+        if (!isalnum((uint8_t)*name) && *name != '_' && *name != '.' && *name != '$')
             return false;
     return true;
 }
 
-/* In a quoted name, the assembler knows no escape but a backslash before the character itself. */
-static void write_name(Output *out, const char *prefix, const char *name)
+static void write_name(CodeFile *file, const char *prefix, SymbolId id)
 {
+    const char *name = symbol_name(file->module, id);
     if (is_plain_name(name)) {
-        write_text(out, prefix);
-        write_text(out, name);
+        write_text(file->out, prefix);
+        write_text(file->out, name);
         return;
     }
-    write_char(out, '"');
-    write_text(out, prefix);
-    for (; *name; name++) {
-        if (*name == '"' || *name == '\\')
-            write_char(out, '\\');
-        write_char(out, *name == '\n' ? '?' : *name);
-    }
-    write_char(out, '"');
+    /* Assemblers do not read escapes alike in all the places where a name can stand. */
+    if (strpbrk(name, "\"\\\n\r"))
+        report_fatal(file->module->diagnostics, symbol_at(file->module, id)->position,
+                     "a symbol's name cannot hold a quote, a backslash or a line break");
+    write_format(file->out, "\"%s%s\"", prefix, name);
 }
 
 void write_symbol(CodeFile *file, SymbolId symbol)
@@ -55,7 +52,7 @@ void write_symbol(CodeFile *file, SymbolId symbol)
     }
     size_t start = out->length;
     bool is_private = symbol_at(file->module, symbol)->linkage == LINKAGE_PRIVATE;
-    write_name(out, is_private ? ".L" : "", symbol_name(file->module, symbol));
+    write_name(file, is_private ? ".L" : "", symbol);
     *spelling = (Spelling){arena_copy(&file->arena, out->text + start, out->length - start), out->length - start};
 }
 
@@ -116,7 +113,7 @@ static void enter_section(CodeFile *file, SymbolId id)
     if (symbol->section)
         write_quoted(file->out, name_text(module->names, symbol->section), name_length(module->names, symbol->section));
     else if (has_own)
-        write_name(file->out, arena_format(&file->arena, "%s.", section.name), symbol_name(module, id));
+        write_name(file, arena_format(&file->arena, "%s.", section.name), id);
     else
         write_text(file->out, section.name);
     write_text(file->out, section.attributes);

@@ -15,7 +15,8 @@ typedef struct {
     Diagnostics *diagnostics;
     Progress *progress;
     TextList linker_inputs;
-    Output text; /* of all inputs, for -E, -M and reports */
+    List(uint64_t) read_files; /* the identities of inputs, rule files and the headers so far */
+    Output text;               /* of all inputs, for -E, -M and reports */
 } Build;
 
 static bool stops_before_assembling(const Command *command)
@@ -29,14 +30,17 @@ static bool stops_before_linking(const Command *command)
     return stops_before_assembling(command) || command->stops_at_object;
 }
 
+static void note_read_file(Build *build, uint64_t identity)
+{
+    list_push(&build->command->arena, &build->read_files, identity);
+}
+
 static void protect_inputs(const Build *build, const char *output_path)
 {
-    for (uint32_t i = 0; i < build->command->inputs.count; i++)
-        if (is_same_file(output_path, build->command->inputs.items[i].path))
+    uint64_t identity = identify_file(output_path);
+    for (uint32_t i = 0; identity && i < build->read_files.count; i++)
+        if (build->read_files.items[i] == identity)
             report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite an input", output_path);
-    for (uint32_t i = 0; i < build->command->rule_files.count; i++)
-        if (is_same_file(output_path, build->command->rule_files.items[i]))
-            report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite a rule file", output_path);
 }
 
 static void save(const Build *build, const char *path, const Output *content)
@@ -62,7 +66,8 @@ static void run_tool(Build *build, TextList *words, const char *output_path)
     const char *path = is_piped ? create_temporary(build->diagnostics, arena) : output_path;
     protect_inputs(build, path);
     list_push(arena, words, "-o");
-    list_push(arena, words, path);
+    /* The tools read more options from the file that a word starting with @ names. */
+    list_push(arena, words, *path == '@' ? arena_format(arena, "./%s", path) : path);
     if (run_program(build->diagnostics, words, path, build->command->is_verbose, arena) && is_piped)
         copy_to_standard_output(build->diagnostics, path);
 }
@@ -138,6 +143,8 @@ static void compile_input(Build *build, Input input)
                                   ? command->output_path
                                   : with_suffix(&command->arena, basename(input.path), ".o");
     if (compile(&compilation)) {
+        for (uint32_t i = 0; i < compilation.sources.files.count; i++)
+            note_read_file(build, compilation.sources.files.items[i]->identity);
         if (compilation.make_rule.length > 0)
             deliver_make_rule(build, &compilation);
         if (!makes_only_report(command))
@@ -195,6 +202,10 @@ void build(Command *command, Diagnostics *diagnostics)
 {
     Build build = {.command = command, .diagnostics = diagnostics, .progress = catch_crashes()};
     check_request(&build);
+    for (uint32_t i = 0; i < command->inputs.count; i++)
+        note_read_file(&build, identify_file(command->inputs.items[i].path));
+    for (uint32_t i = 0; i < command->rule_files.count; i++)
+        note_read_file(&build, identify_file(command->rule_files.items[i]));
     for (uint32_t i = 0; i < command->inputs.count; i++)
         process_input(&build, command->inputs.items[i]);
     if (diagnostics->error_count == 0 && (command->stops_at_preprocessing || makes_only_report(command))) {

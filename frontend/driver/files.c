@@ -7,6 +7,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -115,6 +116,10 @@ void copy_to_standard_output(Diagnostics *diagnostics, const char *path)
 
 const char *create_temporary(Diagnostics *diagnostics, Arena *arena)
 {
+    /* Each object holds a descriptor until it is linked, and the usual soft limit is only 1,024. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
     int descriptor = memfd_create("mcc", 0);
     if (descriptor < 0)
         report_fatal(diagnostics, NO_POSITION, "cannot create a temporary file: %s", strerror(errno));
@@ -146,9 +151,8 @@ const char *with_suffix(Arena *arena, const char *path, const char *suffix)
     return arena_format(arena, "%.*s%s", (int)(file_suffix(path) - path), path, suffix);
 }
 
-bool is_same_file(const char *first, const char *second)
+uint64_t identify_file(const char *path)
 {
-    struct stat a, b;
-    return stat(first, &a) == 0 && S_ISREG(a.st_mode) && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? file_identity(status.st_dev, status.st_ino) : 0;
 }

@@ -23,4 +23,5 @@ void add_all(Arena *arena, TextList *list, const TextList *more);
 /* The dot and what follows it in the last part of a path, or the path's empty end. */
 const char *file_suffix(const char *path);
 const char *with_suffix(Arena *arena, const char *path, const char *suffix);
-bool is_same_file(const char *first, const char *second);
+/* As SourceFile.identity, or 0 if the path names no regular file. */
+uint64_t identify_file(const char *path);

@@ -35,6 +35,20 @@ __extension__ static const uint8_t classes[256] = {
 
 static inline bool is_in(char character, unsigned class) { return classes[(unsigned char)character] & class; }
 
+/* The bytes that a Unicode space takes at this place, if there is one. Code pasted from a page often holds them. */
+static unsigned measure_wide_space(const char *text)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (bytes[0] < 0xe0 || bytes[0] > 0xef || !bytes[1])
+        return bytes[0] == 0xc2 && bytes[1] == 0xa0 ? 2 : 0;
+    unsigned code = (bytes[0] & 0xf) << 12 | (bytes[1] ^ 0x80) << 6 | (bytes[2] ^ 0x80);
+    bool is_space =
+        (code >= 0x2000 && code <= 0x200b) || code == 0x202f || code == 0x205f || code == 0x3000 || code == 0xfeff;
+    return is_space && (bytes[1] & 0xc0) == 0x80 && (bytes[2] & 0xc0) == 0x80 ? 3 : 0;
+}
+
+static bool continues_word(const char *text) { return is_in(*text, LETTER | DIGIT) && !measure_wide_space(text); }
+
 void start_lexer(Lexer *lexer, const char *text, const char *end, SourcePosition position)
 {
     lexer->next = text;
@@ -95,6 +109,9 @@ char skip_blanks(Lexer *lexer)
         } else if (*next == '\n' && !lexer->in_directive && next < lexer->end) {
             lexer->flags |= TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE;
             next++;
+        } else if (measure_wide_space(next)) {
+            lexer->flags |= TOKEN_AFTER_SPACE;
+            next += measure_wide_space(next);
         } else {
             const char *after = *next == '/' ? skip_comment(lexer, next) : skip_splices(next);
             if (after == next) {
@@ -152,7 +169,7 @@ static bool starts_universal_name(const char *text) { return text[0] == '\\' && 
 static const char *skip_number(const Lexer *lexer, const char *next)
 {
     for (next++;; next++) {
-        if (is_in(*next, LETTER | DIGIT) || *next == '.')
+        if (continues_word(next) || *next == '.')
             continue;
         bool is_exponent_sign =
             (*next == '+' || *next == '-') && ((next[-1] | 0x20) == 'e' || (next[-1] | 0x20) == 'p');
@@ -215,7 +232,7 @@ size_t measure_token(const Lexer *lexer, const char *text, TokenKind *kind)
         return found(kind, TOKEN_NUMBER, (size_t)(skip_number(lexer, text) - text));
     if (*text == '$' && lexer->is_assembly)
         return found(kind, TOKEN_STRAY, 1);
-    while (is_in(*next, LETTER | DIGIT) || starts_universal_name(next))
+    while (continues_word(next) || starts_universal_name(next))
         next++;
     size_t length = (size_t)(next - text);
     if (*next == '"' || *next == '\'') {
@@ -290,7 +307,7 @@ static Token lex_any_token(Lexer *lexer, SourcePosition position)
 __attribute__((noinline)) static void lex_slowly(Lexer *lexer, Token *token)
 {
     const char *text = lexer->next;
-    if (*text == '/' || *text == '\\') {
+    if (*text == '/' || *text == '\\' || measure_wide_space(text)) {
         skip_blanks(lexer);
         if (lexer->next != text) {
             lex_into(lexer, token);

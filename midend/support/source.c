@@ -97,7 +97,7 @@ static SourceFile *read_descriptor(Sources *sources, const char *path, int descr
     }
     SourceFile *file = adopt_text(sources, path, text, length);
     if (file)
-        file->identity = (uint64_t)status.st_dev << 40 ^ status.st_ino;
+        file->identity = file_identity(status.st_dev, status.st_ino);
     return file;
 }
 

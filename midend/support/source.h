@@ -53,6 +53,8 @@ typedef struct {
     SourceFile *file;
 } Location;
 
+static inline uint64_t file_identity(uint64_t device, uint64_t inode) { return device << 40 ^ inode; }
+
 void sources_destroy(Sources *sources);
 
 /* These return NULL and set errno on failure. Paths and texts are copied. The path "-" is the standard input. */

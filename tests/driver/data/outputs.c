@@ -1,6 +1,9 @@
 // A failure is reported, and leaves nothing behind.
 // RUN: cd %t && cp %s main.c && ! mcc -S -emit-llvm main.c -o ./main.c && cmp main.c %s
 // CHECK: error: the output '\./main\.c' would overwrite an input
+// RUN: cd %t && echo 'int x;' > kept.h && ! mcc -include kept.h -S main.c -o kept.h && cat kept.h && rm kept.h
+// CHECK: error: the output 'kept\.h' would overwrite an input
+// CHECK-NEXT: ^int x;$
 // RUN: cd %t && ! mcc -c -DBROKEN -MD main.c && test "$(ls)" = main.c
 // CHECK: error: #error broken
 // RUN: ! mcc -E %s -o %t/absent/out.i
@@ -22,6 +25,10 @@
 
 // Names reach other programs as they are.
 // RUN: cd %t && cp a.s '$(touch x); a.s' && mcc -c '$(touch x); a.s' && test -s '$(touch x); a.o' && test ! -e x
+// RUN: cd %t && cp a.s ./@at.s && echo --version > at.o && mcc -c ./@at.s && test -s ./@at.o
+
+// More objects than the soft limit on open files.
+// RUN: cd %t && touch empty.c && ulimit -Sn 16 && mcc main.c $(yes empty.c | head -n 20) && ./a.out
 #ifdef BROKEN
 #error broken
 #endif
