@@ -181,8 +181,14 @@ Place lower_call(Lowering *lowering, const Expression *call, const Place *destin
     }
     set_position(lowering, call->position);
     Entity *function = function_named_by(callee);
-    if (function && are_compatible(call->type, function->type->base) &&
-        can_inline(lowering, function, arguments, count))
-        return inline_call(lowering, function, arguments, count);
-    return emit_call(lowering, callee, arguments, count, destination);
+    bool is_inlined = function && are_compatible(call->type, function->type->base) &&
+                      can_inline(lowering, function, arguments, count);
+    uint32_t flags = (function ? function->attributes->flags : 0) | (is_inlined ? 0 : lowering->sema->cautions);
+    if (flags & ATTRIBUTE_FLOAT_ENVIRONMENT)
+        settle_variables(lowering);
+    Place result = is_inlined ? inline_call(lowering, function, arguments, count)
+                              : emit_call(lowering, callee, arguments, count, destination);
+    if (flags & ATTRIBUTE_FLOAT_ENVIRONMENT)
+        refresh_variables(lowering);
+    return result;
 }

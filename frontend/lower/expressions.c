@@ -59,9 +59,9 @@ static NodeId compute(Lowering *lowering, const Expression *arithmetic, NodeId l
     Function *fn = lowering->fn;
     const CType *lane = lane_of(arithmetic->type);
     bool is_signed = is_signed_ctype(lane), is_real = is_floating(lane);
-    unsigned flags = !is_real                                      ? overflow_flag(lowering, arithmetic->type)
-                     : lowering->module->options->contracts_floats ? FLAG_CONTRACT
-                                                                   : 0;
+    unsigned flags = !is_real                            ? overflow_flag(lowering, arithmetic->type)
+                     : lowering->frame->contracts_floats ? FLAG_CONTRACT
+                                                         : 0;
     switch ((int)arithmetic->op) {
     case '+': return build_flagged(fn, is_real ? OP_FADD : OP_ADD, flags, left, right);
     case '-': return build_flagged(fn, is_real ? OP_FSUB : OP_SUB, flags, left, right);

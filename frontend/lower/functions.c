@@ -84,12 +84,14 @@ static void enter_frame(Lowering *lowering, Frame *frame, Entity *function)
 {
     const Options *options = lowering->module->options;
     const Frame *caller = lowering->frame;
-    uint32_t flags = function->attributes->flags;
+    uint32_t flags = function->attributes->flags | lowering->sema->cautions;
     *frame = (Frame){.caller = lowering->frame, .function = function};
     frame->wraps_signed_overflow =
         flags & ATTRIBUTE_WRAPS || (caller ? caller->wraps_signed_overflow : options->wraps_signed_overflow);
     frame->has_strict_aliasing =
         !(flags & ATTRIBUTE_ALIASES_FREELY) && (caller ? caller->has_strict_aliasing : options->has_strict_aliasing);
+    frame->contracts_floats =
+        !(flags & ATTRIBUTE_NEVER_CONTRACTS) && (caller ? caller->contracts_floats : options->contracts_floats);
     lowering->frame = frame;
 }
 

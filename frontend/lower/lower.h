@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     NodeId address;
     VariableId variable; /* holds the value or, for a variable-length array, the address */
+    Type type;           /* of that variable */
     NodeId value;        /* of a variable that is never assigned to, which serves until the frame's `era` passes */
     uint32_t era;
     bool is_never_set;
@@ -39,7 +40,7 @@ typedef struct Frame Frame;
 struct Frame {
     Frame *caller;
     Entity *function;
-    bool wraps_signed_overflow, has_strict_aliasing;
+    bool wraps_signed_overflow, has_strict_aliasing, contracts_floats;
     List(Local) locals;
     List(Destination *) labels;
     uint32_t era; /* counts the labels after which a declaration may not have run */
@@ -193,6 +194,12 @@ void clear_memory(Lowering *lowering, Place place, NodeId size);
 /* These touch exactly `size` bytes, which may be fewer than the integer holds. */
 NodeId load_bytes(Lowering *lowering, Type type, NodeId address, Access access, unsigned size);
 void store_bytes(Lowering *lowering, NodeId value, NodeId address, Access access, unsigned size);
+
+/* ---- float_environment.c ---- */
+
+/* To be put around a call that may touch the floating-point environment. */
+void settle_variables(Lowering *lowering);
+void refresh_variables(Lowering *lowering);
 
 /* ---- initialisers.c ---- */
 

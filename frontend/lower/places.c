@@ -90,7 +90,7 @@ Place local_place(Lowering *lowering, Entity *variable)
         Type held = type->size_variable ? pointer_in_space(lowering->module, lowering->module->target->stack_space)
                                         : ir_type(lowering, type);
         if (!local->variable)
-            local->variable = create_variable(lowering->variables, held);
+            local->variable = create_variable(lowering->variables, local->type = held);
         return type->size_variable ? memory_place(lowering, type, get_variable(lowering, local->variable), alignment)
                                    : (Place){.kind = PLACE_VARIABLE, .variable = local->variable, .type = type};
     }
@@ -106,7 +106,9 @@ Place local_place(Lowering *lowering, Entity *variable)
 void fix_value(Lowering *lowering, Entity *variable, bool dominates_body)
 {
     Local *local = local_of(lowering, variable);
-    if (!variable->is_assigned && is_promoted(lowering, variable)) {
+    bool may_be_refreshed = lowering->frame->function->body->uses_float_environment ||
+                            lowering->sema->cautions & ATTRIBUTE_FLOAT_ENVIRONMENT;
+    if (!variable->is_assigned && !may_be_refreshed && is_promoted(lowering, variable)) {
         local->value = get_variable(lowering, local->variable);
         local->era = dominates_body ? UINT32_MAX : lowering->frame->era;
     }

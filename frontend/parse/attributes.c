@@ -168,15 +168,20 @@ static void parse_format(Parser *parser, Attributes *attributes)
     attributes->format_index = strstr(style, "printf") ? index : 0;
 }
 
-/* Levels of optimisation are hints, but a few options change what the function means. */
+bool read_optimize_option(const char *text, uint32_t *flags)
+{
+    *flags |= strstr(text, "wrapv") || strstr(text, "no-strict-overflow") ? ATTRIBUTE_WRAPS : 0;
+    *flags |= strstr(text, "no-strict-aliasing") ? ATTRIBUTE_ALIASES_FREELY : 0;
+    *flags |= strstr(text, "fp-contract=off") ? ATTRIBUTE_NEVER_CONTRACTS : 0;
+    return !strstr(text, "trapv") || strstr(text, "no-trapv");
+}
+
 static void parse_optimize(Parser *parser, Attributes *attributes)
 {
     do {
         const Expression *option = parse_assignment(parser);
         const char *text = option->kind == EXPRESSION_STRING ? option->bytes : "";
-        attributes->flags |= strstr(text, "wrapv") || strstr(text, "no-strict-overflow") ? ATTRIBUTE_WRAPS : 0;
-        attributes->flags |= strstr(text, "no-strict-aliasing") ? ATTRIBUTE_ALIASES_FREELY : 0;
-        if (strstr(text, "trapv"))
+        if (!read_optimize_option(text, &attributes->flags))
             fail(&parser->sema, option->position, "optimize(\"%s\") is not supported", text);
     } while (accept(parser, ','));
 }
@@ -246,9 +251,10 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
                              text_of(sema, word.name));
     if (known->form == FORM_REFUSED)
         fail(sema, word.position, "the attribute '%s' is not supported", known->name);
-    attributes->flags |= known->flag;
 
     bool has_arguments = is_at(parser, '(') && look_ahead(parser).kind != ')';
+    /* With arguments, `malloc` only names the function that frees the result. */
+    attributes->flags |= has_arguments && known->flag == ATTRIBUTE_MALLOC ? 0 : known->flag;
     if (known->form == FORM_FLAG || (!has_arguments && (known->flag || known->form == FORM_ALIGNED))) {
         if (is_at(parser, '('))
             skip_bracketed(parser);

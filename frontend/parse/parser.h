@@ -168,6 +168,8 @@ static inline void parse_attributes(Parser *parser, Attributes *attributes)
 
 /* For places where no attribute has a meaning. */
 void skip_attributes(Parser *parser);
+/* Levels of optimisation are hints, but a few options change what code means. False for one that cannot be obeyed. */
+bool read_optimize_option(const char *text, uint32_t *flags);
 uint32_t parse_alignment(Parser *parser);
 /* Applies mode, vector_size and address_space, and clears them. */
 CType *apply_type_attributes(Parser *parser, CType *type, Attributes *attributes, SourcePosition position);

@@ -72,6 +72,10 @@ static bool obey_gcc(Pragma *pragma)
         parser->target = parser->targets.count ? list_pop(&parser->targets) : NO_NAME;
     } else if (accept_word(pragma, "reset_options")) {
         parser->target = NO_NAME;
+    } else if (accept_word(pragma, "optimize")) {
+        while (pragma->next->kind != TOKEN_END &&
+               read_optimize_option(token_text(names, *pragma->next), &parser->sema.cautions))
+            pragma->next++;
     } else if (accept_word(pragma, "target")) {
         for (; pragma->next->kind == TOKEN_STRING; pragma->next++) {
             Name quoted = pragma->next->name;
@@ -79,6 +83,22 @@ static bool obey_gcc(Pragma *pragma)
             parser->target = join_targets(parser, parser->target, features);
         }
     }
+    return true;
+}
+
+/* C17 6.10.6. */
+static bool obey_standard(Pragma *pragma)
+{
+    Sema *sema = &pragma->parser->sema;
+    bool is_access = accept_word(pragma, "FENV_ACCESS"), is_contract = accept_word(pragma, "FP_CONTRACT");
+    if (!is_access && !is_contract && !accept_word(pragma, "CX_LIMITED_RANGE"))
+        return false;
+    if (accept_word(pragma, "ON"))
+        sema->cautions |= is_access ? ATTRIBUTE_FLOAT_ENVIRONMENT : 0;
+    else if (accept_word(pragma, "OFF"))
+        sema->cautions |= is_contract ? ATTRIBUTE_NEVER_CONTRACTS : 0;
+    else
+        return accept_word(pragma, "DEFAULT");
     return true;
 }
 
@@ -131,6 +151,8 @@ void obey_pragma(Parser *parser)
         is_understood = obey_pack(&pragma);
     else if (accept_word(&pragma, "GCC"))
         is_understood = obey_gcc(&pragma);
+    else if (accept_word(&pragma, "STDC"))
+        is_understood = obey_standard(&pragma);
     else if (accept_word(&pragma, "weak") || accept_word(&pragma, "redefine_extname"))
         is_understood = note_symbol_pragma(&pragma);
     if (!is_understood || pragma.next->kind != TOKEN_END || count == PRAGMA_TOKEN_LIMIT)

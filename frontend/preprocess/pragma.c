@@ -75,8 +75,9 @@ static PragmaFate run_gcc_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition 
     } else {
         if (is_named(pp, name, "diagnostic"))
             control_warnings(pp, lexer);
-        return is_among(pp, name, " visibility target push_options pop_options reset_options ") ? PRAGMA_FOR_PARSER
-                                                                                                : PRAGMA_FOR_LATER_RUN;
+        return is_among(pp, name, " visibility optimize target push_options pop_options reset_options ")
+                   ? PRAGMA_FOR_PARSER
+                   : PRAGMA_FOR_LATER_RUN;
     }
     return PRAGMA_CONSUMED;
 }
@@ -94,7 +95,7 @@ static PragmaFate act_on_pragma(Preprocessor *pp, Lexer lexer, SourcePosition po
         pop_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
     else if (is_named(pp, name, "mcc") && is_named(pp, lex_token(&lexer), "declares"))
         read_declared_names(pp, lexer);
-    else if (is_among(pp, name, " pack weak redefine_extname scalar_storage_order "))
+    else if (is_among(pp, name, " STDC pack weak redefine_extname scalar_storage_order "))
         return PRAGMA_FOR_PARSER;
     else
         return PRAGMA_FOR_LATER_RUN;

@@ -53,6 +53,8 @@ static void note_direct_call(Sema *sema, const Entity *function, Expression **ar
     const Attributes *attributes = function->attributes;
     if (attributes->flags & ATTRIBUTE_RETURNS_TWICE && sema->function)
         sema->function->body->calls_setjmp = true;
+    if (attributes->flags & ATTRIBUTE_FLOAT_ENVIRONMENT && sema->function)
+        sema->function->body->uses_float_environment = true;
     uint32_t format = attributes->format_index, first = attributes->first_formatted;
     if (!format && !function->is_internal)
         format = library_format_index(sema, function->name), first = format + 1;

@@ -71,11 +71,20 @@ static bool returns_twice(const char *name)
            strcmp(name, "vfork") == 0 || strcmp(name, "getcontext") == 0;
 }
 
+static bool uses_float_environment(const char *name)
+{
+    if (name[0] == 'f' && name[1] == 'e')
+        return strstr(name, "except") || strstr(name, "env") || strstr(name, "etround") || strstr(name, "etmode");
+    return name[0] == '_' && (strcmp(name, "_mm_setcsr") == 0 || strcmp(name, "_mm_getcsr") == 0);
+}
+
 static Entity *new_linked_entity(Sema *sema, Name name, CType *type, SourcePosition position)
 {
     Entity *entity = new_entity(sema, type->kind == C_FUNCTION ? ENTITY_FUNCTION : ENTITY_GLOBAL, name, type, position);
     if (entity->kind == ENTITY_FUNCTION && returns_twice(text_of(sema, name)))
         entity->attributes->flags |= ATTRIBUTE_RETURNS_TWICE;
+    if (entity->kind == ENTITY_FUNCTION && uses_float_environment(text_of(sema, name)))
+        entity->attributes->flags |= ATTRIBUTE_FLOAT_ENVIRONMENT;
     return meaning_of(sema, name)->linked = entity;
 }
 

@@ -50,7 +50,8 @@ typedef struct {
 
     List(Entity *) definitions; /* what this file may have to emit, in order */
     uint32_t suggestion_count;
-    Entity *function;         /* whose body is being read */
+    uint32_t cautions; /* AttributeFlags that pragmas have asked for. They only forbid rewrites, so they never end. */
+    Entity *function;  /* whose body is being read */
     bool is_constant_context; /* where a const variable stands for its value, as gcc and clang allow */
 } Sema;
 

@@ -124,6 +124,8 @@ typedef enum {
     ATTRIBUTE_FLOAT_MODE = 1 << 25,
     ATTRIBUTE_WRAPS = 1 << 26,
     ATTRIBUTE_ALIASES_FREELY = 1 << 27,
+    ATTRIBUTE_FLOAT_ENVIRONMENT = 1 << 28, /* a call may read or change the rounding mode or the exception flags */
+    ATTRIBUTE_NEVER_CONTRACTS = 1 << 29,
 } AttributeFlag;
 
 /* Zero means "not given" in every field. */
@@ -224,7 +226,7 @@ typedef struct {
     const Prototype *prototype; /* with the definition's own parameters */
     Statement *statements;
     SourcePosition end;
-    bool calls_setjmp, needs_own_frame, is_being_lowered;
+    bool calls_setjmp, uses_float_environment, needs_own_frame, is_being_lowered;
     uint32_t local_count, label_count; /* that lowering has numbered */
     /* The body of an inline function in a system header stays as tokens until something needs it. */
     const Token *tokens;

@@ -80,8 +80,16 @@ static inline __attribute__((always_inline)) struct Natural swapped(struct Natur
     return given;
 }
 
+static int only_cell;
+static void give_back(int *cell) { *cell = 0; }
+__attribute__((malloc(give_back), noinline)) int *borrow(void) { return &only_cell; }
+
 int main(void)
 {
+    int *borrowed = borrow(), *again = borrow();
+    *borrowed = 1;
+    *again = 2;
+    CHECK(*borrowed == 2);
     CHECK(sizeof(struct Packed) == 19 && sizeof(struct PartlyPacked) == 12 && offsetof(struct PartlyPacked, value) == 1);
     CHECK(sizeof(struct ByTwos) == 16 && _Alignof(struct ByTwos) == 2 && sizeof(struct Natural) == 16);
     CHECK(sizeof(struct StillByTwos) == 2);

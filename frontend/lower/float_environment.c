@@ -1,0 +1,42 @@
+/* Keeps arithmetic on its own side of a call such as fesetround or fetestexcept. Float operations are pure nodes, free
+ * to move and to merge, so every variable goes through volatile memory during the call: what it holds is finished
+ * before, and what is made from it starts after. Code between such calls is optimised as usual. */
+#include "lower/lower.h"
+
+static bool holds_number(const Local *local) { return local->variable && !is_pointer(local->type); }
+
+static Access volatile_access(Type type)
+{
+    Access access = aligned_access(type_bytes(type) & -type_bytes(type));
+    access.is_volatile = true;
+    return access;
+}
+
+void settle_variables(Lowering *lowering)
+{
+    for (Frame *frame = lowering->frame; frame; frame = frame->caller) {
+        for (uint32_t i = 0; i < frame->locals.count; i++) {
+            Local *local = &frame->locals.items[i];
+            if (!holds_number(local))
+                continue;
+            Access access = volatile_access(local->type);
+            if (!local->address)
+                local->address = build_slot(lowering->fn, type_bytes(local->type), 1U << access.alignment_log2);
+            build_store(lowering->fn, local->address, get_variable(lowering, local->variable), access);
+        }
+    }
+}
+
+void refresh_variables(Lowering *lowering)
+{
+    for (Frame *frame = lowering->frame; frame; frame = frame->caller) {
+        for (uint32_t i = 0; i < frame->locals.count; i++) {
+            Local *local = &frame->locals.items[i];
+            if (!holds_number(local))
+                continue;
+            local->value = NO_NODE;
+            set_variable(lowering, local->variable,
+                         build_load(lowering->fn, local->type, local->address, volatile_access(local->type)));
+        }
+    }
+}

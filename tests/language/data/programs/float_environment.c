@@ -1,0 +1,67 @@
+/* Arithmetic stays on its side of the calls that change the rounding mode or read the flags. */
+#include "check.h"
+
+#include <fenv.h>
+#include <immintrin.h>
+#include <math.h>
+
+static volatile double one = 1;
+
+static double gap(double a, double b)
+{
+    fesetround(FE_UPWARD);
+    double high = a / b;
+    fesetround(FE_DOWNWARD);
+    double low = a / b;
+    fesetround(FE_TONEAREST);
+    return high - low;
+}
+
+static long sum_in_each_mode(long double x)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TONEAREST};
+    long sum = 0;
+    for (int i = 0; i < 3; i++) {
+        sum = sum * 10 + lrint(x);
+        fesetround(modes[i]);
+    }
+    return sum;
+}
+
+static int conversions(__m128 x)
+{
+    _MM_SET_ROUNDING_MODE(_MM_ROUND_UP);
+    int high = _mm_cvtss_si32(x);
+    _MM_SET_ROUNDING_MODE(_MM_ROUND_NEAREST);
+    return high * 10 + _mm_cvtss_si32(x);
+}
+
+static int is_inexact(int number)
+{
+    feclearexcept(FE_ALL_EXCEPT);
+    float unused = (float)number;
+    return fetestexcept(FE_INEXACT) != 0;
+}
+
+#pragma STDC FENV_ACCESS ON
+static double gap_by_pointer(int (*set)(int), double a, double b)
+{
+    set(FE_UPWARD);
+    double high = a / b;
+    set(FE_TONEAREST);
+    return high - a / b;
+}
+
+#pragma GCC optimize("O2", "wrapv")
+static int grows(int x) { return x + 1 > x; }
+
+int main(void)
+{
+    CHECK(gap(one, 3) > 0 && gap(1, 3) > 0);
+    CHECK(sum_in_each_mode(one * 2.5) == 232);
+    CHECK(conversions(_mm_set_ss(one * 2.5)) == 32);
+    CHECK(is_inexact(one * 16777217) && !is_inexact(one * 16777216));
+    CHECK(gap_by_pointer(fesetround, one, 3) > 0);
+    CHECK(!grows(one * 2147483647));
+    return finish();
+}
