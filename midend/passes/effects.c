@@ -21,6 +21,8 @@ static uint32_t flags_kept_by(const Function *fn, NodeId id)
         uint32_t flags = symbol_at(fn->module, direct_callee(fn, id))->flags;
         return has_effect(fn, id) ? flags & SYMBOL_ONLY_READS : flags | SYMBOL_ONLY_READS;
     }
+    if (node_op(fn, id) == OP_RETURN_ADDRESS || node_op(fn, id) == OP_FRAME_ADDRESS) /* each call has its own */
+        return NO_EFFECT & ~(SYMBOL_READS_NO_MEMORY | SYMBOL_WRITES_NO_MEMORY);
     bool is_harmless = node_op(fn, id) == OP_ASSUME || !fn->nodes[id].next ||
                        operation_of(fn->module, node_op(fn, id))->operation_class != CLASS_MEMORY;
     return is_harmless && !is_convergent(fn, id) ? NO_EFFECT : 0;

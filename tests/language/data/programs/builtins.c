@@ -38,8 +38,11 @@ static void check_overflows(void)
     OVERFLOWS(signed char, unsigned char, unsigned char)
 }
 
+__attribute__((noinline)) static void *place_of_call(void) { return __builtin_return_address(0); }
+
 int main(void)
 {
+    CHECK(place_of_call() != place_of_call());
     CHECK(folded[0] == 31 && folded[1] == 64 && folded[2] == 0x3412 && folded[3] == 4 && folded[4] == 4);
     CHECK(folded[5] == 1 && folded[6] && folded[7] == 6);
     BOTH(__builtin_clzl, 0x100UL, 55);
