@@ -6,6 +6,7 @@
  * image, and its old users are rebuilt on that. A decided branch is left with a constant condition. Near linear. */
 #include "analysis/conditions.h"
 
+#include "analysis/address.h"
 #include "analysis/flow.h"
 #include "analysis/transfer.h"
 #include "combine/combine.h"
@@ -21,7 +22,7 @@ typedef struct {
     NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
     unsigned relation_count, searches_left;
     bool has_relations; /* they are collected when first needed */
-    bool has_changed;
+    bool is_in_loop, has_changed;
 } Walk;
 
 /* ---- Places ---- */
@@ -157,6 +158,13 @@ static void collect_relations(Walk *walk)
     }
 }
 
+/* Zero extension would do as well here, but the loop passes need to see that the arithmetic below does not wrap. */
+static bool may_extend_counter(const Walk *walk, NodeId id)
+{
+    const Function *fn = walk->fn;
+    return walk->is_in_loop && node_op(fn, id) == OP_SEXT && commutes_with_extension(fn, operand(fn, id, 0), OP_SEXT);
+}
+
 /* A comparison that is not decided is left alone: in another form it would no longer match its like elsewhere. */
 static NodeId simplify_here(Walk *walk, NodeId id)
 {
@@ -175,7 +183,7 @@ static NodeId simplify_here(Walk *walk, NodeId id)
         return implied;
     for (unsigned i = 0;
          i < MAX_REWRITES && computes(node_op(fn, id)) && is_touched_by_conditions(&walk->conditions, id); i++) {
-        bool may_rewrite = !is_integer_comparison(node_op(fn, id)) &&
+        bool may_rewrite = !is_integer_comparison(node_op(fn, id)) && !may_extend_counter(walk, id) &&
                            (!is_pinned(fn, id) || (i == 0 && !has_effect(fn, id) && !is_convergent(fn, id)));
         NodeId better = may_rewrite ? rewrite_node(fn, id, fn->combiner->phases) : NO_NODE;
         if (!better || better == id)
@@ -238,6 +246,7 @@ static void visit_block(Walk *walk, BlockId block)
     if (predecessor_count(fn, block) == 1 && !is_idle)
         learn_from_edge(walk, fn->blocks[block].predecessors.items[0]);
     walk->has_relations = false;
+    walk->is_in_loop = fn->flow->blocks[block].loop != NO_LOOP;
     for (NodeId id = walk->first_here[block]; id; id = walk->next_here[id])
         visit_node(walk, id);
 }

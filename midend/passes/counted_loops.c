@@ -8,6 +8,7 @@
 #include "passes/edges.h"
 #include "passes/loops.h"
 #include "passes/transforms.h"
+#include "passes/vector_plan.h"
 
 /* Sizes are in instructions. Unrolling may go further where it lets an array become registers. */
 enum {
@@ -16,6 +17,8 @@ enum {
     MAX_UNROLLED_SLOT_SIZE = 160,
     MAX_PROMOTED_BYTES = 128,
     MAX_EARLY_COUNT = 4,
+    MAX_FILTER_TAPS = 16,
+    MAX_FILTER_BLOCKS = 4,
     MAX_BODY_SIZE = 200
 };
 
@@ -109,7 +112,7 @@ typedef struct {
 
 typedef struct {
     uint32_t saved_size;
-    bool indexes_slot, indexes_memory;
+    bool indexes_slot, indexes_memory, mixes_stores;
 } Folding;
 
 static bool becomes_fixed(const Unroller *unroller, const Function *fn, NodeId id)
@@ -125,6 +128,18 @@ static bool may_become_registers(Unroller *unroller, NodeId object)
     const Function *fn = unroller->cloner.fn;
     return node_op(fn, object) == OP_SLOT && fn->slots.items[fn->nodes[object].immediate].size <= MAX_PROMOTED_BYTES &&
            !(exposure_of(&unroller->aliases, object) & EXPOSURE_ESCAPES);
+}
+
+static bool is_stored_at_fixed_offset(const Function *fn, NodeId address)
+{
+    FOR_EACH_USE (fn, address, use) {
+        NodeId user = fn->uses[use].user;
+        bool is_offset =
+            node_op(fn, user) == OP_PTRADD && is_constant(fn, operand(fn, user, 1)) && node_op(fn, address) == OP_SLOT;
+        if (node_op(fn, user) == OP_STORE || (is_offset && is_stored_at_fixed_offset(fn, user)))
+            return true;
+    }
+    return false;
 }
 
 /* Follows the counters that start at a constant to all that will be a constant, or a constant offset, in each copy. */
@@ -146,8 +161,10 @@ static Folding foresee_folding(Unroller *unroller, const LoopShape *loop)
             NodeId user = fn->uses[use].user;
             Opcode op = node_op(fn, user);
             if ((op == OP_LOAD || op == OP_STORE) && use_index(fn, use) == 0) {
-                bool is_slot = may_become_registers(unroller, extent_of(&unroller->aliases, user, 0).pointer->object);
+                NodeId object = extent_of(&unroller->aliases, user, 0).pointer->object;
+                bool is_slot = may_become_registers(unroller, object);
                 *(is_slot ? &folding.indexes_slot : &folding.indexes_memory) = true;
+                folding.mixes_stores |= is_slot && is_stored_at_fixed_offset(fn, object);
             } else if ((op == OP_BRANCH || !is_pinned(fn, user)) && !map_get(&unroller->is_fixed, user) &&
                        becomes_fixed(unroller, fn, user)) {
                 list_push(arena, &fixed, user);
@@ -157,6 +174,41 @@ static Folding foresee_folding(Unroller *unroller, const LoopShape *loop)
         }
     }
     return folding;
+}
+
+/* Whether the vectoriser would leave straight code, which keeps the loop's array in vector registers. */
+static bool becomes_whole_vectors(Unroller *unroller, const LoopShape *loop, uint64_t count)
+{
+    VectorPlan plan;
+    plan.loop = loop;
+    plan.aliases = &unroller->aliases;
+    return count >= MAX_EARLY_COUNT && wants_vector_loops(loop->fn) && plan_vector_loop(&plan, count) &&
+           plan.lanes * plan.copies == count && is_constant(loop->fn, plan.overlaps) && plan.reduction_count == 0 &&
+           plan.value_count > plan.access_count;
+}
+
+/* Whether the loop sums over a window that the loop around it slides along. That one is the better to vectorise. */
+static bool is_filter(const LoopShape *loop, uint64_t count)
+{
+    Function *fn = loop->fn;
+    LoopId parent = loop->origins->flow->loops[loop->id].parent;
+    LoopShape outer;
+    if (!parent || count > MAX_FILTER_TAPS || loop->block_count > 1 || !wants_vector_loops(fn) ||
+        !find_loop_shape(loop->origins, parent, &outer) || outer.block_count > MAX_FILTER_BLOCKS || has_calls(&outer))
+        return false;
+    FOR_EACH_PHI (fn, outer.header, phi)
+        if (!evolution_of(&outer, phi).step)
+            return false;
+    bool slides = false;
+    for (NodeId id = after_phis(fn, loop->header).before; fn->nodes[id].next; id = fn->nodes[id].next) {
+        Evolution inner = is_plain(fn, id, OP_LOAD) ? evolution_of(loop, operand(fn, id, 0)) : (Evolution){0};
+        NodeId step = inner.step ? evolution_of(&outer, inner.start).step : NO_NODE;
+        bool steps_on = step && is_constant_equal_to(fn, step, type_bytes(node_type(fn, id)));
+        if (!steps_on && !(step && is_constant_equal_to(fn, step, 0)))
+            return false;
+        slides |= steps_on;
+    }
+    return slides;
 }
 
 static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t count)
@@ -169,8 +221,13 @@ static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t c
     uint64_t unrolled = count * (size > folding.saved_size ? size - folding.saved_size : 0);
     if (unrolled <= size || fn->module->options->optimises_for_size)
         return unrolled <= size;
+    if (unrolled > MAX_UNROLLED_SLOT_SIZE)
+        return false;
     if (folding.indexes_slot)
-        return unrolled <= MAX_UNROLLED_SLOT_SIZE;
+        return !(unroller->is_early && folding.indexes_memory && !folding.mixes_stores &&
+                 becomes_whole_vectors(unroller, loop, count));
+    if (unroller->is_early && is_filter(loop, count))
+        return true;
     /* The vectoriser has the first pick of loops over memory, but for short ones that stand in the way of an outer
      * loop. */
     bool is_in_way = count < MAX_EARLY_COUNT + (loop->origins->flow->loops[loop->id].depth > 1);

@@ -1,24 +1,36 @@
 /* Vectorises loops, as vector_plan.c decides. A vector loop goes in front of the old one, which stays to do the last
- * few iterations, or all of them when there are too few or the arrays overlap. The vectors are generic and may be wider
- * than a register: the target's rules form its own instructions from them, and the legaliser halves what is left. */
+ * few iterations, or all of them when there are too few or the arrays overlap. After a very wide loop comes a narrow
+ * one. The vectors are generic and may be wider than a register: the target's rules form its own instructions from
+ * them, and the legaliser halves what is left. */
+#include "analysis/facts.h"
 #include "passes/clone.h"
 #include "passes/edges.h"
+#include "passes/interleaving.h"
 #include "passes/lanes.h"
 #include "passes/loops.h"
 #include "passes/transforms.h"
 #include "passes/vector_plan.h"
 
-enum { MAX_COPIES = 2, MAX_FLATTENED_BLOCKS = 16, FLATTENING_BUDGET = 32 };
+enum {
+    MAX_COPIES = 2,
+    MAX_SCALAR_REMAINDER = 16,
+    REMAINDER_LANES = 8,
+    MAX_REMAINDER_VALUES = 24,
+    MAX_FLATTENED_BLOCKS = 16,
+    FLATTENING_BUDGET = 32
+};
 
 typedef struct {
     Function *fn;
     VectorPlan plan;
     Cloner cloner;
     Aliases aliases;
-    BlockId body;
-    NodeId vectors[MAX_VECTOR_NODES]; /* of the plan's nodes, in the copy being built */
+    BlockId entry, body;
+    NodeId vectors[MAX_VECTOR_VALUES]; /* of the plan's values, in the copy being built */
     NodeId sums[MAX_REDUCTIONS][MAX_COPIES];
     NodeMap last_values;
+    NodeMap long_remainders; /* by BlockId: the old loops that may be left many iterations */
+    bool takes_remainders;
 } Vectoriser;
 
 static NodeId build_splat(Function *fn, NodeId value, unsigned lanes)
@@ -26,32 +38,74 @@ static NodeId build_splat(Function *fn, NodeId value, unsigned lanes)
     return BUILD(fn, OP_SPLAT, vector_type(node_type(fn, value), lanes), value);
 }
 
-/* `count` lanes of the vector, `stride` apart. */
-static NodeId build_picked_lanes(Function *fn, NodeId vector, unsigned first, unsigned stride, unsigned count)
+static void close_phi(Function *fn, NodeId phi, NodeId first, NodeId next)
 {
-    uint8_t lanes[MAX_LANES];
-    for (unsigned i = 0; i < count; i++)
-        lanes[i] = (uint8_t)(first + i * stride);
-    return count == 1 ? build_extract(fn, vector, first) : build_shuffle(fn, vector, vector, lanes, count);
+    append_operand(fn, phi, first);
+    append_operand(fn, phi, next);
 }
+
+static NodeId vector_in_bits(Vectoriser *vectoriser, NodeId id, unsigned bits);
 
 static NodeId vector_of(Vectoriser *vectoriser, NodeId id)
 {
+    return vector_in_bits(vectoriser, id, lane_bits(node_type(vectoriser->fn, id)));
+}
+
+/* The last lane of the vector before, and then all but the last of this one. */
+static NodeId build_recurrence(Vectoriser *vectoriser, NodeId old)
+{
     Function *fn = vectoriser->fn;
     const VectorPlan *plan = &vectoriser->plan;
-    uint32_t index = find_vector_node(plan, id);
-    if (index == plan->node_count)
-        return build_splat(fn, id, plan->lanes);
-    if (!vectoriser->vectors[index]) {
-        NodeId operands[MAX_LANEWISE_OPERANDS];
-        for (uint32_t i = 0; i < operand_count(fn, id); i++)
-            operands[i] = vector_of(vectoriser, operand(fn, id, i));
-        NodeShape shape = shape_of(fn, id);
-        shape.type = vector_type(shape.type, plan->lanes);
-        fn->position = fn->nodes[id].position;
-        vectoriser->vectors[index] = build_node(fn, shape, operands, operand_count(fn, id));
+    NodeId next = vector_of(vectoriser, operand(fn, old, plan->loop->back_index));
+    NodeId phi = build_phi(fn, vectoriser->body, node_type(fn, next));
+    close_phi(fn, phi, build_splat(fn, operand(fn, old, plan->loop->entry_index), plan->lanes), next);
+    uint8_t lanes[MAX_LANES];
+    for (unsigned i = 0; i < plan->lanes; i++)
+        lanes[i] = (uint8_t)(plan->lanes - 1 + i);
+    return build_shuffle(fn, phi, next, lanes, plan->lanes);
+}
+
+static NodeId build_operation(Vectoriser *vectoriser, const VectorValue *value)
+{
+    Function *fn = vectoriser->fn;
+    NodeId id = value->node, operands[MAX_LANEWISE_OPERANDS] = {0};
+    NodeShape shape = shape_of(fn, id);
+    bool is_narrowed = false;
+    for (uint32_t i = 0; i < operand_count(fn, id); i++) {
+        unsigned bits = lane_bits(node_type(fn, operand(fn, id, i)));
+        is_narrowed |= value->is_resized && value->bits < bits;
+        operands[i] = vector_in_bits(vectoriser, operand(fn, id, i),
+                                     value->is_resized && value->bits < bits ? value->bits : bits);
     }
-    return vectoriser->vectors[index];
+    /* The promises were about other bits. */
+    if (value->needed_bits < lane_bits(shape.type) || shape.op == OP_TRUNC || is_narrowed)
+        shape.flags &= ~POISON_FLAGS;
+    shape.op = value->op;
+    shape.type = vector_type(value->is_resized && shape.type != TYPE_I1 ? integer_type(value->bits) : shape.type,
+                             vectoriser->plan.lanes);
+    fn->position = fn->nodes[id].position;
+    bool resizes = shape.op == OP_ZEXT || shape.op == OP_SEXT || shape.op == OP_TRUNC;
+    return resizes && node_type(fn, operands[0]) == shape.type ? operands[0]
+                                                               : build_node(fn, shape, operands, operand_count(fn, id));
+}
+
+/* The value's lanes, cut down or extended to that width. */
+static NodeId vector_in_bits(Vectoriser *vectoriser, NodeId id, unsigned bits)
+{
+    Function *fn = vectoriser->fn;
+    VectorPlan *plan = &vectoriser->plan;
+    const VectorValue *value = find_vector_value(plan, id);
+    if (!value)
+        return build_splat(fn,
+                           bits == lane_bits(node_type(fn, id)) ? id : build_cast(fn, OP_TRUNC, integer_type(bits), id),
+                           plan->lanes);
+    NodeId *vector = &vectoriser->vectors[value - plan->values];
+    if (!*vector)
+        *vector = value->is_recurrence ? build_recurrence(vectoriser, id) : build_operation(vectoriser, value);
+    unsigned held_bits = lane_bits(node_type(fn, *vector));
+    if (held_bits == bits)
+        return *vector;
+    return build_resize(fn, vector_type(integer_type(bits), plan->lanes), *vector, value->is_signed);
 }
 
 /* The address of the element that many on, in the access's direction, from the first of its group in iteration `index`.
@@ -76,40 +130,54 @@ static Access vector_access(const Function *fn, const VectorAccess *access)
     return how;
 }
 
-static void build_vector_load(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
+static Interleaving group_of(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
 {
     Function *fn = vectoriser->fn;
     const VectorPlan *plan = &vectoriser->plan;
-    Type type = node_type(fn, access->node);
-    /* For the code after the loop, should that want it. */
+    return (Interleaving){build_element_address(fn, access, index, lowest_element(plan, access, copy)),
+                          vector_access(fn, access), vector_type(accessed_type(fn, access->node), plan->lanes),
+                          plan->has_uniform_groups ? 1 : access->stride, access->is_packed};
+}
+
+/* Turns the order of memory into that of the lanes, or back. */
+static NodeId in_direction_of(Vectoriser *vectoriser, const VectorAccess *access, NodeId vector)
+{
+    const VectorPlan *plan = &vectoriser->plan;
+    bool is_reversed = access->is_backward && plan->goes_both_ways;
+    return is_reversed ? build_picked_lanes(vectoriser->fn, vector, plan->lanes - 1, -1, plan->lanes) : vector;
+}
+
+static void build_vector_load(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
+{
+    Function *fn = vectoriser->fn;
+    VectorPlan *plan = &vectoriser->plan;
+    /* For the code after the loop, should that want it. A place that stays put has been found clear of all stores. */
     unsigned last = (plan->lanes * (copy + 1) - 1) * access->stride + access->position;
-    NodeId value = build_load(fn, type, build_element_address(fn, access, index, last), vector_access(fn, access));
+    NodeId address = build_element_address(fn, access, index, last);
+    fn->cursor = access->stride ? fn->cursor : before_node(fn, terminator(fn, vectoriser->entry));
+    address = access->stride ? address : build_first_value(fn, access->address);
+    NodeId value = build_load(fn, node_type(fn, access->node), address, vector_access(fn, access));
+    fn->cursor = at_end(vectoriser->body);
     map_set(vectoriser->cloner.arena, &vectoriser->last_values, access->node, value);
 
-    unsigned stride = plan->has_uniform_groups ? 1 : access->stride;
-    NodeId address = build_element_address(fn, access, index, lowest_element(plan, access, copy));
-    value = access->stride ? build_load(fn, vector_type(type, plan->lanes * stride), address, vector_access(fn, access))
+    value = access->stride ? build_interleaved_load(fn, group_of(vectoriser, access, index, copy), access->position)
                            : build_splat(fn, value, plan->lanes);
-    vectoriser->vectors[find_vector_node(plan, access->node)] =
-        stride > 1 ? build_picked_lanes(fn, value, access->position, stride, plan->lanes) : value;
+    vectoriser->vectors[find_vector_value(plan, access->node) - plan->values] =
+        in_direction_of(vectoriser, access, value);
 }
 
 static void build_vector_store(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
 {
     Function *fn = vectoriser->fn;
     const VectorPlan *plan = &vectoriser->plan;
-    NodeId value = vector_of(vectoriser, operand(fn, access->node, 1));
-    if (access->stride > 1 && !plan->has_uniform_groups) {
-        if (access->position > 0)
-            return;
-        uint8_t lanes[MAX_LANES];
-        for (unsigned i = 0; i < 2 * plan->lanes; i++)
-            lanes[i] = (uint8_t)(i / 2 + i % 2 * plan->lanes);
-        NodeId second = vector_of(vectoriser, operand(fn, find_group_member(plan, access, 1)->node, 1));
-        value = build_shuffle(fn, value, second, lanes, 2 * plan->lanes);
-    }
-    build_store(fn, build_element_address(fn, access, index, lowest_element(plan, access, copy)), value,
-                vector_access(fn, access));
+    if (access->position > 0 && !plan->has_uniform_groups)
+        return;
+    NodeId members[MAX_STRIDE] = {
+        in_direction_of(vectoriser, access, vector_of(vectoriser, operand(fn, access->node, 1)))};
+    Interleaving group = group_of(vectoriser, access, index, copy);
+    for (unsigned i = 1; i < group.stride; i++)
+        members[i] = vector_of(vectoriser, operand(fn, find_group_member(plan, access, i)->node, 1));
+    build_interleaved_store(fn, group, members);
 }
 
 static NodeId build_sum(Vectoriser *vectoriser, const Reduction *reduction, NodeId sum)
@@ -140,12 +208,6 @@ static NodeId build_identity(Function *fn, Opcode op, Type type)
     }
 }
 
-static void close_phi(Function *fn, NodeId phi, NodeId first, NodeId next)
-{
-    append_operand(fn, phi, first);
-    append_operand(fn, phi, next);
-}
-
 /* A phi whose lanes are a counter's values in the iterations of the first copy. */
 static NodeId build_vector_counter(Vectoriser *vectoriser, NodeId counter)
 {
@@ -168,9 +230,9 @@ static void build_copy_of_body(Vectoriser *vectoriser, NodeId index, unsigned co
 {
     Function *fn = vectoriser->fn;
     const VectorPlan *plan = &vectoriser->plan;
-    for (uint32_t i = 0; i < plan->node_count; i++) {
-        NodeId id = plan->nodes[i], *vector = &vectoriser->vectors[i];
-        if (node_op(fn, id) != OP_PHI) {
+    for (uint32_t i = 0; i < plan->value_count; i++) {
+        NodeId id = plan->values[i].node, *vector = &vectoriser->vectors[i];
+        if (node_op(fn, id) != OP_PHI || plan->values[i].is_recurrence) {
             *vector = NO_NODE;
         } else if (copy == 0) {
             *vector = build_vector_counter(vectoriser, id);
@@ -214,10 +276,14 @@ static NodeId build_total(Vectoriser *vectoriser, uint32_t index)
 static void resume_with(const LoopShape *loop, BlockId preheader, NodeId phi, NodeId value)
 {
     Function *fn = loop->fn;
+    ValueFacts facts = facts_of(fn, phi);
     NodeId start = build_phi(fn, preheader, node_type(fn, phi));
     for (uint32_t i = 1; i < predecessor_count(fn, preheader); i++)
         append_operand(fn, start, operand(fn, phi, loop->entry_index));
     append_operand(fn, start, value);
+    /* An index that is never negative has been zero-extended, and is understood only as long as that shows. */
+    if (node_type(fn, phi) == TYPE_I32 && is_known_nonnegative(&facts))
+        start = build_with_integer(fn, OP_AND, start, INT32_MAX);
     set_operand(fn, phi, loop->entry_index, start);
 }
 
@@ -238,7 +304,7 @@ static void merge_results(const LoopShape *loop, BlockId exit, NodeId phi, NodeI
 static void hand_over(Vectoriser *vectoriser, NodeId done, BlockId middle, BlockId preheader, BlockId exit)
 {
     Function *fn = vectoriser->fn;
-    const VectorPlan *plan = &vectoriser->plan;
+    VectorPlan *plan = &vectoriser->plan;
     const LoopShape *loop = plan->loop;
     Arena *arena = vectoriser->cloner.arena;
     uint32_t next_reduction = 0;
@@ -247,6 +313,10 @@ static void hand_over(Vectoriser *vectoriser, NodeId done, BlockId middle, Block
         list_push(arena, &phis, phi);
         if (next_reduction < plan->reduction_count && plan->reductions[next_reduction].phi == phi) {
             list_push(arena, &values, build_total(vectoriser, next_reduction++));
+        } else if (find_vector_value(plan, phi) && find_vector_value(plan, phi)->is_recurrence) {
+            NodeId next = vector_of(vectoriser, operand(fn, phi, loop->back_index));
+            list_push(arena, &values, build_extract(fn, next, plan->lanes - 1));
+            map_set(arena, &vectoriser->last_values, phi, build_extract(fn, next, plan->lanes - 2));
         } else {
             Evolution evolution = evolution_of(loop, phi);
             list_push(arena, &values, build_value_at(fn, evolution, done));
@@ -268,18 +338,28 @@ static bool vectorise_loop(const LoopShape *loop, void *context)
     VectorPlan *plan = &vectoriser->plan;
     plan->loop = loop;
     plan->aliases = &vectoriser->aliases;
-    if (!plan_vector_loop(plan))
+    if (vectoriser->takes_remainders
+            ? !map_get(&vectoriser->long_remainders, loop->header) || !plan_vector_loop(plan, REMAINDER_LANES)
+            : !plan_vector_loop(plan, UINT64_MAX))
         return false;
     int64_t width = plan->lanes * plan->copies;
-    NodeId done = build_with_integer(fn, OP_AND, plan->count, -width);
+    uint64_t remainder =
+        is_constant(fn, plan->count) ? fn->nodes[plan->count].immediate % (uint64_t)width : (uint64_t)width;
+    if (remainder > MAX_SCALAR_REMAINDER && !plan->is_frugal && plan->value_count <= MAX_REMAINDER_VALUES)
+        map_set(vectoriser->cloner.arena, &vectoriser->long_remainders, loop->header, true);
+    NodeId done = build_with_integer(fn, OP_AND, build_offset(fn, plan->count, -plan->has_gaps), -width);
     BlockId preheader = split_edge(fn, loop->preheader, 0), tests = create_block(fn), middle = create_block(fn);
     BlockId exit = split_edge(fn, loop->header, successor(fn, loop->header, 0) == loop->header);
+    vectoriser->entry = create_block(fn);
     vectoriser->body = create_block(fn);
     add_edge(fn, loop->preheader, tests);
-    turn_into_branch(fn, loop->preheader, build_compare(fn, OP_ULE, build_integer(fn, TYPE_I64, width), plan->count));
+    turn_into_branch(fn, loop->preheader,
+                     build_compare(fn, OP_ULE, build_integer(fn, TYPE_I64, width + plan->has_gaps), plan->count));
     fn->cursor = at_end(tests);
-    build_branch(fn, plan->overlaps, preheader, vectoriser->body);
+    build_branch(fn, plan->overlaps, preheader, vectoriser->entry);
     fn->nodes[terminator(fn, tests)].immediate = HINT_UNLIKELY;
+    fn->cursor = at_end(vectoriser->entry);
+    build_jump(fn, vectoriser->body);
 
     fn->cursor = at_end(vectoriser->body);
     NodeId index = build_phi(fn, vectoriser->body, TYPE_I64), next = build_offset(fn, index, width);
@@ -289,15 +369,11 @@ static bool vectorise_loop(const LoopShape *loop, void *context)
     build_branch(fn, build_compare(fn, OP_NE, next, done), vectoriser->body, middle);
 
     fn->cursor = at_end(middle);
-    build_branch(fn, build_compare(fn, OP_EQ, done, plan->count), exit, preheader);
+    NodeId is_finished =
+        plan->has_gaps ? build_constant(fn, TYPE_I1, false) : build_compare(fn, OP_EQ, done, plan->count);
+    build_branch(fn, is_finished, exit, preheader);
     hand_over(vectoriser, done, middle, preheader, exit);
     return true;
-}
-
-static bool wants_vector_loops(const Function *fn)
-{
-    return vector_bits(fn) && !fn->module->options->optimises_for_size &&
-           !(symbol_at(fn->module, fn->symbol)->flags & SYMBOL_COLD);
 }
 
 bool vectorise_loops(Function *fn, Arena scratch)
@@ -308,8 +384,15 @@ bool vectorise_loops(Function *fn, Arena scratch)
     vectoriser->fn = fn;
     vectoriser->cloner = (Cloner){.fn = fn, .arena = &scratch};
     vectoriser->aliases = (Aliases){.fn = fn, .arena = &scratch};
-    vectoriser->last_values = (NodeMap){0};
-    return visit_loops(fn, vectorise_loop, vectoriser, &scratch);
+    vectoriser->last_values = vectoriser->long_remainders = (NodeMap){0};
+    vectoriser->takes_remainders = false;
+    bool has_changed = visit_loops(fn, vectorise_loop, vectoriser, &scratch);
+    vectoriser->takes_remainders = true;
+    if (vectoriser->long_remainders.count > 0) {
+        remove_dead_nodes(fn, scratch);
+        visit_loops(fn, vectorise_loop, vectoriser, &scratch);
+    }
+    return has_changed;
 }
 
 /* ---- Loops with branches ---- */

@@ -3,22 +3,42 @@
 #include "ir/builder.h"
 #include "passes/vector_plan.h"
 
-enum { MAX_OVERLAP_TESTS = 6 };
+enum { MAX_OVERLAP_TESTS = 8, MAX_CLUSTER_DISTANCE = 1 << 16 };
 
-/* Of the access's whole group, in the first iteration. */
-static NodeId build_first_byte(Function *fn, const VectorAccess *access)
+/* The accesses of one kind that keep a constant distance from each other, which one test can serve. */
+typedef struct {
+    NodeId first_byte; /* in the first iteration */
+    int64_t spread;    /* from there to the last of the groups */
+    uint32_t size;     /* of the largest access */
+} Cluster;
+
+static Cluster find_cluster(const VectorPlan *plan, const VectorAccess *access)
 {
-    NodeId address =
-        build_offset(fn, build_first_value(fn, access->address), -(int64_t)access->position * access->size);
-    return build_cast(fn, OP_PTRTOINT, TYPE_I64, address);
+    Function *fn = plan->loop->fn;
+    int64_t low = 0, high = -MAX_CLUSTER_DISTANCE - MAX_LANES;
+    uint32_t size = 0;
+    for (const VectorAccess *other = plan->accesses; other < plan->accesses + plan->access_count; other++) {
+        uint64_t distance = other->address.offset - access->address.offset;
+        if (other->address.start != access->address.start || other->address.step != access->address.step ||
+            node_op(fn, other->node) != node_op(fn, access->node) ||
+            distance + MAX_CLUSTER_DISTANCE > 2 * MAX_CLUSTER_DISTANCE)
+            continue;
+        int64_t start = (int64_t)distance - (int64_t)other->position * other->size;
+        low = start < low ? start : low;
+        high = start > high ? start : high;
+        size = other->size > size ? other->size : size;
+    }
+    NodeId address = build_offset(fn, access->address.start, (int64_t)(access->address.offset + (uint64_t)low));
+    return (Cluster){build_cast(fn, OP_PTRTOINT, TYPE_I64, address), high - low, size};
 }
 
-/* The lowest byte that the access touches in the whole loop, or the one after the highest. */
+/* The lowest byte that the access's cluster touches in the whole loop, or the one after the highest. */
 static NodeId build_limit(const VectorPlan *plan, const VectorAccess *access, bool is_end)
 {
     Function *fn = plan->loop->fn;
-    NodeId start = build_offset(fn, build_first_byte(fn, access),
-                                access->is_backward || (is_end && !access->stride) ? access->size : 0);
+    Cluster cluster = find_cluster(plan, access);
+    int64_t offset = access->is_backward || (is_end && !access->stride) ? cluster.size : 0;
+    NodeId start = build_offset(fn, cluster.first_byte, is_end ? offset + cluster.spread : offset);
     return is_end == access->is_backward
                ? start
                : build_binary(fn, OP_ADD, start, build_binary(fn, OP_MUL, plan->count, access->address.step));
@@ -45,10 +65,11 @@ static NodeId build_overlap_test(const VectorPlan *plan, const VectorAccess *ear
     Address to = decompose_address(fn, build_first_value(fn, late->address));
     int64_t step = constant_step(fn, early->address);
     if (!have_same_variable_part(&from, &to)) {
-        NodeId distance = build_binary(fn, OP_SUB, build_first_byte(fn, late), build_first_byte(fn, early));
-        int64_t reach = step * plan->lanes;
-        return step < 0 ? build_range_test(fn, distance, reach, 0)
-                        : build_range_test(fn, distance, plan->has_store_groups ? -reach : 0, reach);
+        Cluster before = find_cluster(plan, early), after = find_cluster(plan, late);
+        int64_t reach = (step < 0 ? -step : step) * plan->lanes;
+        return build_range_test(fn, build_binary(fn, OP_SUB, after.first_byte, before.first_byte),
+                                (step < 0 || plan->has_store_groups ? -reach : 0) - after.spread,
+                                (step > 0 || plan->has_store_groups ? reach : 0) + before.spread);
     }
     for (int64_t lead = least_lead; lead < plan->lanes; lead++) {
         uint64_t distance = (uint64_t)to.offset - (uint64_t)from.offset - (uint64_t)(lead * step);

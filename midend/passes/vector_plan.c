@@ -1,42 +1,54 @@
-/* Decides whether and how to vectorise an innermost loop of one block that has a known count. Its phis must be counters
- * or integer reductions, and its accesses must step through memory. The size of the loop is capped, so the work for
- * each is constant. */
+/* Decides whether and how to vectorise an innermost loop of one block that has a known count. Its phis must be
+ * counters, integer reductions or values of the iteration before, and its accesses must step through memory. The size
+ * of the loop is capped, so the work for each is constant. */
 #include "passes/vector_plan.h"
 
 #include "analysis/facts.h"
 #include "ir/builder.h"
 #include "passes/cost.h"
 #include "passes/edges.h"
+#include "passes/interleaving.h"
 #include "passes/lanes.h"
 
-enum { MAX_STRIDE = 4, MAX_REGISTERS_PER_VALUE = 4, MIN_VECTOR_BITS = 64, MAX_DOUBLED_COST = 12 };
+enum {
+    MAX_PACKED_BYTES = 4,
+    MAX_REGISTERS_PER_VALUE = 4,
+    MIN_VECTOR_BITS = 64,
+    MAX_DOUBLED_COST = 12,
+    MAX_CASE_DISTANCE = 6
+};
 
 /* ---- The parts of the loop ---- */
 
-uint32_t find_vector_node(const VectorPlan *plan, NodeId id)
+VectorValue *find_vector_value(VectorPlan *plan, NodeId id)
 {
-    uint32_t i = 0;
-    while (i < plan->node_count && plan->nodes[i] != id)
-        i++;
-    return i;
+    for (uint32_t i = plan->value_count; i-- > 0;)
+        if (plan->values[i].node == id)
+            return &plan->values[i];
+    return NULL;
 }
 
-static bool add_value(VectorPlan *plan, NodeId id, unsigned depth)
+/* `recurrence` is the phi whose next value is being added, and which must not turn up in that. */
+static bool add_value(VectorPlan *plan, NodeId id, NodeId recurrence, unsigned depth)
 {
     const Function *fn = plan->loop->fn;
-    if (!can_be_lane(node_type(fn, id)) || depth == MAX_VECTOR_NODES)
+    if (!can_be_lane(node_type(fn, id)) || depth == MAX_VECTOR_VALUES)
         return false;
-    if (is_loop_invariant(plan->loop, id) || find_vector_node(plan, id) < plan->node_count)
+    if (is_loop_invariant(plan->loop, id) || find_vector_value(plan, id))
         return true;
-    if (node_op(fn, id) == OP_PHI ? !evolution_of(plan->loop, id).step
-                                  : node_op(fn, id) != OP_LOAD && !works_on_lanes(fn, id))
+    bool is_recurrence = node_op(fn, id) == OP_PHI && !evolution_of(plan->loop, id).step;
+    if (is_recurrence && (recurrence || node_type(fn, id) == TYPE_I1 ||
+                          !add_value(plan, operand(fn, id, plan->loop->back_index), id, depth + 1)))
+        return false;
+    if (node_op(fn, id) != OP_PHI && node_op(fn, id) != OP_LOAD && !works_on_lanes(fn, id))
         return false;
     for (uint32_t i = 0; !is_pinned(fn, id) && i < operand_count(fn, id); i++)
-        if (!add_value(plan, operand(fn, id, i), depth + 1))
+        if (!add_value(plan, operand(fn, id, i), recurrence, depth + 1))
             return false;
-    if (plan->node_count == MAX_VECTOR_NODES)
+    if (plan->value_count == MAX_VECTOR_VALUES)
         return false;
-    plan->nodes[plan->node_count++] = id;
+    plan->values[plan->value_count++] = (VectorValue){.node = id, .is_recurrence = is_recurrence};
+    plan->has_recurrences |= is_recurrence;
     return true;
 }
 
@@ -44,11 +56,10 @@ static bool add_access(VectorPlan *plan, NodeId id)
 {
     Function *fn = plan->loop->fn;
     bool is_store = is_plain(fn, id, OP_STORE);
-    if ((!is_store && !is_plain(fn, id, OP_LOAD)) || plan->access_count == MAX_VECTOR_ACCESSES ||
-        accessed_type(fn, id) == TYPE_I1)
+    if (plan->access_count == MAX_VECTOR_ACCESSES || accessed_type(fn, id) == TYPE_I1)
         return false;
-    VectorAccess access = {id,   evolution_of(plan->loop, operand(fn, id, 0)), type_bytes(accessed_type(fn, id)), 0, 0,
-                           false};
+    VectorAccess access = {.node = id, .size = type_bytes(accessed_type(fn, id))};
+    access.address = evolution_of(plan->loop, operand(fn, id, 0));
     if (!access.address.step || !is_constant(fn, access.address.step) ||
         node_type(fn, operand(fn, id, 0)) != TYPE_POINTER)
         return false;
@@ -59,7 +70,7 @@ static bool add_access(VectorPlan *plan, NodeId id)
     access.stride = (uint32_t)(step / access.size);
     plan->accesses[plan->access_count++] = access;
     plan->has_store_groups |= is_store && access.stride > 1;
-    return add_value(plan, is_store ? operand(fn, id, 1) : id, 0);
+    return add_value(plan, is_store ? operand(fn, id, 1) : id, NO_NODE, 0);
 }
 
 const VectorAccess *find_group_member(const VectorPlan *plan, const VectorAccess *access, int64_t elements)
@@ -74,18 +85,24 @@ const VectorAccess *find_group_member(const VectorPlan *plan, const VectorAccess
     return NULL;
 }
 
-/* A strided access becomes part of a wide one, all of whose bytes the loop must touch anyway. */
-static bool place_in_group(const VectorPlan *plan, VectorAccess *access)
+/* A strided access becomes part of a wide one. A store's neighbours must all be stored too. What a load's group lacks
+ * lies between it and its like in the next iteration, and so can be read as long as there is one. */
+static bool place_in_group(VectorPlan *plan, VectorAccess *access)
 {
     if (access->stride < 2)
         return true;
     while (find_group_member(plan, access, -(int64_t)access->position - 1))
         access->position++;
     access->position %= access->stride;
+    bool is_whole = true;
     for (uint32_t i = 0; i < access->stride; i++)
-        if (!find_group_member(plan, access, (int64_t)i - access->position))
-            return false;
-    return node_op(plan->loop->fn, access->node) == OP_LOAD || find_group_member(plan, access, 0) == access;
+        is_whole &= find_group_member(plan, access, (int64_t)i - access->position) != NULL;
+    if (node_op(plan->loop->fn, access->node) == OP_STORE)
+        return is_whole && find_group_member(plan, access, 0) == access;
+    for (uint32_t i = access->position + 1; !is_whole && i < access->stride; i++)
+        access->position = find_group_member(plan, access, -(int64_t)i) ? i : access->position;
+    plan->has_gaps |= !is_whole;
+    return true;
 }
 
 static const VectorAccess *find_access(const VectorPlan *plan, NodeId id)
@@ -124,7 +141,7 @@ static bool are_twins(const VectorPlan *plan, NodeId first, NodeId other, uint32
 static bool are_groups_uniform(const VectorPlan *plan)
 {
     const Function *fn = plan->loop->fn;
-    int budget = 4 * MAX_VECTOR_NODES;
+    int budget = 4 * MAX_VECTOR_VALUES;
     uint32_t stride = 0;
     for (const VectorAccess *access = plan->accesses; access < plan->accesses + plan->access_count; access++) {
         stride = stride ? stride : access->stride;
@@ -135,7 +152,7 @@ static bool are_groups_uniform(const VectorPlan *plan)
             !are_twins(plan, operand(fn, first->node, 1), operand(fn, access->node, 1), access->position, &budget))
             return false;
     }
-    return plan->reduction_count == 0;
+    return plan->reduction_count == 0 && !plan->has_gaps && !plan->has_recurrences;
 }
 
 static bool is_associative(Opcode op)
@@ -163,47 +180,62 @@ static bool add_reduction(VectorPlan *plan, NodeId phi)
         reduction->op = op;
         reduction->terms[reduction->term_count].value = operand(fn, id, !use_index(fn, use));
         reduction->terms[reduction->term_count].is_subtracted = is_subtracted;
-        if (!add_value(plan, reduction->terms[reduction->term_count++].value, 0))
+        if (!add_value(plan, reduction->terms[reduction->term_count++].value, NO_NODE, 0))
             return false;
     }
     return reduction->term_count > 0;
 }
 
-/* When all accesses step down, the lanes can simply hold the iterations last first, unless a counter would show it. */
-static bool has_one_direction(const VectorPlan *plan)
+static bool goes_both_ways(const VectorPlan *plan)
 {
     bool goes_down = false, goes_up = false;
     for (uint32_t i = 0; i < plan->access_count; i++) {
         goes_down |= plan->accesses[i].is_backward;
         goes_up |= plan->accesses[i].stride > 0 && !plan->accesses[i].is_backward;
     }
-    for (uint32_t i = 0; i < plan->node_count; i++)
-        goes_up |= node_op(plan->loop->fn, plan->nodes[i]) == OP_PHI;
-    return !(goes_down && goes_up);
+    for (uint32_t i = 0; i < plan->value_count; i++)
+        goes_up |= node_op(plan->loop->fn, plan->values[i].node) == OP_PHI;
+    return goes_down && goes_up;
+}
+
+static bool add_phi(VectorPlan *plan, NodeId phi)
+{
+    uint32_t reduction_count = plan->reduction_count;
+    if (find_vector_value(plan, phi) || evolution_of(plan->loop, phi).step || add_reduction(plan, phi))
+        return true;
+    plan->reduction_count = reduction_count;
+    return add_value(plan, phi, NO_NODE, 0);
+}
+
+/* Most loops fail this, and it builds nothing. */
+static bool has_only_accesses(const LoopShape *loop)
+{
+    const Function *fn = loop->fn;
+    for (NodeId id = after_phis(fn, loop->header).before; fn->nodes[id].next; id = fn->nodes[id].next)
+        if ((!is_plain(fn, id, OP_LOAD) && !is_plain(fn, id, OP_STORE)) || !can_be_lane(accessed_type(fn, id)))
+            return false;
+    return true;
 }
 
 static bool find_parts(VectorPlan *plan)
 {
     const LoopShape *loop = plan->loop;
     const Function *fn = loop->fn;
-    plan->access_count = plan->reduction_count = plan->node_count = 0;
-    plan->has_store_groups = false;
-    bool has_result = false;
+    plan->access_count = plan->reduction_count = plan->value_count = 0;
+    plan->has_store_groups = plan->has_gaps = plan->has_recurrences = false;
+    bool has_stores = false, loads_after_store = false;
     for (NodeId id = fn->blocks[loop->header].first; id != terminator(fn, loop->header); id = fn->nodes[id].next) {
-        bool is_phi = node_op(fn, id) == OP_PHI;
-        if (is_phi ? !evolution_of(loop, id).step && !add_reduction(plan, id) : !add_access(plan, id))
+        if (node_op(fn, id) == OP_PHI ? !add_phi(plan, id) : !add_access(plan, id))
             return false;
-        has_result |= node_op(fn, id) == OP_STORE;
+        has_stores |= node_op(fn, id) == OP_STORE;
+        loads_after_store |= has_stores && node_op(fn, id) == OP_LOAD;
     }
     for (uint32_t i = 0; i < plan->access_count; i++)
         if (!place_in_group(plan, &plan->accesses[i]))
             return false;
     plan->has_uniform_groups = plan->has_store_groups && are_groups_uniform(plan);
-    for (uint32_t i = 0; i < plan->access_count && !plan->has_uniform_groups; i++)
-        if (plan->accesses[i].stride == 3 ||
-            (plan->accesses[i].stride > 2 && node_op(fn, plan->accesses[i].node) == OP_STORE))
-            return false;
-    return (has_result || plan->reduction_count > 0) && has_one_direction(plan);
+    plan->goes_both_ways = goes_both_ways(plan);
+    return (has_stores || plan->reduction_count > 0) && !(plan->has_recurrences && loads_after_store);
 }
 
 /* ---- Widths and costs ---- */
@@ -217,12 +249,13 @@ static unsigned source_bits(const Function *fn, NodeId id)
 
 /* Targets sum the products of neighbouring 16-bit lanes, and runs of bytes or their distances, in one step. Returns the
  * width of those lanes, or 0 for any other term. */
-static unsigned summed_lane_bits(const Function *fn, NodeId term)
+static unsigned summed_lane_bits(Function *fn, NodeId term)
 {
     if (node_type(fn, term) != TYPE_I32)
         return 0;
     if (node_op(fn, term) == OP_MUL)
-        return source_bits(fn, operand(fn, term, 0)) <= 16 && source_bits(fn, operand(fn, term, 1)) <= 16 ? 16 : 0;
+        return (fitting_bits(fn, operand(fn, term, 0), true) | fitting_bits(fn, operand(fn, term, 1), true)) < 32 ? 16
+                                                                                                                  : 0;
     NodeId difference = node_op(fn, term) == OP_ABS ? operand(fn, term, 0) : NO_NODE;
     if (node_op(fn, difference) == OP_SUB)
         return source_bits(fn, operand(fn, difference, 0)) == 8 && source_bits(fn, operand(fn, difference, 1)) == 8 ? 8
@@ -230,30 +263,87 @@ static unsigned summed_lane_bits(const Function *fn, NodeId term)
     return node_op(fn, term) == OP_ZEXT && source_bits(fn, term) == 8 ? 8 : 0;
 }
 
+/* Returns the width of the lanes that are added in pairs, or 0. */
+static unsigned plan_pairings(VectorPlan *plan, Reduction *reduction)
+{
+    Function *fn = plan->loop->fn;
+    unsigned bits = reduction->op == OP_ADD ? summed_lane_bits(fn, reduction->terms[0].value) : 0;
+    for (uint32_t i = 1; i < reduction->term_count; i++)
+        bits = summed_lane_bits(fn, reduction->terms[i].value) == bits ? bits : 0;
+    reduction->pairings = bits == 16 ? 1 : bits == 8 ? 3 : 0;
+    for (uint32_t i = 0; bits && i < reduction->term_count; i++) {
+        NodeId id = reduction->terms[i].value;
+        for (VectorValue *value; (value = find_vector_value(plan, id)); id = operand(fn, id, 0)) {
+            value->keeps_width = true;
+            if (node_op(fn, id) != OP_ABS)
+                break;
+        }
+    }
+    return bits;
+}
+
+/* Targets multiply the even lanes of two vectors and add the products of the odd ones, if they are left as lanes. */
+static bool multiplies_pairs(VectorPlan *plan)
+{
+    const Function *fn = plan->loop->fn;
+    bool is_found = false;
+    for (uint32_t i = 0; i < plan->value_count; i++) {
+        NodeId id = plan->values[i].node;
+        unsigned member_count = 0;
+        for (uint32_t j = 0; node_op(fn, id) == OP_MUL && j < 2; j++) {
+            NodeId factor = operand(fn, id, j);
+            NodeId load =
+                node_op(fn, factor) == OP_SEXT || node_op(fn, factor) == OP_ZEXT ? operand(fn, factor, 0) : id;
+            member_count +=
+                node_op(fn, load) == OP_LOAD && find_vector_value(plan, load) && find_access(plan, load)->stride == 2;
+        }
+        plan->values[i].keeps_width |= member_count == 2;
+        is_found |= member_count == 2;
+    }
+    return is_found;
+}
+
+/* Returns the fewest bits that an iteration moves in one access, or 64. */
+static unsigned plan_packing(VectorPlan *plan)
+{
+    const Function *fn = plan->loop->fn;
+    unsigned narrowest = 64;
+    bool keeps_pairs = multiplies_pairs(plan);
+    for (VectorAccess *access = plan->accesses; access < plan->accesses + plan->access_count; access++) {
+        bool packs_pairs = node_op(fn, access->node) == OP_LOAD && !keeps_pairs;
+        access->is_packed = !plan->has_uniform_groups && access->size * access->stride <= MAX_PACKED_BYTES &&
+                            (access->stride == 4 || (access->stride == 2 && packs_pairs));
+        unsigned bits = 8 * access->size * (access->is_packed ? access->stride : 1);
+        narrowest = access->stride && bits < narrowest ? bits : narrowest;
+    }
+    return narrowest;
+}
+
 static void choose_lanes(VectorPlan *plan, uint64_t most)
 {
     const Function *fn = plan->loop->fn;
-    unsigned narrowest = 64, widest = 8, register_bits = vector_bits(fn), longest_stride = 1;
-    for (uint32_t i = 0; i < plan->node_count + plan->access_count; i++) {
-        NodeId id = i < plan->node_count ? plan->nodes[i] : plan->accesses[i - plan->node_count].node;
-        unsigned bits = lane_bits(accessed_type(fn, id));
-        narrowest = bits > 1 && bits < narrowest ? bits : narrowest;
+    unsigned narrowest = plan_packing(plan), widest = 8, register_bits = vector_bits(fn);
+    for (uint32_t i = 0; i < plan->reduction_count; i++) {
+        unsigned bits = lane_bits(node_type(fn, plan->reductions[i].phi));
+        narrowest = bits < narrowest ? bits : narrowest;
+    }
+    for (uint32_t i = 0; i < plan->reduction_count; i++) {
+        unsigned paired_bits = plan_pairings(plan, &plan->reductions[i]);
+        unsigned bits = lane_bits(node_type(fn, plan->reductions[i].phi));
+        narrowest = paired_bits > narrowest ? paired_bits : narrowest;
         widest = bits > widest ? bits : widest;
     }
-    for (uint32_t i = 0; i < plan->access_count; i++)
-        longest_stride = plan->accesses[i].stride > longest_stride ? plan->accesses[i].stride : longest_stride;
-    for (uint32_t i = 0; i < plan->reduction_count; i++) {
-        Reduction *reduction = &plan->reductions[i];
-        unsigned bits = reduction->op == OP_ADD ? summed_lane_bits(fn, reduction->terms[0].value) : 0;
-        for (uint32_t j = 1; j < reduction->term_count; j++)
-            bits = summed_lane_bits(fn, reduction->terms[j].value) == bits ? bits : 0;
-        reduction->pairings = bits == 16 ? 1 : bits == 8 ? 3 : 0;
-        narrowest = bits > narrowest ? bits : narrowest;
-    }
+    choose_widths(plan);
+    for (uint32_t i = 0; i < plan->value_count; i++)
+        widest = plan->values[i].spread > widest ? plan->values[i].spread : widest;
     plan->lanes = register_bits / narrowest;
-    while (plan->lanes > most || plan->lanes * widest > MAX_REGISTERS_PER_VALUE * register_bits ||
-           plan->lanes * longest_stride > MAX_LANES)
+    while (plan->lanes > most || plan->lanes * widest > MAX_REGISTERS_PER_VALUE * register_bits)
         plan->lanes /= 2;
+    for (const VectorAccess *access = plan->accesses; access < plan->accesses + plan->access_count; access++) {
+        bool is_shuffled = access->stride > 1 && !access->is_packed && !plan->has_uniform_groups;
+        while (is_shuffled && plan->lanes * access->stride > MAX_LANES)
+            plan->lanes /= 2;
+    }
     if (plan->lanes * narrowest < MIN_VECTOR_BITS)
         plan->lanes = 1;
     for (uint32_t i = 0; i < plan->reduction_count; i++)
@@ -261,40 +351,92 @@ static void choose_lanes(VectorPlan *plan, uint64_t most)
             plan->reductions[i].pairings = 0;
 }
 
+static unsigned value_cost(const VectorPlan *plan, const VectorValue *value, unsigned lanes)
+{
+    const Function *fn = plan->loop->fn;
+    if (is_pinned(fn, value->node))
+        return lanes > 1 && value->is_recurrence
+                   ? 2 * operation_cost(fn, OP_SHUFFLE, vector_type(node_type(fn, value->node), lanes))
+                   : 0;
+    unsigned cost = lanes_cost(fn, value->node, lanes);
+    if (lanes == 1 || !value->is_resized)
+        return cost;
+    /* An extension is paid for here, wherever it comes to be done. */
+    unsigned bits = value->op == OP_ZEXT || value->op == OP_SEXT ? 2 * value->bits : value->bits;
+    unsigned full =
+        lane_bits(node_type(fn, node_type(fn, value->node) == TYPE_I1 ? operand(fn, value->node, 0) : value->node));
+    return bits < full ? (cost * bits + full - 1) / full : cost;
+}
+
+static unsigned access_cost(const VectorPlan *plan, const VectorAccess *access, unsigned lanes)
+{
+    const Function *fn = plan->loop->fn;
+    Type type = lanes > 1 ? vector_type(accessed_type(fn, access->node), lanes) : accessed_type(fn, access->node);
+    unsigned cost = operation_cost(fn, node_op(fn, access->node), type);
+    if (lanes == 1 || plan->has_uniform_groups)
+        return cost;
+    if (access->is_packed)
+        return cost +
+               2 * operation_cost(fn, OP_AND, vector_type(integer_type(access->size * access->stride * 8), lanes));
+    unsigned shuffles = access->stride > 1 ? 2 : access->is_backward && plan->goes_both_ways;
+    return cost + shuffles * operation_cost(fn, OP_SHUFFLE, type);
+}
+
 /* Of one iteration, with that many lanes in each value. */
 static unsigned iteration_cost(const VectorPlan *plan, unsigned lanes)
 {
     const Function *fn = plan->loop->fn;
     unsigned cost = 2;
-    for (uint32_t i = 0; i < plan->node_count; i++)
-        if (!is_pinned(fn, plan->nodes[i]))
-            cost += lanes_cost(fn, plan->nodes[i], lanes);
-    for (uint32_t i = 0; i < plan->access_count; i++) {
-        const VectorAccess *access = &plan->accesses[i];
-        Type type = accessed_type(fn, access->node);
-        if (lanes > 1 && access->stride > 1 && !plan->has_uniform_groups)
-            cost += operation_cost(fn, OP_SHUFFLE, vector_type(type, lanes * access->stride));
-        cost += operation_cost(fn, node_op(fn, access->node), lanes > 1 ? vector_type(type, lanes) : type);
-    }
+    for (uint32_t i = 0; i < plan->value_count; i++)
+        cost += value_cost(plan, &plan->values[i], lanes);
+    for (uint32_t i = 0; i < plan->access_count; i++)
+        cost += access_cost(plan, &plan->accesses[i], lanes);
     for (uint32_t i = 0; i < plan->reduction_count; i++)
         cost += plan->reductions[i].term_count *
                 lanes_cost(fn, operand(fn, plan->reductions[i].phi, plan->loop->back_index), lanes);
     return cost;
 }
 
-bool plan_vector_loop(VectorPlan *plan)
+bool wants_vector_loops(const Function *fn)
+{
+    return vector_bits(fn) && !fn->module->options->optimises_for_size &&
+           !(symbol_at(fn->module, fn->symbol)->flags & SYMBOL_COLD);
+}
+
+static bool is_case_of_switch(const LoopShape *loop)
+{
+    BlockId block = loop->preheader;
+    for (unsigned i = 0; block && i < MAX_CASE_DISTANCE; i++, block = loop->origins->flow->blocks[block].dominator)
+        if (predecessor_count(loop->fn, block) == 1 && ends_in(loop->fn, predecessor(loop->fn, block, 0), OP_SWITCH))
+            return true;
+    return false;
+}
+
+static bool has_long_shuffles(const VectorPlan *plan)
+{
+    bool has_long_groups = false;
+    for (uint32_t i = 0; i < plan->access_count; i++)
+        has_long_groups |= plan->accesses[i].stride > 2;
+    return plan->has_gaps || (has_long_groups && !plan->has_uniform_groups);
+}
+
+bool plan_vector_loop(VectorPlan *plan, uint64_t most)
 {
     Function *fn = plan->loop->fn;
-    plan->count = plan->loop->block_count == 1 && find_parts(plan) ? build_iteration_count(plan->loop) : NO_NODE;
+    bool has_parts = plan->loop->block_count == 1 && has_only_accesses(plan->loop) && find_parts(plan);
+    plan->is_frugal = has_parts && is_case_of_switch(plan->loop);
+    plan->count =
+        has_parts && !(plan->is_frugal && has_long_shuffles(plan)) ? build_iteration_count(plan->loop) : NO_NODE;
     if (!plan->count)
         return false;
-    uint64_t most = facts_of(fn, plan->count).unsigned_max;
+    uint64_t longest = facts_of(fn, plan->count).unsigned_max - plan->has_gaps;
+    most = longest < most ? longest : most;
     choose_lanes(plan, most);
     if (plan->lanes < 2)
         return false;
     unsigned cost = iteration_cost(plan, plan->lanes);
-    plan->copies = !plan->has_store_groups && cost <= MAX_DOUBLED_COST && most >= 8 * plan->lanes &&
-                           (!is_constant(fn, plan->count) || most % (2 * plan->lanes) == 0)
+    plan->copies = !plan->has_store_groups && !plan->has_recurrences && !plan->is_frugal && cost <= MAX_DOUBLED_COST &&
+                           most >= 8 * plan->lanes && (!is_constant(fn, plan->count) || most % (2 * plan->lanes) == 0)
                        ? 2
                        : 1;
     return 3 * cost <= 2 * plan->lanes * iteration_cost(plan, 1) && find_overlaps(plan);

@@ -10,6 +10,7 @@ typedef struct {
     unsigned types[3];    /* of the arrays a, b and c */
     const char *index;    /* the subscript that steps with the loop */
     const char *variable; /* an int that changes */
+    bool is_kernel;       /* keep to what the vectoriser can do */
 } Generator;
 
 /* An int expression whose magnitude is below 2 to the power `bits`. */
@@ -30,6 +31,12 @@ enum { FLOAT_TYPE = 7, FULL_BITS = 32, FUNCTION_COUNT = 50 };
 static const char *element(Generator *generator, unsigned array)
 {
     const char *index = generator->index;
+    if (generator->is_kernel) {
+        unsigned stride = BELOW(generator, 2) ? 1 : 1 + BELOW(generator, 4);
+        return TEXT(generator, "%c[%s + %u]", 'a' + array,
+                    BELOW(generator, 12) ? TEXT(generator, "i * %u", stride) : PICK(generator, "99 - i", "k"),
+                    BELOW(generator, 5));
+    }
     switch (BELOW(generator, 24)) {
     case 0:
     case 1: return TEXT(generator, "%c[%s + %u]", 'a' + array, index, 1 + BELOW(generator, 9));
@@ -42,7 +49,8 @@ static const char *element(Generator *generator, unsigned array)
 
 static Expression leaf(Generator *generator)
 {
-    unsigned array = BELOW(generator, 3), type = generator->types[array];
+    unsigned array = generator->is_kernel ? 1 + BELOW(generator, 2) : BELOW(generator, 3),
+             type = generator->types[array];
     switch (BELOW(generator, 12)) {
     case 0: return (Expression){TEXT(generator, "%u", BELOW(generator, 200)), 8};
     case 1: return (Expression){"k", 3};
@@ -85,7 +93,8 @@ static Expression expression(Generator *generator, unsigned depth)
             TEXT(generator, "(%s %s %s ? %s : 7)", left.text, PICK(generator, "<", "==", ">="), right.text, right.text),
             bits};
     case 4:
-        return (Expression){TEXT(generator, "(%s %s)", left.text, PICK(generator, "/ 3", "% 10", "/ 4", "/ (k + 1)")),
+        return (Expression){TEXT(generator, "(%s %s)", left.text,
+                                 PICK(generator, "/ 3", "% 10", "/ 4", generator->is_kernel ? "& 63" : "/ (k + 1)")),
                             left.bits};
     case 5: {
         Expression difference = arithmetic(generator, left, "-", right);
@@ -176,6 +185,39 @@ static void write_loop(Generator *generator)
     printf("%s\n%s}\n", end, BELOW(generator, 3) ? "" : "sum += i;");
 }
 
+/* A loop of the kind found in codecs: channels, mirrored arrays, the sample before, filters and small local arrays. */
+static void write_kernel(Generator *generator)
+{
+    generator->is_kernel = true;
+    generator->index = "i";
+    generator->variable = PICK(generator, "i", "(int8_t)last", "k", "k");
+    unsigned count = BELOW(generator, 2) ? 1 : 1 + BELOW(generator, 4), kind = BELOW(generator, 8);
+    const char *bound = kind == 0 ? PICK(generator, "4", "8", "16") : BELOW(generator, 4) ? "n" : "59";
+    printf("{ %s own[16], before = (int8_t)k; memset(own, 0, sizeof own);\n", types[generator->types[1]].name);
+    printf("for (int i = 0; i < %s; i++) {\n", bound);
+    for (unsigned i = 0; i < count; i++) {
+        generator->variable = BELOW(generator, 6) ? generator->variable : "(int8_t)(int)before";
+        printf("int value%u = %s;\n", i, expression(generator, 1 + BELOW(generator, 3)).text);
+    }
+    if (kind == 1)
+        printf("for (int j = 0; j < %u; j++) value0 = (int)((unsigned)value0 + (unsigned)(int)b[i + j] * "
+               "(unsigned)(int)c[j]);\n",
+               2 + BELOW(generator, 15));
+    printf("before = %s;\n", element(generator, 1));
+    const char *cast = generator->types[kind != 0 ? 0 : 1] == FLOAT_TYPE ? "(int16_t)" : "";
+    if (kind == 0)
+        printf("own[i] += %svalue0;\n", generator->types[1] == FLOAT_TYPE ? cast : "(uint32_t)");
+    else if (kind == 2)
+        printf("sum += value0;\n");
+    else if (kind == 3)
+        printf("if (value0 %s) %s;\n", PICK(generator, "& 4", "> 20"),
+               PICK(generator, "a[i] = (int8_t)(int)b[i]", "sum += (int)c[i]", "a[i] = 3; else sum ^= (int)b[i + 1]"));
+    for (unsigned i = 0; i < count && (kind == 1 || kind > 3); i++)
+        printf("a[%s * %u + %u] = %svalue%u;\n", count == 1 && kind == 4 ? "(99 - i)" : "i", count, i, cast, i);
+    printf("}\nsum += (int)own[1] * 3U + (unsigned)(int)own[3] + (unsigned)(int)own[7] + (unsigned)(int)before; }\n");
+    generator->is_kernel = false;
+}
+
 /* The same statement for each of some neighbouring elements, in a shuffled order. */
 static void write_store_run(Generator *generator)
 {
@@ -256,15 +298,17 @@ static void write_function(Generator *generator, unsigned number)
            is_restricted ? "restrict" : "", types[own[1]].name, types[own[2]].name,
            PICK(generator, "uint32_t", "uint32_t", "uint64_t"));
     for (unsigned part = 0; part < 3; part++) {
-        unsigned kind = BELOW(generator, 10);
+        unsigned kind = BELOW(generator, 15);
         if (kind == 0)
             printf("for (int round = 0; round < %s; round++, b++)\n", PICK(generator, "2", "3", "k"));
         if (kind < 6)
             write_loop(generator);
         else if (kind < 8)
             write_store_run(generator);
-        else
+        else if (kind < 10)
             write_maze(generator, part);
+        else
+            write_kernel(generator);
         if (BELOW(generator, 3))
             break;
     }
