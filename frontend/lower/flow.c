@@ -50,6 +50,7 @@ void arrive_at(Lowering *lowering, Destination *destination)
         return;
     jump_to(lowering, destination);
     fn->cursor = at_end(block);
+    enter_block(lowering->variables, block);
 }
 
 void arrive_at_open(Lowering *lowering, Destination *destination)

@@ -149,6 +149,7 @@ void lower_function(Lowering *lowering, Entity *function)
     Frame frame;
     enter_frame(lowering, &frame, function);
     lowering->variables = create_variables(fn, lowering->scratch);
+    enter_block(lowering->variables, ENTRY_BLOCK);
     lowering->limbo = create_block(fn);
     lowering->refers_to_itself = false;
     lowering->uses_only_memory = body->calls_setjmp;
@@ -172,6 +173,7 @@ void lower_function(Lowering *lowering, Entity *function)
         is_warning_wanted(sema, "return-type"))
         report_named_warning(sema->diagnostics, body->end, "return-type",
                              "'%s' can reach its end without returning a value", name);
+    pack_function(fn);
 
     /* glibc has inline bodies that call the real function under another name. Inlining one would never end. */
     Symbol *symbol = symbol_at(lowering->module, fn->symbol);

@@ -10,6 +10,8 @@
 #include "ir/constant.h"
 #include "ir/module.h"
 
+#include <stdlib.h>
+
 enum { MAX_DEPTH = 7, MAX_PHI_OPERANDS = 24, COMPLETE = UINT8_MAX };
 
 /* One node being worked out. */
@@ -312,13 +314,21 @@ static inline const ValueFacts *look_up(Query *user, NodeId id)
 
 static void grow_cache(Function *fn)
 {
-    Facts *cache = fn->facts ? fn->facts : (fn->facts = arena_new(&fn->arena, Facts)), old = *cache;
-    cache->capacity = 2 * fn->node_count + 16;
-    cache->entries = arena_raw_array(&fn->arena, ValueFacts, cache->capacity);
-    cache->sight = arena_array(&fn->arena, uint8_t, cache->capacity);
-    for (NodeId id = 0; id < old.capacity; id++)
-        if (old.sight[id])
-            store(cache, id, &old.entries[id], old.sight[id]);
+    Facts *cache = fn->facts ? fn->facts : (fn->facts = arena_new(&fn->arena, Facts));
+    uint32_t old_capacity = cache->capacity;
+    cache->capacity = fn->node_count + fn->node_count / 2 + 256;
+    cache->entries = reallocate(cache->entries, cache->capacity * sizeof *cache->entries);
+    cache->sight = reallocate(cache->sight, cache->capacity);
+    memset(cache->sight + old_capacity, 0, cache->capacity - old_capacity);
+}
+
+void drop_facts(Function *fn)
+{
+    if (fn->facts) {
+        free(fn->facts->entries);
+        free(fn->facts->sight);
+    }
+    fn->facts = NULL;
 }
 
 Facts *fact_cache(Function *fn)

@@ -39,6 +39,8 @@ Wide fact_word(Function *fn, NodeId id, unsigned word);
 
 /* Drops what is cached of a node and of all that was derived from it. Due before its operands or uses change. */
 void forget_facts(Function *fn, NodeId id);
+/* Frees the whole cache. */
+void drop_facts(Function *fn);
 
 /* How many top bits are all equal; at least 1. */
 unsigned known_sign_bits(const ValueFacts *facts);

@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { FIRST_NODE_CAPACITY = 32 };
+enum { FIRST_NODE_CAPACITY = 256, FIRST_BLOCK_CAPACITY = 32, FIRST_BUCKET_COUNT = 64 };
 
 static void resize_buckets(Function *fn, uint32_t count)
 {
@@ -32,7 +32,8 @@ Function *create_function(Module *module, SymbolId symbol)
     fn->uses = list_grow(NULL, NULL, &fn->use_capacity, FIRST_NODE_CAPACITY, sizeof(Use));
     fn->nodes[NO_NODE] = (Node){0};
     fn->uses[NO_USE] = (Use){0};
-    resize_buckets(fn, FIRST_NODE_CAPACITY);
+    fn->blocks = list_grow(NULL, NULL, &fn->block_capacity, FIRST_BLOCK_CAPACITY, sizeof(Block));
+    resize_buckets(fn, FIRST_BUCKET_COUNT);
     create_block(fn);
     fn->blocks[NO_BLOCK].is_deleted = true;
     fn->cursor = at_end(create_block(fn));
@@ -46,6 +47,7 @@ void destroy_function(Function *fn)
     Symbol *symbol = symbol_at(fn->module, fn->symbol);
     if (symbol->body == fn)
         symbol->body = NULL;
+    drop_facts(fn);
     arena_destroy(&fn->arena);
     free(fn->nodes);
     free(fn->uses);
@@ -54,6 +56,14 @@ void destroy_function(Function *fn)
     free(fn->worklist.items);
     free(fn->flow_storage);
     free(fn);
+}
+
+void pack_function(Function *fn)
+{
+    drop_facts(fn);
+    fn->nodes = reallocate(fn->nodes, (fn->node_capacity = fn->node_count) * sizeof(Node));
+    fn->uses = reallocate(fn->uses, (fn->use_capacity = fn->use_count) * sizeof(Use));
+    fn->blocks = reallocate(fn->blocks, (fn->block_capacity = fn->block_count) * sizeof(Block));
 }
 
 bool has_effect(const Function *fn, NodeId id)
@@ -110,7 +120,8 @@ static NodeId unlink_use(Function *fn, UseId use)
     Node *used = &fn->nodes[old.value];
     *(old.previous ? &fn->uses[old.previous].next : &used->first_use) = old.next;
     fn->uses[old.next].previous = old.previous;
-    used->use_count--;
+    if (--used->use_count == 0 && old.value < fn->swept_count && used->op != OP_NONE)
+        list_push(&fn->arena, &fn->abandoned, old.value);
     fn->may_have_dead_nodes = true;
     fn->uses[use].value = NO_NODE;
     return old.value;
@@ -126,10 +137,10 @@ static UseId allocate_uses(Function *fn, uint32_t count)
 
 NodeId allocate_node(Function *fn, NodeShape shape, const NodeId *operands, uint32_t count)
 {
-    if (fn->node_count == fn->node_capacity) {
+    if (fn->node_count == fn->node_capacity)
         fn->nodes = list_grow(NULL, fn->nodes, &fn->node_capacity, fn->node_count + 1, sizeof(Node));
-        resize_buckets(fn, fn->bucket_count * 2);
-    }
+    if (fn->node_count == fn->bucket_count)
+        resize_buckets(fn, fn->bucket_count * 4);
     NodeId id = fn->node_count++;
     fn->may_have_dead_nodes = true;
     UseId first = allocate_uses(fn, count);
@@ -403,7 +414,7 @@ void delete_if_unused(Function *fn, NodeId id)
     }
 }
 
-static void sweep_node(Function *fn, NodeId id, const bool *is_live)
+void sweep_node(Function *fn, NodeId id, const bool *is_live)
 {
     Node *node = &fn->nodes[id];
     leave_home(fn, id);
@@ -413,32 +424,4 @@ static void sweep_node(Function *fn, NodeId id, const bool *is_live)
             queue_only_user(fn, used);
     }
     bury(fn, id, NO_NODE);
-}
-
-/* Liveness spreads outward from effects, so a loop counter that feeds only its own phi dies too. */
-void remove_dead_nodes(Function *fn, Arena scratch)
-{
-    if (!fn->may_have_dead_nodes)
-        return;
-    bool *is_live = arena_array(&scratch, bool, fn->node_count);
-    NodeId *pending = arena_raw_array(&scratch, NodeId, fn->node_count + 1);
-    uint32_t pending_count = 0;
-    FOR_EACH_BLOCK (fn, block) {
-        FOR_EACH_NODE (fn, block, id) {
-            pending[pending_count] = id;
-            pending_count += is_live[id] = id == terminator(fn, block) || has_effect(fn, id);
-        }
-    }
-    while (pending_count > 0) {
-        const Node *user = &fn->nodes[pending[--pending_count]];
-        for (const Use *use = fn->uses + user->operands, *end = use + user->operand_count; use < end; use++) {
-            NodeId used = pending[pending_count] = use->value;
-            pending_count += !is_live[used];
-            is_live[used] = true;
-        }
-    }
-    for (NodeId id = 1, count = fn->node_count; id < count; id++)
-        if (!is_live[id] && node_op(fn, id) != OP_NONE)
-            sweep_node(fn, id, is_live);
-    fn->may_have_dead_nodes = false;
 }

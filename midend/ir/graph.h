@@ -7,6 +7,8 @@
 NodeId allocate_node(Function *fn, NodeShape shape, const NodeId *operands, uint32_t count);
 void pin_node(Function *fn, NodeId id, Cursor at);
 void drop_operands(Function *fn, NodeId id);
+/* Deletes one of a set of nodes that only use each other. */
+void sweep_node(Function *fn, NodeId id, const bool *is_live);
 /* For the last schedule: a twin of a floating node, and the change of a use to it, which merges nothing. */
 NodeId copy_floating(Function *fn, NodeId id);
 void move_use(Function *fn, UseId use, NodeId value);

@@ -143,13 +143,15 @@ struct Function {
     NodeList worklist; /* on the heap: nodes whose operands or use counts changed, for the combiner */
 
     bool may_have_dead_nodes; /* a node was made, or a use dropped, since remove_dead_nodes last ran */
+    uint32_t swept_count;     /* of nodes, when remove_unused_nodes last ran */
+    NodeList abandoned;       /* those among them that have lost their last use since */
 
     Cursor cursor;
     SourcePosition position; /* given to new nodes */
     FoldHook *fold;          /* may be NULL */
 
     struct Combiner *combiner; /* combine/: the state behind `fold` */
-    struct Facts *facts;       /* analysis/: cached facts about values, in `arena` */
+    struct Facts *facts;       /* analysis/: cached facts about values */
     struct Flow *flow;         /* analysis/flow.h: dominators and loops; reset by every change to an edge */
     void *flow_storage;        /* on the heap, and reused by the next Flow */
 };
@@ -219,6 +221,8 @@ bool is_convergent(const Function *fn, NodeId id);
 /* A function with an empty entry block, where the cursor stands. It becomes the symbol's body. */
 Function *create_function(Module *module, SymbolId symbol);
 void destroy_function(Function *fn);
+/* Gives back spare room and cached facts, when work turns to other functions. */
+void pack_function(Function *fn);
 
 /* Changes an operand of a pinned node. (A floating node's operands are its identity: build another.) */
 void set_operand(Function *fn, NodeId user, uint32_t index, NodeId value);
@@ -239,6 +243,8 @@ void delete_node(Function *fn, NodeId id);
 void delete_if_unused(Function *fn, NodeId id);
 /* Moves a pinned node. */
 void move_node(Function *fn, NodeId id, Cursor to);
+/* Applies delete_if_unused wherever it is due, in time that follows the changes since the last call. */
+void remove_unused_nodes(Function *fn);
 /* Deletes everything that no effect depends on, cycles included, which leaves use counts exact. */
 void remove_dead_nodes(Function *fn, Arena scratch);
 

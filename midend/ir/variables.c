@@ -3,6 +3,7 @@
  * the function is long. */
 #include "ir/variables.h"
 
+#include "ir/ancestry.h"
 #include "ir/builder.h"
 
 /* The block last written stays here, so most variables never reach the table of writes. */
@@ -10,6 +11,8 @@ typedef struct {
     Type type;
     BlockId block;
     NodeId value;
+    uint32_t write_time;        /* by the clock of `ancestry` */
+    List(uint32_t) older_times; /* rising */
     bool has_older_writes;
 } Variable;
 
@@ -36,6 +39,8 @@ struct Variables {
     Arena *arena;
     List(Variable) variables;
     List(BlockState) blocks;
+    Ancestry ancestry;
+    List(BlockId) opened;  /* in order; the last is still open */
     Table writes, entries; /* by variable and block */
     Table own_phis;
     List(Join) joins;
@@ -66,8 +71,11 @@ void write_variable(Variables *variables, VariableId variable, BlockId block, No
         *table_slot(variables->arena, &variables->writes, pair_key(variable, state->block)) = state->value;
         state->has_older_writes = true;
     }
+    if (state->write_time != variables->ancestry.time && state->write_time)
+        list_push(variables->arena, &state->older_times, state->write_time);
     state->block = block;
     state->value = value;
+    state->write_time = variables->ancestry.time;
 }
 
 static NodeId written_value(const Variables *variables, VariableId variable, BlockId block)
@@ -121,12 +129,44 @@ static NodeId complete_phi(Variables *variables, NodeId phi, uint32_t first_valu
     return resolve(fn, phi);
 }
 
+/* When the variable was last written before `time`, or 0. */
+static uint32_t write_time_before(const Variable *state, uint32_t time)
+{
+    if (state->write_time < time)
+        return state->write_time;
+    uint32_t low = 0;
+    for (uint32_t high = state->older_times.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (state->older_times.items[middle] < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? state->older_times.items[low - 1] : 0;
+}
+
+/* The farthest dominator from whose end the value comes unchanged, as far as can be told at once; or the block. */
+static BlockId skip_unwritten(const Variables *variables, VariableId variable, BlockId block)
+{
+    uint32_t time = entry_time(&variables->ancestry, block);
+    return time ? earliest_ancestor(&variables->ancestry, block,
+                                    write_time_before(&variables->variables.items[variable], time))
+                : block;
+}
+
 /* The value on entry to a block, or NO_NODE after pushing the join that must be read first. */
 static NodeId climb(Variables *variables, VariableId variable, BlockId block)
 {
     const Function *fn = variables->fn;
     /* The count ends a walk round a cycle that nothing enters. */
     for (uint32_t steps = 0; steps < fn->block_count; steps++) {
+        BlockId dominator = skip_unwritten(variables, variable, block);
+        if (dominator != block) {
+            block = dominator;
+            NodeId written = written_value(variables, variable, block);
+            if (written)
+                return written;
+        }
         NodeId known = table_get(&variables->entries, pair_key(variable, block));
         if (known)
             return known == BEING_READ ? place_phi(variables, variable, block) : known;
@@ -199,6 +239,13 @@ void open_block(Variables *variables, BlockId block)
     while (variables->blocks.count <= block)
         list_push(variables->arena, &variables->blocks, (BlockState){0});
     variables->blocks.items[block].is_open = true;
+    list_push(variables->arena, &variables->opened, block);
+}
+
+void enter_block(Variables *variables, BlockId block)
+{
+    BlockId last_open = variables->opened.count ? list_last(&variables->opened) : NO_BLOCK;
+    enter_in_ancestry(&variables->ancestry, variables->fn, block, last_open, variables->arena);
 }
 
 void seal_block(Variables *variables, BlockId block)
@@ -208,6 +255,9 @@ void seal_block(Variables *variables, BlockId block)
     Function *fn = variables->fn;
     const WaitingPhi *waiting = variables->blocks.items[block].waiting;
     variables->blocks.items[block] = (BlockState){0};
+    while (variables->opened.count > 0 && !variables->blocks.items[list_last(&variables->opened)].is_open)
+        variables->opened.count--;
+    check_late_edges(&variables->ancestry, fn, block);
     for (; waiting; waiting = waiting->next) {
         for (uint32_t i = 0; i < predecessor_count(fn, block); i++) {
             NodeId value = read_variable(variables, waiting->variable, predecessor(fn, block, i));

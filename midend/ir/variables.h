@@ -25,3 +25,6 @@ NodeId read_variable_on_entry(Variables *variables, VariableId variable, BlockId
 void open_block(Variables *variables, BlockId block);
 /* Says that it now has them all. Every opened block must be sealed in the end. */
 void seal_block(Variables *variables, BlockId block);
+/* Optional, and makes long reads quick. Says that writes now go to `block`, which has just been opened or else has all
+ * its predecessors. If any block is entered, so must all that are opened be. */
+void enter_block(Variables *variables, BlockId block);

@@ -17,11 +17,7 @@ static bool combine_changes(Function *fn, Arena scratch)
 static bool combine_lightly(Function *fn, Arena scratch)
 {
     (void)scratch;
-    for (NodeId id = fn->may_have_dead_nodes ? fn->node_count : 0; id-- > 1;) {
-        const Node *node = &fn->nodes[id];
-        if (node->op != OP_NONE && !node->use_count && node->type != TYPE_VOID)
-            delete_if_unused(fn, id);
-    }
+    remove_unused_nodes(fn);
     return run_combiner(fn);
 }
 

@@ -160,6 +160,7 @@ static void simplify_symbol(Program *program, SymbolId id, Arena scratch)
         summarise_for_inlining(summary, fn, scratch);
     }
     add_body_references(program, fn, false, scratch);
+    pack_function(fn);
     while (suspects.count > 0) {
         SymbolId suspect = list_pop(&suspects);
         if (program->summaries[suspect].referrer_count == 0 && symbol_at(module, suspect)->body &&
