@@ -142,7 +142,9 @@ Place emit_call(Lowering *lowering, const Expression *callee, const Place *argum
     fn->position = position;
     Convention convention = classify(lowering, callee->type->base, function, arguments, count);
     const AbiPassing *returning = convention.passings;
-    NodeId *operands = arena_raw_array(lowering->scratch, NodeId, count * MAX_ABI_PIECES + 1), pieces[MAX_ABI_PIECES];
+    NodeId *operands =
+        arena_raw_array(lowering->scratch, NodeId, signature_at(fn->module, convention.signature)->parameter_count);
+    NodeId pieces[MAX_ABI_RESULTS];
     uint32_t operand_count = 0;
     Place result = destination ? *destination : value_place(type, NO_NODE);
     if (returning->mode != ABI_PIECES) {

@@ -3,7 +3,7 @@
 
 enum { CLASSIFIED_SIZE_LIMIT = 64 };
 
-static AbiType describe_type(Lowering *lowering, const CType *type);
+static const AbiType *describe_type(Lowering *lowering, const CType *type);
 
 static void add_leaf(AbiType *description, AbiLeaf *leaves, AbiLeaf leaf)
 {
@@ -18,11 +18,15 @@ static void add_leaves(Lowering *lowering, AbiType *description, AbiLeaf *leaves
 {
     if (type->size == 0)
         return;
-    for (uint64_t i = 0; type->kind == C_ARRAY && i < type->length; i++)
-        add_leaves(lowering, description, leaves, type->base, offset + i * type->base->size);
-    AbiType part = type->kind == C_ARRAY ? (AbiType){0} : describe_type(lowering, type);
-    for (uint32_t i = 0; i < part.leaf_count; i++)
-        add_leaf(description, leaves, (AbiLeaf){offset + part.leaves[i].offset, part.leaves[i].type});
+    if (type->kind == C_ARRAY) {
+        for (uint64_t i = 0; i < type->length; i++)
+            add_leaves(lowering, description, leaves, type->base, offset + i * type->base->size);
+        return;
+    }
+    const AbiType *part = describe_type(lowering, type);
+    for (uint32_t i = 0; i < part->leaf_count; i++)
+        add_leaf(description, leaves,
+                 (AbiLeaf){.offset = offset + part->leaves[i].offset, .type = part->leaves[i].type});
 }
 
 static void find_leaves(Lowering *lowering, AbiType *description, const CType *type)
@@ -30,89 +34,58 @@ static void find_leaves(Lowering *lowering, AbiType *description, const CType *t
     AbiLeaf *leaves = arena_raw_array(lowering->sema->arena, AbiLeaf, is_record(type) ? MAX_ABI_LEAVES : 1);
     description->leaves = leaves;
     if (!is_record(type))
-        add_leaf(description, leaves, (AbiLeaf){0, ir_type(lowering, type)});
+        add_leaf(description, leaves, (AbiLeaf){.type = ir_type(lowering, type)});
     for (uint32_t i = 0; is_record(type) && i < type->tag->member_count; i++) {
         const Member *member = &type->tag->members[i];
         if (!member->is_bit_field)
             add_leaves(lowering, description, leaves, member->type, member->offset);
         for (unsigned byte = member->bit_offset / 8;
              member->bit_width && byte * 8 < member->bit_offset + member->bit_width; byte++)
-            add_leaf(description, leaves, (AbiLeaf){member->offset + byte, TYPE_I8});
+            add_leaf(description, leaves, (AbiLeaf){.offset = member->offset + byte, .type = TYPE_I8});
     }
 }
 
-static void add_fields(Lowering *lowering, AbiType *description, AbiLeaf *fields, CType *type, uint64_t offset)
+static void describe_members(Lowering *lowering, AbiType *description, const Tag *tag)
 {
-    for (uint64_t i = 0; type->kind == C_ARRAY && type->size && i < type->length; i++)
-        add_fields(lowering, description, fields, type->base, offset + i * type->base->size);
-    AbiType part = type->kind == C_ARRAY ? (AbiType){0} : describe_type(lowering, type);
-    for (uint32_t i = 0; i < part.field_count; i++)
-        fields[description->field_count++] = (AbiLeaf){offset + part.fields[i].offset, part.fields[i].type};
-}
-
-/* Adds the bytes of `wanted` that no field holds yet. A run is one integer if it can grow to a power of two in `free`.
- */
-static void add_byte_runs(AbiType *description, AbiLeaf *fields, uint64_t wanted, uint64_t free)
-{
-    for (uint32_t i = 0; i < description->field_count; i++)
-        wanted &= ~(low_mask(type_bytes(fields[i].type)) << fields[i].offset);
-    while (wanted) {
-        unsigned start = __builtin_ctzll(wanted), size = 1;
-        while (size < 8 && start + size < 64 && wanted >> (start + size) & 1)
-            size++;
-        unsigned grown = size == 3 ? 4 : size > 4 ? 8 : size;
-        unsigned unit = (free >> start & low_mask(grown)) == low_mask(grown) ? grown : 1;
-        size = align_up(size, unit);
-        for (unsigned done = 0; done < size; done += unit)
-            fields[description->field_count++] = (AbiLeaf){start + done, integer_type(unit * 8)};
-        wanted &= ~(low_mask(size) << start);
+    AbiMember *members = arena_raw_array(lowering->sema->arena, AbiMember, tag->member_count);
+    description->members = members;
+    description->member_count = tag->member_count;
+    for (uint32_t i = 0; i < tag->member_count; i++) {
+        const Member *member = &tag->members[i];
+        const CType *element = member->type;
+        uint64_t count = 1;
+        for (; element->kind == C_ARRAY; element = element->base)
+            count *= element->is_complete ? element->length : 0;
+        members[i] = (AbiMember){describe_type(lowering, element),
+                                 member->offset,
+                                 count,
+                                 element != member->type,
+                                 member->is_bit_field,
+                                 member->name != 0,
+                                 member->bit_offset,
+                                 member->bit_width};
+        description->has_flexible_array |=
+            members[i].is_array ? !member->type->is_complete : members[i].type->has_flexible_array;
     }
-}
-
-static void find_fields(Lowering *lowering, AbiType *description, const CType *type)
-{
-    AbiLeaf *fields = arena_raw_array(lowering->sema->arena, AbiLeaf, description->size);
-    const Member *members = type->tag->members, *chosen = NULL;
-    uint64_t bit_bytes = 0;
-    description->fields = fields;
-    for (const Member *member = members; member < members + type->tag->member_count; member++) {
-        CType *own = member->type;
-        description->member_words += is_record(own) ? describe_type(lowering, own).member_words : (own->size + 3) / 4;
-        if (member->is_bit_field) {
-            unsigned first = member->bit_offset / 8, end = (member->bit_offset + member->bit_width + 7) / 8;
-            bit_bytes |= member->bit_width ? low_mask(end - first) << (member->offset + first) : 0;
-        } else if (type->kind != C_UNION) {
-            add_byte_runs(description, fields, bit_bytes, low_mask(member->offset));
-            add_fields(lowering, description, fields, own, member->offset);
-        } else if (!chosen || own->alignment > chosen->type->alignment ||
-                   (own->alignment == chosen->type->alignment && own->size > chosen->type->size)) {
-            chosen = member;
-        }
-    }
-    if (chosen)
-        add_fields(lowering, description, fields, chosen->type, 0);
-    uint64_t all = low_mask(description->size);
-    add_byte_runs(description, fields, type->kind == C_UNION ? all : bit_bytes, type->kind == C_UNION ? 0 : all);
 }
 
 /* Remembered for each type, or unions within unions would take exponential time. */
-static AbiType describe_type(Lowering *lowering, const CType *type)
+static const AbiType *describe_type(Lowering *lowering, const CType *type)
 {
     type = type->plain;
     uint32_t known = table_get(&lowering->description_index, (uintptr_t)type);
     if (known)
         return lowering->descriptions.items[known - 1];
-    AbiType description = {.size = type->kind == C_VOID ? 0 : type->size,
-                           .alignment = type->alignment,
-                           .is_aggregate = is_record(type),
-                           .is_union = type->kind == C_UNION,
-                           .is_signed = is_signed_ctype(type)};
-    if (description.size && (description.size <= CLASSIFIED_SIZE_LIMIT || !description.is_aggregate))
-        find_leaves(lowering, &description, type);
-    description.fields = description.leaves;
-    description.field_count = description.is_aggregate ? 0 : description.leaf_count;
-    if (description.is_aggregate && description.leaf_count)
-        find_fields(lowering, &description, type);
+    AbiType *description = arena_new(lowering->sema->arena, AbiType);
+    *description = (AbiType){.size = type->kind == C_VOID ? 0 : type->size,
+                             .alignment = type->alignment,
+                             .is_aggregate = is_record(type),
+                             .is_union = type->kind == C_UNION,
+                             .is_signed = is_signed_ctype(type)};
+    if (description->size && (description->size <= CLASSIFIED_SIZE_LIMIT || !description->is_aggregate))
+        find_leaves(lowering, description, type);
+    if (description->is_aggregate)
+        describe_members(lowering, description, type->tag);
     list_push(lowering->sema->arena, &lowering->descriptions, description);
     *table_slot(lowering->sema->arena, &lowering->description_index, (uintptr_t)type) = lowering->descriptions.count;
     return description;
@@ -121,7 +94,7 @@ static AbiType describe_type(Lowering *lowering, const CType *type)
 AbiType describe_for_abi(Lowering *lowering, CType *type)
 {
     const CType *first = type->kind == C_UNION && type->tag->is_transparent ? type->tag->members[0].type : NULL;
-    return describe_type(lowering, first && is_scalar(first) && first->size == type->size ? first : type);
+    return *describe_type(lowering, first && is_scalar(first) && first->size == type->size ? first : type);
 }
 
 CType *arriving_type(Lowering *lowering, const Entity *function, uint32_t index)
@@ -137,7 +110,7 @@ static uint32_t add_parameters(Lowering *lowering, Parameter *parameters, const 
 {
     if (passing->mode == ABI_PIECES) {
         for (uint32_t i = 0; i < passing->piece_count; i++)
-            parameters[i] = (Parameter){.type = passing->pieces[i].type, .flags = passing->flags};
+            parameters[i] = (Parameter){.type = passing->pieces[i].type, .flags = passing->pieces[i].flags};
         return passing->piece_count;
     }
     *parameters = (Parameter){.type = pointer_in_space(lowering->module, lowering->module->target->stack_space)};
@@ -163,15 +136,20 @@ static Convention ask_target(Lowering *lowering, const CType *function_type, con
     types[0] = describe_for_abi(lowering, function_type->base);
     for (uint32_t i = 0; i < count; i++)
         types[i + 1] = describe_for_abi(lowering, arguments ? arguments[i].type : arriving_type(lowering, function, i));
-    AbiCall call = {types, count, prototype->is_variadic ? prototype->parameter_count : count,
+    AbiCall call = {types,
+                    count,
+                    prototype->is_variadic ? prototype->parameter_count : count,
                     function && function->attributes->flags & ATTRIBUTE_KERNEL,
                     arguments ? symbol_at(lowering->module, lowering->fn->symbol)->features
-                              : features_of(lowering, function)};
+                              : features_of(lowering, function),
+                    lowering->scratch};
     lowering->module->target->classify_call(&call, passings);
 
+    size_t room = 0;
+    for (uint32_t i = 0; i <= count; i++)
+        room += passings[i].piece_count + 1;
+    Parameter results[MAX_ABI_RESULTS], *parameters = arena_raw_array(lowering->scratch, Parameter, room);
     /* A function known by no prototype may turn out to be variadic. */
-    Parameter results[MAX_ABI_PIECES],
-        *parameters = arena_raw_array(lowering->scratch, Parameter, count * MAX_ABI_PIECES + 1);
     Signature signature = {.parameters = parameters,
                            .results = results,
                            .is_kernel = call.is_kernel,
@@ -224,7 +202,11 @@ Convention classify(Lowering *lowering, const CType *function_type, const Entity
     Convention convention = ask_target(lowering, function_type, function, arguments, count);
     if (key) {
         Arena *arena = lowering->sema->arena;
-        convention.passings = arena_copy(arena, convention.passings, (count + 1) * sizeof(AbiPassing));
+        AbiPassing *kept = arena_copy(arena, convention.passings, (count + 1) * sizeof(AbiPassing));
+        for (uint32_t i = 0; i <= count; i++)
+            if (kept[i].piece_count)
+                kept[i].pieces = arena_copy(arena, kept[i].pieces, kept[i].piece_count * sizeof(AbiLeaf));
+        convention.passings = kept;
         list_push(arena, &lowering->conventions, convention);
         *table_slot(arena, &lowering->convention_index, key) = lowering->conventions.count;
     }

@@ -42,7 +42,7 @@ static void receive_parameters(Lowering *lowering, const Entity *function)
                 continue;
             }
         } else {
-            NodeId pieces[MAX_ABI_PIECES];
+            NodeId *pieces = arena_raw_array(lowering->scratch, NodeId, passing->piece_count);
             for (uint32_t piece = 0; piece < passing->piece_count; piece++)
                 pieces[piece] = build_parameter(fn, index++);
             bool is_in_place = type == parameter->type && is_aggregate(type) && !type->qualifiers;
@@ -61,7 +61,7 @@ void lower_return(Lowering *lowering, const Expression *value, const Cleanup *sc
     Function *fn = lowering->fn;
     Frame *frame = lowering->frame;
     const AbiPassing *passing = &lowering->result_passing;
-    NodeId pieces[MAX_ABI_PIECES];
+    NodeId pieces[MAX_ABI_RESULTS];
     uint32_t count = !frame->caller && passing->mode == ABI_PIECES ? passing->piece_count : 0;
     if (!value) {
         for (uint32_t i = 0; i < count; i++)

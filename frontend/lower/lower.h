@@ -65,7 +65,7 @@ typedef struct {
     List(Entity *) needed;
     Table strings; /* symbols, by the address of their bytes */
     List(Convention) conventions;
-    List(AbiType) descriptions;
+    List(const AbiType *) descriptions;
     Table convention_index, description_index;
 
     Function *fn;

@@ -15,6 +15,8 @@ typedef enum {
     PASS_RESULT_ADDRESS = 8,
     PASS_NO_ALIAS = 16, /* `restrict` */
     PASS_BOOLEAN = 32,  /* an i8 that is 0 or 1 */
+    PASS_ON_STACK = 64, /* even if registers are left */
+    PASS_LAST = 128,    /* placed after all the others, so that a function that does not know of it finds them */
 } ParameterFlag;
 
 typedef struct {

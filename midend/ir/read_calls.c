@@ -38,7 +38,7 @@ static NodeId read_intrinsic(Reader *reader, Results results)
     require_word(reader, "@");
     NodeShape shape = {.op = find_intrinsic(reader, place, name_text(reader->module->names, read_name(reader)))};
     shape.type = results.count ? results.items[results.count - 1].type : TYPE_VOID;
-    NodeId operands[MAX_ABI_PIECES] = {0};
+    NodeId operands[MAX_ABI_RESULTS] = {0};
     uint32_t count = 0, alignment = UINT32_MAX;
     for (require_word(reader, "("); !take_word(reader, ")"); count++) {
         if (count > 0)

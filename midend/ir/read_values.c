@@ -279,8 +279,8 @@ Results read_results(Reader *reader)
         return results;
     bool is_structure = take_word(reader, "{");
     do {
-        if (results.count == MAX_ABI_PIECES)
-            FAIL(reader, "a structure has at most %d fields", MAX_ABI_PIECES);
+        if (results.count == MAX_ABI_RESULTS)
+            FAIL(reader, "a structure has at most %d fields", MAX_ABI_RESULTS);
         results.items[results.count++].type = read_type(reader);
     } while (is_structure && take_word(reader, ","));
     if (is_structure)

@@ -15,7 +15,7 @@ typedef struct {
 
 /* The result of a call or a cmpxchg, or a structure being built for a `ret`. */
 typedef struct {
-    NodeId fields[MAX_ABI_PIECES];
+    NodeId fields[MAX_ABI_RESULTS];
     uint32_t count;
 } Aggregate;
 
@@ -36,7 +36,7 @@ typedef struct {
 enum { MAX_TYPE_DEPTH = 64 };
 
 typedef struct {
-    Parameter items[MAX_ABI_PIECES];
+    Parameter items[MAX_ABI_RESULTS];
     uint32_t count;
 } Results;
 

@@ -110,8 +110,10 @@ const Keyword node_flag_words[] = {
 };
 
 const Keyword parameter_flag_words[] = {
-    {PASS_SIGN_EXTENDED, "signext"},  {PASS_ZERO_EXTENDED, "zeroext"},   {PASS_NO_ALIAS, "noalias"},
-    {PASS_BOOLEAN, "range(i8 0, 2)"}, {PASS_RESULT_ADDRESS, "sret(i8)"}, {0},
+    {PASS_SIGN_EXTENDED, "signext"},   {PASS_ZERO_EXTENDED, "zeroext"},
+    {PASS_NO_ALIAS, "noalias"},        {PASS_BOOLEAN, "range(i8 0, 2)"},
+    {PASS_RESULT_ADDRESS, "sret(i8)"}, {PASS_ON_STACK, "\"stack\""},
+    {PASS_LAST, "\"last\""},           {0},
 };
 
 /* LLVM lets quoted attributes pass without knowing them. */

@@ -23,26 +23,31 @@ typedef struct {
 
 typedef struct {
     uint64_t offset;
-    Type type; /* a bit-field shows as the i8 bytes that it touches */
+    Type type;      /* a bit-field shows as the i8 bytes that it touches */
+    uint32_t flags; /* of a piece: its ParameterFlags */
 } AbiLeaf;
 
-enum { MAX_ABI_LEAVES = 64, MAX_ABI_PIECES = 32 };
+enum { MAX_ABI_LEAVES = 64, MAX_ABI_RESULTS = 40 };
+
+typedef struct {
+    const struct AbiType *type; /* of one element, if it is an array */
+    uint64_t offset, count;     /* the count is of all dimensions, and 1 for what is no array */
+    bool is_array, is_bit_field, is_named;
+    uint8_t bit_offset, bit_width;
+} AbiMember;
 
 /* A C type as a calling convention sees it. Void has size 0 and is no aggregate. */
-typedef struct {
+typedef struct AbiType {
     uint64_t size;
     uint32_t alignment;
     bool is_aggregate, is_union; /* is_union: of the outermost type */
-    bool is_signed;
+    bool is_signed, has_flexible_array;
     /* The scalars and vectors in it, in declaration order, arrays unrolled, every member of a union. For a type of
      * over 64 bytes there are none. */
     const AbiLeaf *leaves;
     uint32_t leaf_count;
-    /* The same bytes as the fields of its LLVM type, which do not overlap: a union is its most aligned member and then
-     * bytes, and a run of bit-fields is one integer. */
-    const AbiLeaf *fields;
-    uint32_t field_count;
-    uint32_t member_words; /* the sum over its members, each rounded up to 4 bytes, an array as a whole */
+    const AbiMember *members;
+    uint32_t member_count;
 } AbiType;
 
 typedef enum {
@@ -54,9 +59,8 @@ typedef enum {
 
 typedef struct {
     AbiMode mode;
-    uint32_t flags; /* PASS_SIGN_EXTENDED or PASS_ZERO_EXTENDED, for a single narrow piece */
     uint32_t piece_count;
-    AbiLeaf pieces[MAX_ABI_PIECES];
+    const AbiLeaf *pieces; /* where they overlap, the receiver keeps the later one */
 } AbiPassing;
 
 typedef struct {
@@ -64,6 +68,7 @@ typedef struct {
     uint32_t argument_count, fixed_count;
     bool is_kernel;
     FeatureSet features;
+    Arena *arena; /* for the pieces */
 } AbiCall;
 
 /* ---- Builtins ---- */

@@ -174,7 +174,7 @@ const LibraryFunction stdlib_functions[] = {
     {0},
 };
 
-static const LibraryFunction *const headers[] = {stdio_functions, string_functions, stdlib_functions, wide_functions};
+static const LibraryFunction *const headers[] = {stdio_functions, string_functions, stdlib_functions};
 
 /* A stub's `offsets` are a header and a function in it. A mathematical function has a `type` instead of a header. */
 static void add_stub(Program *program, const char *name, int32_t header, int32_t function, Type type)
@@ -216,21 +216,18 @@ static void clobber(Wave *wave, unsigned first, unsigned end, uint64_t lanes)
 void call_library(Wave *wave, const Instruction *stub)
 {
     const uint16_t *limits = wave->machine->program->register_limits;
-    unsigned result_words = !stub->type && headers[stub->offsets[0]] == wide_functions ? 4 : 2;
     wait_for_memory(wave, 0, 0);
     FOR_EACH_LANE (lane, active_lanes(wave)) {
         const LibraryFunction *function = stub->type ? NULL : &headers[stub->offsets[0]][stub->offsets[1]];
         Call call = {.wave = wave, .lane = lane, .variant = function ? function->variant : 0};
         uint64_t result = function ? function->run(&call) : call_math_function(&call, stub->offsets[1], stub->type);
         write_registers(wave, FIRST_VECTOR, 2, lane, (Value){result, 0});
-        if (result_words > 2)
-            write_registers(wave, FIRST_VECTOR + 2, 2, lane, (Value){call.upper_result, 0});
     }
     jump(wave, read_certain(wave, &(Operand){.first = RETURN_ADDRESS, .count = 2}, first_lane(wave), "a return"));
     clobber(wave, 0, RETURN_ADDRESS, 1);
     clobber(wave, STACK_POINTER, limits[0], 1);
     clobber(wave, VCC, VCC + 2, 1);
     clobber(wave, SCC, SCC + 1, 1);
-    clobber(wave, FIRST_VECTOR + result_words, FIRST_VECTOR + limits[1], active_lanes(wave));
+    clobber(wave, FIRST_VECTOR + 2, FIRST_VECTOR + limits[1], active_lanes(wave));
     clobber(wave, FIRST_ACCUMULATOR, FIRST_ACCUMULATOR + limits[2], active_lanes(wave));
 }

@@ -12,8 +12,7 @@ void call_library(Wave *wave, const Instruction *stub);
 typedef struct {
     Wave *wave;
     unsigned lane, next_register;
-    unsigned variant;      /* tells apart the functions that share an implementation */
-    uint64_t upper_result; /* of a function that returns 128 bits */
+    unsigned variant; /* tells apart the functions that share an implementation */
 } Call;
 
 typedef struct {
@@ -23,7 +22,7 @@ typedef struct {
 } LibraryFunction;
 
 /* Each list ends with a null name. */
-extern const LibraryFunction stdio_functions[], string_functions[], stdlib_functions[], wide_functions[];
+extern const LibraryFunction stdio_functions[], string_functions[], stdlib_functions[];
 
 uint32_t take_int(Call *call);
 uint64_t take_long(Call *call);

@@ -13,6 +13,7 @@ enum {
 };
 
 enum { WAVE_SIZE = 64, HALF_BITS = 16, WORD_BITS = 32, MAX_TUPLE_WORDS = 16, WORD_BYTES = 4, STACK_ALIGNMENT = 16 };
+enum { ARGUMENT_REGISTERS = 31 };
 
 static inline bool has_short_pointers(unsigned space) { return space == SPACE_LOCAL || space == SPACE_PRIVATE; }
 /* The registers that a value takes in each lane. */

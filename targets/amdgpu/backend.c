@@ -13,6 +13,7 @@ static void prepare(MachineFunction *mf, Arena scratch)
     GpuFunction *gpu = mf->target_data = arena_new(mf->arena, GpuFunction);
     gpu->is_kernel = function_signature(mf->fn)->is_kernel;
     lower_calls_and_stack(mf);
+    expand_wide_arithmetic(mf->fn);
     infer_address_spaces(mf, scratch);
     if (gpu->is_kernel)
         load_kernel_arguments(mf);

@@ -7,8 +7,8 @@ enum { MAX_EIGHTBYTES = 8 };
 
 typedef struct {
     bool is_in_memory;
-    unsigned integer_count, vector_count;
-    AbiPassing passing;
+    unsigned integer_count, vector_count, piece_count;
+    AbiLeaf pieces[2];
 } Classified;
 
 static EightbyteClass merge_classes(EightbyteClass first, EightbyteClass second)
@@ -97,24 +97,30 @@ static Classified classify(const AbiType *type, FeatureSet features)
             continue;
         Type piece =
             classes[i] == AS_X87 ? TYPE_F80 : piece_type(type, 8 * i, 8 * (next - i), classes[i] == AS_INTEGER);
-        result.passing.pieces[result.passing.piece_count++] = (AbiLeaf){8 * i, piece};
+        result.pieces[result.piece_count++] = (AbiLeaf){.offset = 8 * i, .type = piece};
         result.integer_count += classes[i] == AS_INTEGER;
         result.vector_count += classes[i] == AS_SSE;
     }
     if (!type->is_aggregate && type->size && type->size < 4 && result.integer_count &&
         !is_vector(type->leaves[0].type)) {
-        result.passing.pieces[0] = type->leaves[0];
-        result.passing.flags = type->is_signed ? PASS_SIGN_EXTENDED : PASS_ZERO_EXTENDED;
+        result.pieces[0] = type->leaves[0];
+        result.pieces[0].flags = type->is_signed ? PASS_SIGN_EXTENDED : PASS_ZERO_EXTENDED;
     }
     return result;
 }
 
-static bool is_x87(const Classified *classified) { return classified->passing.pieces[0].type == TYPE_F80; }
+static bool is_x87(const Classified *classified) { return classified->pieces[0].type == TYPE_F80; }
+
+static AbiPassing in_pieces(const AbiCall *call, const Classified *classified)
+{
+    return (AbiPassing){ABI_PIECES, classified->piece_count,
+                        arena_copy(call->arena, classified->pieces, sizeof classified->pieces)};
+}
 
 void x86_classify_call(const AbiCall *call, AbiPassing *passings)
 {
     Classified result = classify(&call->types[0], call->features);
-    passings[0] = result.is_in_memory ? (AbiPassing){.mode = ABI_INDIRECT} : result.passing;
+    passings[0] = result.is_in_memory ? (AbiPassing){.mode = ABI_INDIRECT} : in_pieces(call, &result);
     unsigned integers = result.is_in_memory, vectors = 0;
 
     for (uint32_t i = 1; i <= call->argument_count; i++) {
@@ -123,9 +129,9 @@ void x86_classify_call(const AbiCall *call, AbiPassing *passings)
         bool fits = integers + argument.integer_count <= INTEGER_ARGUMENT_REGISTERS &&
                     vectors + argument.vector_count <= VECTOR_ARGUMENT_REGISTERS;
         /* The back end itself puts on the stack a lone piece that finds no register. */
-        bool is_lone = argument.passing.piece_count == 1 && !call->types[i].is_aggregate;
+        bool is_lone = argument.piece_count == 1 && !call->types[i].is_aggregate;
         bool is_in_registers = !argument.is_in_memory && fits && !is_x87(&argument);
-        passings[i] = is_in_registers || is_lone ? argument.passing : (AbiPassing){.mode = ABI_BY_VALUE};
+        passings[i] = is_in_registers || is_lone ? in_pieces(call, &argument) : (AbiPassing){.mode = ABI_BY_VALUE};
         if (is_in_registers) {
             integers += argument.integer_count;
             vectors += argument.vector_count;
@@ -166,7 +172,7 @@ static NodeId take_register(Function *fn, NodeId list, Type piece)
                         build_resize(fn, TYPE_I64, offset, false));
 }
 
-static NodeId take_from_registers(Function *fn, NodeId list, const AbiType *type, const AbiPassing *passing)
+static NodeId take_from_registers(Function *fn, NodeId list, const AbiType *type, const Classified *passing)
 {
     if (passing->piece_count == 1 && passing->pieces[0].offset == 0 && type->alignment <= 8)
         return take_register(fn, list, passing->pieces[0].type);
@@ -189,7 +195,7 @@ static void require_room(Function *fn, NodeId list, int64_t field, int64_t limit
 NodeId x86_lower_va_arg(Function *fn, NodeId list, const AbiType *type)
 {
     Classified argument = classify(type, 0);
-    if (argument.is_in_memory || is_x87(&argument) || !argument.passing.piece_count)
+    if (argument.is_in_memory || is_x87(&argument) || !argument.piece_count)
         return take_from_stack(fn, list, type);
 
     BlockId on_stack = create_block(fn), join = create_block(fn);
@@ -197,7 +203,7 @@ NodeId x86_lower_va_arg(Function *fn, NodeId list, const AbiType *type)
         require_room(fn, list, VA_INTEGER_OFFSET, SAVED_INTEGER_BYTES - 8 * argument.integer_count, on_stack);
     if (argument.vector_count)
         require_room(fn, list, VA_VECTOR_OFFSET, SAVE_AREA_BYTES - 16 * argument.vector_count, on_stack);
-    NodeId saved = take_from_registers(fn, list, type, &argument.passing);
+    NodeId saved = take_from_registers(fn, list, type, &argument);
     build_jump(fn, join);
     fn->cursor = at_end(on_stack);
     NodeId stacked = take_from_stack(fn, list, type);

@@ -1,3 +1,5 @@
+mcc_test_program(generate-conventions generate_conventions.c)
+
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(simulator ${PROJECT_SOURCE_DIR}/tests/simulator)
 file(GLOB lane_programs CONFIGURE_DEPENDS data/lanes/*.c ${simulator}/data/lanes/*.c)
@@ -25,4 +27,5 @@ foreach(probes ${probe_files})
     mcc_test(amdgpu/probes/generic-${name} sh ${simulator}/compare_probes.sh ${probes} sh ${here}/compile.sh -O2)
 endforeach()
 
+mcc_test(amdgpu/conventions sh ${here}/conventions.sh 1 3)
 mcc_expect_tests(data/*.c)

@@ -191,6 +191,8 @@ static void lower_pinned_node(MachineFunction *mf, NodeId id, NodeId *top_slot)
     fn->position = fn->nodes[id].position;
     switch (node_op(fn, id)) {
     case OP_CALL:
+        if (expand_math_call(fn, id))
+            break;
         pass_extra_arguments(fn, id);
         if (!direct_callee(fn, id))
             call_lane_by_lane(fn, id);

@@ -42,47 +42,58 @@ static NodeId remainder_of(Function *fn, NodeId dividend, NodeId divisor, NodeId
     return build_binary(fn, OP_SUB, dividend, build_binary(fn, OP_MUL, quotient, divisor));
 }
 
-/* Each estimate is short by a factor of less than 2^-47, and never too great. So the first leaves a quotient of at most
- * 2^17 + 1, and the second one of at most 1. */
-static NodeId wide_unsigned_division(Function *fn, NodeId dividend, NodeId divisor, bool wants_remainder)
+NodeId short_reciprocal(Function *fn, NodeId divisor)
 {
-    NodeId d = build_cast(fn, OP_UITOFP, TYPE_F64, divisor);
-    NodeId reciprocal =
-        refined_reciprocal(fn, d, refined_reciprocal(fn, d, build_unary(fn, AMDGPU_RCP, d), 0), -0x1p-48);
+    return refined_reciprocal(fn, divisor, refined_reciprocal(fn, divisor, build_unary(fn, AMDGPU_RCP, divisor), 0),
+                              -0x1p-48);
+}
+
+NodeId finish_division(Function *fn, NodeId quotient, NodeId left, NodeId divisor, bool wants_remainder)
+{
+    NodeId is_short = build_compare(fn, OP_ULE, divisor, left);
+    if (wants_remainder)
+        return build_select(fn, is_short, build_binary(fn, OP_SUB, left, divisor), left);
+    return build_binary(fn, OP_ADD, quotient, build_cast(fn, OP_ZEXT, node_type(fn, left), is_short));
+}
+
+/* The first estimate leaves a quotient of at most 2^17 + 1, and the second one of at most 1. */
+static NodeId long_division(Function *fn, NodeId dividend, NodeId divisor, bool wants_remainder)
+{
+    NodeId reciprocal = short_reciprocal(fn, build_cast(fn, OP_UITOFP, TYPE_F64, divisor));
     NodeId first =
         build_cast(fn, OP_FPTOUI, TYPE_I64, product(fn, build_cast(fn, OP_UITOFP, TYPE_F64, dividend), reciprocal));
     NodeId left = remainder_of(fn, dividend, divisor, first);
     NodeId estimate = product(fn, build_cast(fn, OP_UITOFP, TYPE_F64, left), reciprocal);
     NodeId second = build_cast(fn, OP_ZEXT, TYPE_I64, BUILD(fn, AMDGPU_TO_UNSIGNED, TYPE_I32, estimate));
-    left = remainder_of(fn, left, divisor, second);
-    NodeId is_short = build_compare(fn, OP_ULE, divisor, left);
-    if (wants_remainder)
-        return build_select(fn, is_short, build_binary(fn, OP_SUB, left, divisor), left);
-    return build_binary(fn, OP_ADD, build_binary(fn, OP_ADD, first, second),
-                        build_cast(fn, OP_ZEXT, TYPE_I64, is_short));
+    return finish_division(fn, build_binary(fn, OP_ADD, first, second), remainder_of(fn, left, divisor, second),
+                           divisor, wants_remainder);
 }
 
-/* `sign` is 0 or -1. */
-static NodeId negated_if(Function *fn, NodeId value, NodeId sign)
+NodeId negated_if(Function *fn, NodeId value, NodeId sign)
 {
     return build_binary(fn, OP_SUB, build_binary(fn, OP_XOR, value, sign), sign);
 }
 
-static NodeId integer_division(Function *fn, Opcode op, NodeId dividend, NodeId divisor)
+NodeId divide_sizes(Function *fn, Opcode op, NodeId dividend, NodeId divisor, UnsignedDivision *divide)
 {
-    bool is_signed = op == OP_SDIV || op == OP_SREM, wants_remainder = op == OP_UREM || op == OP_SREM;
-    if (node_type(fn, dividend) != TYPE_I64) {
-        NodeId quotient = narrow_quotient(fn, dividend, divisor, is_signed);
-        return wants_remainder ? remainder_of(fn, dividend, divisor, quotient) : quotient;
-    }
-    if (!is_signed)
-        return wide_unsigned_division(fn, dividend, divisor, wants_remainder);
-    NodeId dividend_sign = build_with_integer(fn, OP_ASHR, dividend, 63),
-           divisor_sign = build_with_integer(fn, OP_ASHR, divisor, 63);
-    NodeId size = wide_unsigned_division(fn, negated_if(fn, dividend, dividend_sign),
-                                         negated_if(fn, divisor, divisor_sign), wants_remainder);
+    bool wants_remainder = op == OP_UREM || op == OP_SREM;
+    if (op == OP_UDIV || op == OP_UREM)
+        return divide(fn, dividend, divisor, wants_remainder);
+    int64_t top = lane_bits(node_type(fn, dividend)) - 1;
+    NodeId dividend_sign = build_with_integer(fn, OP_ASHR, dividend, top),
+           divisor_sign = build_with_integer(fn, OP_ASHR, divisor, top);
+    NodeId size =
+        divide(fn, negated_if(fn, dividend, dividend_sign), negated_if(fn, divisor, divisor_sign), wants_remainder);
     return negated_if(fn, size,
                       wants_remainder ? dividend_sign : build_binary(fn, OP_XOR, dividend_sign, divisor_sign));
+}
+
+static NodeId integer_division(Function *fn, Opcode op, NodeId dividend, NodeId divisor)
+{
+    if (node_type(fn, dividend) == TYPE_I64)
+        return divide_sizes(fn, op, dividend, divisor, long_division);
+    NodeId quotient = narrow_quotient(fn, dividend, divisor, op == OP_SDIV || op == OP_SREM);
+    return op == OP_UREM || op == OP_SREM ? remainder_of(fn, dividend, divisor, quotient) : quotient;
 }
 
 /* ---- Floats ---- */

@@ -16,6 +16,9 @@ void place_local_variables(CodeFile *file);
 /* Turns variadic arguments into a buffer, and loops over the lanes for a call through a pointer or an alloca. Reports
  * what cannot be compiled. */
 void lower_calls_and_stack(MachineFunction *mf);
+/* Replaces the call if it is to a function of <math.h> that is computed in line. */
+bool expand_math_call(Function *fn, NodeId call);
+void expand_wide_arithmetic(Function *fn);
 /* Lets each access use the narrowest address space that its pointer is known to be in. */
 void infer_address_spaces(MachineFunction *mf, Arena scratch);
 /* Builds loops for long copies and fills, and for the atomic operations that have no instruction. */
@@ -37,6 +40,18 @@ void expand_divisions(Function *fn);
 void merge_accesses(Function *fn, Arena scratch);
 /* Finds the trees of logic that one v_perm_b32 or v_bitop3_b32 computes. */
 void form_bit_operations(MachineFunction *mf, Arena scratch);
+
+/* ---- What divisions of 64 and 128 bits share (division.c) ---- */
+
+typedef NodeId UnsignedDivision(Function *fn, NodeId dividend, NodeId divisor, bool wants_remainder);
+/* Any of the four operations, by dividing the operands' magnitudes. */
+NodeId divide_sizes(Function *fn, Opcode op, NodeId dividend, NodeId divisor, UnsignedDivision *divide);
+/* Of a double. A quotient that is estimated with it is short by a factor of less than 2^-47, and never too great. */
+NodeId short_reciprocal(Function *fn, NodeId divisor);
+/* Given a quotient that may be short by 1, and what it leaves. */
+NodeId finish_division(Function *fn, NodeId quotient, NodeId left, NodeId divisor, bool wants_remainder);
+/* `sign` is 0 or -1. */
+NodeId negated_if(Function *fn, NodeId value, NodeId sign);
 
 /* A loop of one block, which the cursor is in, put in front of a node. */
 typedef struct {

@@ -2,7 +2,7 @@
  * results start at v0. A function is handed only those inputs of the launch that it may need. */
 #include "amdgpu/translate/translate.h"
 
-enum { ARGUMENT_REGISTERS = 31, MAX_PASSED = ARGUMENT_REGISTERS + 2 * MAX_TUPLE_WORDS + INPUT_COUNT + 2 };
+enum { MAX_PASSED = ARGUMENT_REGISTERS + MAX_ABI_RESULTS + INPUT_COUNT + 2 };
 
 typedef struct {
     MachineOperand items[MAX_PASSED];
@@ -33,6 +33,48 @@ static unsigned words_together(unsigned position, unsigned left, unsigned limit)
     return position % 2 == 0 && position + left <= limit ? left : 1;
 }
 
+/* Where each word of some arguments or results goes: a register, or from `limit` on a word of the stack. */
+typedef struct {
+    unsigned *of_word;
+    unsigned limit, stack_words;
+} Places;
+
+static unsigned parameter_words(const Function *fn, const Parameter *parameter)
+{
+    Type part;
+    uint32_t parts = legal_parts(fn, &amdgpu_backend.legality, parameter->type, &part);
+    return parts * word_count(part);
+}
+
+static Places place_words(MachineFunction *mf, const Parameter *parameters, uint32_t count, unsigned limit)
+{
+    unsigned total = 0, registers = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += parameter_words(mf->fn, &parameters[i]);
+    Places places = {arena_raw_array(mf->arena, unsigned, total), limit, 0};
+    for (unsigned round = 0; round <= PASS_LAST; round += PASS_LAST) {
+        for (uint32_t i = 0, word = 0; i < count; i++) {
+            for (uint32_t end = word + parameter_words(mf->fn, &parameters[i]); word < end; word++)
+                if ((parameters[i].flags & PASS_LAST) == round)
+                    places.of_word[word] = registers < limit && !(parameters[i].flags & PASS_ON_STACK)
+                                               ? registers++
+                                               : limit + places.stack_words++;
+        }
+    }
+    return places;
+}
+
+static Places place_arguments(MachineFunction *mf, const Signature *signature)
+{
+    return place_words(mf, signature->parameters, signature->is_kernel ? 0 : signature->parameter_count,
+                       ARGUMENT_REGISTERS);
+}
+
+static Places place_results(MachineFunction *mf, const Signature *signature)
+{
+    return place_words(mf, signature->results, signature->result_count, MAX_ABI_RESULTS);
+}
+
 /* ---- Sending ---- */
 
 static void pass_operand(MachineFunction *mf, Passed *passed, MachineOperand source, unsigned words, Register reg)
@@ -53,25 +95,25 @@ static bool is_made_whole(const MachineFunction *mf, Part part, unsigned words)
 }
 
 /* A tuple is never put together only to be passed. */
-static void pass_operands(MachineFunction *mf, Passed *passed, NodeId id, uint32_t first, unsigned limit)
+static void pass_operands(MachineFunction *mf, Passed *passed, NodeId id, uint32_t first, Places places)
 {
     const Function *fn = mf->fn;
-    unsigned position = 0;
+    const unsigned *position = places.of_word, limit = places.limit;
     for (uint32_t i = first; i < operand_count(fn, id); i++) {
         NodeId argument = operand(fn, id, i);
         unsigned words = word_count(node_type(fn, argument));
         Part whole = trace_part(mf, (Part){argument, 0}, words * WORD_BITS);
-        if (words > 1 && words_together(position, words, limit) == words && is_made_whole(mf, whole, words)) {
-            pass_operand(mf, passed, read_node(mf, argument), words, V0 + position);
+        if (words > 1 && words_together(*position, words, limit) == words && is_made_whole(mf, whole, words)) {
+            pass_operand(mf, passed, read_node(mf, argument), words, V0 + *position);
             position += words;
             continue;
         }
         for (unsigned word = 0; word < words; word++, position++) {
-            if (position >= limit)
+            if (*position >= limit)
                 emit_stack_access(mf, GPU_STORE, read_in_bank(mf, argument, word, 1, VECTOR_BANK), STACK_POINTER,
-                                  immediate((position - limit) * WORD_BYTES));
+                                  immediate((*position - limit) * WORD_BYTES));
             else if (node_op(fn, argument) != OP_POISON)
-                pass_operand(mf, passed, read_words(mf, argument, word, 1), 1, V0 + position);
+                pass_operand(mf, passed, read_words(mf, argument, word, 1), 1, V0 + *position);
         }
     }
 }
@@ -79,7 +121,7 @@ static void pass_operands(MachineFunction *mf, Passed *passed, NodeId id, uint32
 void gpu_translate_return(MachineFunction *mf, NodeId id)
 {
     Passed passed = {.count = 0};
-    pass_operands(mf, &passed, id, 0, 2 * MAX_TUPLE_WORDS);
+    pass_operands(mf, &passed, id, 0, place_results(mf, function_signature(mf->fn)));
     emit_gpu(mf, gpu_of(mf)->is_kernel ? AMDGPU_END_PROGRAM : GPU_RETURN, TYPE_VOID, 0, passed.items, passed.count);
 }
 
@@ -108,29 +150,28 @@ static Arrivals list_arrivals(MachineFunction *mf, NodeId call, const Parameter 
     return (Arrivals){values.items, words.items, values.count};
 }
 
-/* Emits `op`, which writes the registers, and then puts together what did not arrive whole. Returns the words in all.
- */
-static unsigned receive(MachineFunction *mf, Opcode op, Passed *passed, Arrivals arrivals, unsigned limit,
-                        Instruction **emitted)
+/* Emits `op`, which writes the registers, and then puts together what did not arrive whole. */
+static Instruction *receive(MachineFunction *mf, Opcode op, Passed *passed, Arrivals arrivals, Places places)
 {
-    Value pieces[2 * MAX_TUPLE_WORDS];
-    unsigned position = 0;
+    Value pieces[MAX_ABI_RESULTS];
+    const unsigned *position = places.of_word, limit = places.limit;
     for (uint32_t i = 0; i < arrivals.count; position += arrivals.words[i++]) {
-        unsigned step = words_together(position, arrivals.words[i], limit);
-        for (unsigned at = position; at < position + arrivals.words[i] && at < limit && arrivals.values[i];
+        unsigned step = words_together(*position, arrivals.words[i], limit);
+        for (unsigned at = *position; at < *position + arrivals.words[i] && at < limit && arrivals.values[i];
              at += step) {
             pieces[at] = step == arrivals.words[i] ? arrivals.values[i] : new_value(mf, VECTOR_BANK, 1);
             passed->items[passed->count++] = fixed_in(writing(pieces[at]), V0 + at);
         }
     }
-    *emitted = emit_gpu(mf, op, TYPE_VOID, 0, passed->items, passed->count);
+    Instruction *emitted = emit_gpu(mf, op, TYPE_VOID, 0, passed->items, passed->count);
 
-    position = 0;
+    position = places.of_word;
     for (uint32_t i = 0; i < arrivals.count; position += arrivals.words[i++]) {
-        if (!arrivals.values[i] || (position < limit && pieces[position] == arrivals.values[i]))
+        if (!arrivals.values[i] || (*position < limit && pieces[*position] == arrivals.values[i]))
             continue;
         MachineOperand words[MAX_TUPLE_WORDS];
-        for (unsigned word = 0, at = position; word < arrivals.words[i]; word++, at++) {
+        for (unsigned word = 0; word < arrivals.words[i]; word++) {
+            unsigned at = position[word];
             words[word] = reading(at < limit ? pieces[at] : new_value(mf, VECTOR_BANK, 1));
             if (at >= limit)
                 emit_stack_access(mf, GPU_LOAD, writing(words[word].value), frame_register(mf),
@@ -138,7 +179,7 @@ static unsigned receive(MachineFunction *mf, Opcode op, Passed *passed, Arrivals
         }
         collect(mf, arrivals.values[i], words, arrivals.words[i]);
     }
-    return position;
+    return emitted;
 }
 
 void amdgpu_translate_entry(MachineFunction *mf)
@@ -157,10 +198,10 @@ void amdgpu_translate_entry(MachineFunction *mf)
     const Signature *signature = function_signature(mf->fn);
     Arrivals arrivals =
         list_arrivals(mf, NO_NODE, signature->parameters, gpu->is_kernel ? 0 : signature->parameter_count);
-    Instruction *entry;
-    unsigned words = receive(mf, GPU_ENTRY, &passed, arrivals, ARGUMENT_REGISTERS, &entry);
+    Places places = place_arguments(mf, signature);
+    receive(mf, GPU_ENTRY, &passed, arrivals, places);
     define_selectors(mf);
-    gpu->incoming_bytes = words > ARGUMENT_REGISTERS ? (words - ARGUMENT_REGISTERS) * WORD_BYTES : 0;
+    gpu->incoming_bytes = places.stack_words * WORD_BYTES;
 }
 
 /* ---- Calls ---- */
@@ -206,7 +247,8 @@ void gpu_translate_call(MachineFunction *mf, NodeId id)
     Translator *translator = gpu_of(mf)->operands;
     SymbolId callee = direct_callee(fn, id);
     Passed passed = {.count = 1};
-    pass_operands(mf, &passed, id, 1, ARGUMENT_REGISTERS);
+    const Signature *signature = signature_at(fn->module, (SignatureId)fn->nodes[id].immediate);
+    pass_operands(mf, &passed, id, 1, place_arguments(mf, signature));
     unsigned inputs = note_callee(mf, callee);
     for (Input input = 0; input < INPUT_COUNT; input++)
         if (inputs >> input & 1)
@@ -214,9 +256,8 @@ void gpu_translate_call(MachineFunction *mf, NodeId id)
     passed.items[0] = callee ? reading(fresh_value_of(mf, operand(fn, id, 0)))
                              : read_in_bank(mf, operand(fn, id, 0), 0, 2, SCALAR_BANK);
 
-    const Signature *signature = signature_at(fn->module, (SignatureId)fn->nodes[id].immediate);
-    Instruction *call;
-    receive(mf, GPU_CALL, &passed, list_arrivals(mf, id, signature->results, signature->result_count),
-            2 * MAX_TUPLE_WORDS, &call);
+    Instruction *call =
+        receive(mf, GPU_CALL, &passed, list_arrivals(mf, id, signature->results, signature->result_count),
+                place_results(mf, signature));
     call->clobbers = &translator->clobbered;
 }
