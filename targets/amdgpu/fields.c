@@ -57,7 +57,8 @@ static uint64_t pass_sharing_bits(const AbiType *type, uint32_t *index)
     uint64_t end;
     do {
         end = first_bit(&type->members[*index]) + type->members[*index].bit_width;
-    } while (++*index < type->member_count && type->members[*index].is_bit_field &&
+        ++*index;
+    } while (*index < type->member_count && type->members[*index].is_bit_field &&
              first_bit(&type->members[*index]) % 8);
     return align_up(end, 8) / 8;
 }

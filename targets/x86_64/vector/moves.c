@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Function *fn;
+    struct PlanMemory *plans;
     uint64_t *demands; /* by node: the bytes that are read */
     uint32_t node_count;
 } Mover;
@@ -218,10 +219,10 @@ static NodeId make_bytes(Shuffler *shuffler, const Bytes *bytes, Type type)
 
 enum { IMPOSSIBLE = 1 << 20 };
 
-static int cost_of(Function *fn, const Bytes *bytes, Type type)
+static int cost_of(const Mover *mover, const Bytes *bytes, Type type)
 {
     NodeId sources[MAX_TRACED_SOURCES];
-    Shuffler trial = {fn, features_of(fn), .is_trial = true};
+    Shuffler trial = {mover->fn, mover->plans, features_of(mover->fn), .is_trial = true};
     if (list_sources(bytes, sources) > 2)
         return IMPOSSIBLE;
     make_bytes(&trial, bytes, type);
@@ -239,8 +240,9 @@ static bool has_one_user(const Function *fn, NodeId id)
 }
 
 /* What is saved if the bytes no longer need this source. */
-static int saving(Function *fn, const Bytes *bytes, NodeId source)
+static int saving(const Mover *mover, const Bytes *bytes, NodeId source)
 {
+    Function *fn = mover->fn;
     if (!has_one_user(fn, source))
         return 0;
     if (!is_move(fn, source))
@@ -250,7 +252,7 @@ static int saving(Function *fn, const Bytes *bytes, NodeId source)
         demand |= bytes->bytes[i].node == source ? (uint64_t)1 << bytes->bytes[i].offset : 0;
     Bytes own = bytes_of(fn, source, demand);
     step_over(fn, &own, source);
-    return cost_of(fn, &own, node_type(fn, source));
+    return cost_of(mover, &own, node_type(fn, source));
 }
 
 typedef struct {
@@ -258,15 +260,16 @@ typedef struct {
     int cost;
 } Choice;
 
-static void consider(Function *fn, Choice *best, const Bytes *bytes, Type type, int saved)
+static void consider(const Mover *mover, Choice *best, const Bytes *bytes, Type type, int saved)
 {
-    int cost = cost_of(fn, bytes, type) - saved;
+    int cost = cost_of(mover, bytes, type) - saved;
     if (cost <= best->cost)
         *best = (Choice){*bytes, cost};
 }
 
-static void search_deeper(Function *fn, Choice *best, Bytes bytes, Type type)
+static void search_deeper(const Mover *mover, Choice *best, Bytes bytes, Type type)
 {
+    Function *fn = mover->fn;
     int saved = 0;
     bool has_moved = true;
     NodeId sources[MAX_TRACED_SOURCES];
@@ -282,12 +285,12 @@ static void search_deeper(Function *fn, Choice *best, Bytes bytes, Type type)
             Bytes alone = start;
             if (!step_over(fn, &alone, sources[i]))
                 continue;
-            int own = saving(fn, &start, sources[i]);
+            int own = saving(mover, &start, sources[i]);
             frees_all &= has_one_user(fn, sources[i]);
             if (has_moved)
-                consider(fn, best, &alone, type, saved_before + own);
+                consider(mover, best, &alone, type, saved_before + own);
             has_moved |= step_over(fn, &bytes, sources[i]);
-            consider(fn, best, &bytes, type, saved += own);
+            consider(mover, best, &bytes, type, saved += own);
         }
         /* What lies beneath a node that stays is not saved either. */
         has_moved &= frees_all;
@@ -312,16 +315,16 @@ static bool lower_move(Mover *mover, NodeId id)
     /* Arithmetic gives way only to something cheaper. */
     int limit = is_move(fn, id) ? IMPOSSIBLE : INSTRUCTION_COST - 1 + (node_op(fn, id) == OP_AND);
     Choice best = {.cost = limit};
-    consider(fn, &best, &bytes, type, 0);
+    consider(mover, &best, &bytes, type, 0);
     if (fn->module->options->optimisation_level)
-        search_deeper(fn, &best, bytes, type);
+        search_deeper(mover, &best, bytes, type);
     if (!best.bytes.count)
         return false;
 
     for (unsigned i = 0; i < best.bytes.count; i++)
         if (best.bytes.bytes[i].node)
             add_demand(mover, best.bytes.bytes[i].node, (uint64_t)1 << best.bytes.bytes[i].offset);
-    Shuffler shuffler = {fn, features_of(fn), .is_trial = false};
+    Shuffler shuffler = {fn, mover->plans, features_of(fn), .is_trial = false};
     fn->position = fn->nodes[id].position;
     NodeId result = make_bytes(&shuffler, &best.bytes, type), operands[3] = {0};
     if (result == id)
@@ -382,7 +385,7 @@ void lower_lane_moves(MachineFunction *mf, Arena scratch)
     remove_unreachable_blocks(fn, scratch);
     remove_dead_nodes(fn, scratch);
     Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
-    Mover mover = {fn, arena_array(&scratch, uint64_t, fn->node_count), fn->node_count};
+    Mover mover = {fn, plan_memory_of(mf->file), arena_array(&scratch, uint64_t, fn->node_count), fn->node_count};
     FOR_EACH_BLOCK (fn, block)
         FOR_EACH_PHI (fn, block, phi)
             pass_on_demand(&mover, phi);

@@ -1,5 +1,5 @@
 /* The rearrangements of bytes that one instruction makes. Each function proposes an instruction, with the immediate
- * that the map suggests, and `bind` checks the proposal against every byte and finds the operands. */
+ * that the map suggests, `give` checks the proposal against each byte, and `bind` finds the operands. */
 #include "x86_64/vector/shuffle.h"
 
 /* ---- Steps ---- */
@@ -52,14 +52,6 @@ Source add_uniform_step(Shuffler *shuffler, Opcode op, Type type, const Source *
 
 /* ---- Reading a map ---- */
 
-bool uses_source(const ByteMap *map, unsigned index)
-{
-    for (unsigned i = 0; i < map->size; i++)
-        if (map->from[i] >= 0 && (unsigned)map->from[i] / SECOND == index)
-            return true;
-    return false;
-}
-
 bool stays_in_blocks(const ByteMap *map)
 {
     for (unsigned i = 0; i < map->size; i++)
@@ -73,19 +65,20 @@ int lane_origin(const ByteMap *map, unsigned lane, unsigned lane_bytes)
     for (unsigned i = 0; i < lane_bytes; i++) {
         int from = map->from[lane * lane_bytes + i];
         if (from != ANY_BYTE)
-            return from < 0 ? from : from - from % (int)lane_bytes;
+            return from < 0 ? from : from & -(int)lane_bytes;
     }
     return ANY_BYTE;
 }
 
 bool moves_lanes(const ByteMap *map, unsigned lane_bytes)
 {
-    for (unsigned lane = 0; lane < map->size / lane_bytes; lane++) {
-        int origin = lane_origin(map, lane, lane_bytes);
+    for (unsigned start = 0; start < map->size; start += lane_bytes) {
+        int origin = ANY_BYTE;
         for (int i = 0; i < (int)lane_bytes; i++) {
-            int from = map->from[lane * lane_bytes + i];
-            if (from != ANY_BYTE && from != (origin < 0 ? origin : origin + i))
+            int from = map->from[start + i], own = from < 0 ? from : from - i;
+            if (from != ANY_BYTE && ((origin != ANY_BYTE && own != origin) || (from >= 0 && own & (lane_bytes - 1))))
                 return false;
+            origin = from == ANY_BYTE ? origin : own;
         }
     }
     return true;
@@ -99,27 +92,56 @@ typedef struct {
     unsigned size;
     int first; /* the first byte that has a source */
     bool has_integers;
-    int gives[MAX_BYTES]; /* like `from`, but of the instruction's operands */
+    uint64_t wanted, unchecked; /* the bytes that are not ANY_BYTE, and those still to check against a proposal */
+    unsigned lane_bytes;        /* the widest, up to a block, of which whole ones move */
+    bool has_failed;
+    int bound[2]; /* the source that each operand must be */
     Source operands[2];
 } Proposal;
 
 static bool has(const Proposal *proposal, FeatureSet needed) { return !(needed & ~proposal->shuffler->features); }
 
 /* An operand may be either source, or zero. */
+enum { ZERO_SOURCE = 2, UNBOUND };
+
+static inline unsigned next_wanted(Proposal *proposal)
+{
+    uint64_t unchecked = proposal->unchecked;
+    proposal->unchecked &= unchecked - 1;
+    return unchecked ? __builtin_ctzll(unchecked) : MAX_BYTES;
+}
+
+static inline unsigned first_wanted(Proposal *proposal)
+{
+    proposal->unchecked = proposal->wanted;
+    proposal->has_failed = false;
+    proposal->bound[0] = proposal->bound[1] = UNBOUND;
+    return next_wanted(proposal);
+}
+
+/* Starts a proposal. Most fail at their first byte, which ends the loop. */
+#define FOR_EACH_WANTED(proposal, i) for (unsigned i = first_wanted(proposal); i < MAX_BYTES; i = next_wanted(proposal))
+
+/* `given` is like an entry of a map, but of the instruction's operands. */
+static inline void give(Proposal *proposal, unsigned byte, int given)
+{
+    int from = proposal->map->from[byte], source = from == ZERO_BYTE ? ZERO_SOURCE : from >= SECOND;
+    int *bound = &proposal->bound[given >= SECOND];
+    if (from == ZERO_BYTE && given == ZERO_BYTE)
+        return;
+    if (given < 0 || (from >= 0 && (from ^ given) % SECOND) || (*bound != UNBOUND && *bound != source)) {
+        proposal->has_failed = true;
+        proposal->unchecked = 0;
+    }
+    *bound = source;
+}
+
 static bool bind(Proposal *proposal)
 {
-    enum { ZERO_SOURCE = 2, UNBOUND };
     const ByteMap *map = proposal->map;
-    int bound[2] = {UNBOUND, UNBOUND};
-    for (unsigned i = 0; i < map->size; i++) {
-        int from = map->from[i], given = proposal->gives[i], source = from == ZERO_BYTE ? ZERO_SOURCE : from / SECOND;
-        if (from == ANY_BYTE || (from == ZERO_BYTE && given == ZERO_BYTE))
-            continue;
-        if (given < 0 || (from >= 0 && from % SECOND != given % SECOND) ||
-            (bound[given / SECOND] != UNBOUND && bound[given / SECOND] != source))
-            return false;
-        bound[given / SECOND] = source;
-    }
+    const int *bound = proposal->bound;
+    if (proposal->has_failed)
+        return false;
     for (unsigned i = 0; i < 2; i++) {
         int source = bound[i] == UNBOUND ? bound[!i] : bound[i];
         proposal->operands[i] =
@@ -158,7 +180,7 @@ typedef struct {
 static Source pick(Proposal *proposal, const Picker *picker)
 {
     unsigned bytes = picker->lane_bytes, field_bits = floor_log2(picker->group), control = 0;
-    if (!(picker->sizes & proposal->size) || !has(proposal, picker->needs) || !moves_lanes(proposal->map, bytes) ||
+    if (!(picker->sizes & proposal->size) || !has(proposal, picker->needs) || proposal->lane_bytes < bytes ||
         (is_integer(picker->lane) && !has_lanes(proposal, bytes < 8 ? bytes : 8)))
         return NO_SOURCE;
     for (unsigned lane = 0; lane < proposal->size / bytes; lane++) {
@@ -166,11 +188,11 @@ static Source pick(Proposal *proposal, const Picker *picker)
         if (origin >= 0 && picker->free_lanes >> lane % picker->period & 1)
             control |= origin / bytes % picker->group << lane * field_bits % 8;
     }
-    for (unsigned i = 0; i < proposal->size; i++) {
+    FOR_EACH_WANTED (proposal, i) {
         unsigned lane = i / bytes, place = lane % picker->period,
                  field = control >> lane * field_bits % 8 & (picker->group - 1);
         lane = picker->free_lanes >> place & 1 ? lane - lane % picker->group + field : lane;
-        proposal->gives[i] = (picker->second_lanes >> place & 1) * SECOND + lane * bytes + i % bytes;
+        give(proposal, i, (picker->second_lanes >> place & 1) * SECOND + lane * bytes + i % bytes);
     }
     return bind(proposal) ? accept(proposal, picker->op, picker->lane, picker->second_lanes ? 2 : 1, (int)control)
                           : NO_SOURCE;
@@ -214,9 +236,9 @@ static Source try_unpack(Proposal *proposal)
 {
     for (unsigned bytes = 8; bytes && (bytes >= 4 || has_lanes(proposal, bytes)); bytes /= 2) {
         for (unsigned half = 0; half < 2; half++) {
-            for (unsigned i = 0; i < proposal->size; i++) {
+            FOR_EACH_WANTED (proposal, i) {
                 unsigned lane = i % BLOCK / bytes;
-                proposal->gives[i] = lane % 2 * SECOND + i / BLOCK * BLOCK + half * 8 + lane / 2 * bytes + i % bytes;
+                give(proposal, i, lane % 2 * SECOND + i / BLOCK * BLOCK + half * 8 + lane / 2 * bytes + i % bytes);
             }
             if (!bind(proposal))
                 continue;
@@ -232,9 +254,10 @@ static Source try_shift(Proposal *proposal)
     int distance = proposal->map->from[proposal->first] % SECOND - proposal->first,
         amount = distance < 0 ? -distance : distance;
     for (int bytes = 2; distance && bytes <= BLOCK; bytes *= 2) {
-        for (int i = 0; i < (int)proposal->size; i++)
-            proposal->gives[i] = (unsigned)(i % bytes + distance) < (unsigned)bytes ? i + distance : ZERO_BYTE;
-        if (!has_lanes(proposal, bytes == BLOCK ? 1 : bytes) || amount >= bytes || !bind(proposal))
+        FOR_EACH_WANTED (proposal, i)
+            give(proposal, i, i % bytes + distance < (unsigned)bytes ? (int)i + distance : ZERO_BYTE);
+        if (proposal->has_failed || !has_lanes(proposal, bytes == BLOCK ? 1 : bytes) || amount >= bytes ||
+            !bind(proposal))
             continue;
         if (bytes == BLOCK)
             return accept(proposal, distance > 0 ? X86_PSRLDQ : X86_PSLLDQ, TYPE_I8, 1, amount);
@@ -246,8 +269,8 @@ static Source try_shift(Proposal *proposal)
 static Source try_alignment(Proposal *proposal)
 {
     unsigned distance = (unsigned)(proposal->map->from[proposal->first] - proposal->first) % BLOCK;
-    for (unsigned i = 0; i < proposal->size; i++)
-        proposal->gives[i] = i % BLOCK + distance < BLOCK ? SECOND + i + distance : i + distance - BLOCK;
+    FOR_EACH_WANTED (proposal, i)
+        give(proposal, i, i % BLOCK + distance < BLOCK ? SECOND + i + distance : i + distance - BLOCK);
     bool is_possible = has(proposal, FEATURE(SSSE3)) && has_lanes(proposal, 1);
     return is_possible && bind(proposal) ? accept(proposal, X86_PALIGNR, TYPE_I8, 2, (int)distance) : NO_SOURCE;
 }
@@ -255,13 +278,16 @@ static Source try_alignment(Proposal *proposal)
 static Source try_blend(Proposal *proposal)
 {
     bool has_blends = has(proposal, FEATURE(SSE4_1));
+    uint64_t second = bytes_of_source(proposal->map, 1);
+    if (proposal->map->from[proposal->first] % SECOND != proposal->first)
+        return NO_SOURCE;
     for (unsigned bytes = has_blends ? 4 : 8;
          proposal->size <= 32 && bytes >= (has_blends && proposal->has_integers ? 2U : 4U); bytes /= 2) {
         unsigned control = !has_blends;
-        for (unsigned i = 0; has_blends && i < proposal->size; i++)
-            control |= (unsigned)(proposal->map->from[i] >= SECOND) << i / bytes % 8;
-        for (unsigned i = 0; i < proposal->size; i++)
-            proposal->gives[i] = (control >> i / bytes % 8 & 1) * SECOND + i;
+        for (unsigned lane = 0; has_blends && lane < proposal->size / bytes; lane++)
+            control |= (unsigned)((second >> lane * bytes & low_mask(bytes)) != 0) << lane % 8;
+        FOR_EACH_WANTED (proposal, i)
+            give(proposal, i, (control >> i / bytes % 8 & 1) * SECOND + i);
         if (!bind(proposal))
             continue;
         if (!has_blends)
@@ -275,16 +301,17 @@ static Source try_blend(Proposal *proposal)
 
 static Source try_insertps(Proposal *proposal)
 {
-    if (proposal->size != BLOCK || !has(proposal, FEATURE(SSE4_1)) || !moves_lanes(proposal->map, 4))
+    if (proposal->size != BLOCK || !has(proposal, FEATURE(SSE4_1)) || proposal->lane_bytes < 4)
         return NO_SOURCE;
     for (unsigned target = 0; target < 4; target++) {
         int origin = lane_origin(proposal->map, target, 4);
         unsigned chosen = origin < 0 ? 0 : (unsigned)origin / 4 % 4, zeros = 0;
-        for (unsigned i = 0; i < BLOCK; i++) {
+        FOR_EACH_WANTED (proposal, i) {
             zeros |= (unsigned)(proposal->map->from[i] == ZERO_BYTE) << i / 4;
-            proposal->gives[i] = proposal->map->from[i] == ZERO_BYTE ? ZERO_BYTE
-                                 : i / 4 == target                   ? SECOND + 4 * (int)chosen + (int)i % 4
-                                                                     : (int)i;
+            give(proposal, i,
+                 proposal->map->from[i] == ZERO_BYTE ? ZERO_BYTE
+                 : i / 4 == target                   ? SECOND + 4 * (int)chosen + (int)i % 4
+                                                     : (int)i);
         }
         if (origin >= 0 && bind(proposal))
             return accept(proposal, X86_INSERTPS, TYPE_F32, 2, (int)(chosen << 6 | target << 4 | zeros));
@@ -296,8 +323,8 @@ static Source try_insertps(Proposal *proposal)
 static Source try_clearing_top(Proposal *proposal)
 {
     for (unsigned kept = 8; kept < proposal->size; kept *= 2) {
-        for (unsigned i = 0; i < proposal->size; i++)
-            proposal->gives[i] = i < kept ? (int)i : ZERO_BYTE;
+        FOR_EACH_WANTED (proposal, i)
+            give(proposal, i, i < kept ? (int)i : ZERO_BYTE);
         if ((kept == 8) != (proposal->size == BLOCK) || !bind(proposal))
             continue;
         Source low = view_as(proposal->shuffler, proposal->operands[0], lanes_of(8, kept == 8 ? BLOCK : kept));
@@ -311,8 +338,8 @@ static Source try_broadcast(Proposal *proposal)
 {
     Shuffler *shuffler = proposal->shuffler;
     for (unsigned bytes = 8; bytes && has(proposal, FEATURE(AVX2)) && has_lanes(proposal, bytes); bytes /= 2) {
-        for (unsigned i = 0; i < proposal->size; i++)
-            proposal->gives[i] = i % bytes;
+        FOR_EACH_WANTED (proposal, i)
+            give(proposal, i, i % bytes);
         if (!bind(proposal))
             continue;
         bool is_float_form = wants_floats(proposal, bytes) && (bytes == 4 || proposal->size > BLOCK);
@@ -331,15 +358,15 @@ static Source try_resize(Proposal *proposal)
         Type wide_type = lanes_of(wide, proposal->size);
         for (unsigned narrow = 1; narrow < wide && has_lanes(proposal, wide); narrow *= 2) {
             Type narrow_type = with_lane_type(wide_type, integer_type(8 * narrow));
-            for (unsigned i = 0; i < proposal->size; i++)
-                proposal->gives[i] = i % wide < narrow ? (int)(i / wide * narrow + i % wide) : ZERO_BYTE;
+            FOR_EACH_WANTED (proposal, i)
+                give(proposal, i, i % wide < narrow ? (int)(i / wide * narrow + i % wide) : ZERO_BYTE);
             if (bind(proposal))
                 return add_step(shuffler, X86_PMOVZX, wide_type,
                                 (Source[]){view_as(shuffler, proposal->operands[0], narrow_type)}, 1, -1);
             if (proposal->size == BLOCK || !has_evex_forms(shuffler->features, wide_type))
                 continue;
-            for (unsigned i = 0; i < proposal->size; i++)
-                proposal->gives[i] = i < type_bytes(narrow_type) ? (int)(i / narrow * wide + i % narrow) : ANY_BYTE;
+            FOR_EACH_WANTED (proposal, i)
+                give(proposal, i, i < type_bytes(narrow_type) ? (int)(i / narrow * wide + i % narrow) : ANY_BYTE);
             if (bind(proposal))
                 return add_step(shuffler, X86_PMOV, narrow_type,
                                 (Source[]){view_as(shuffler, proposal->operands[0], wide_type)}, 1, -1);
@@ -356,14 +383,14 @@ static Source try_part(Proposal *proposal)
     for (unsigned part = BLOCK; part < size; part *= 2) {
         unsigned kind = 2 * (size == 32 ? 0 : part / BLOCK);
         for (unsigned start = 0; start < size; start += part) {
-            for (unsigned i = 0; i < size; i++)
-                proposal->gives[i] = i < part ? (int)(start + i) : ANY_BYTE;
+            FOR_EACH_WANTED (proposal, i)
+                give(proposal, i, i < part ? (int)(start + i) : ANY_BYTE);
             if (bind(proposal))
                 return add_step(shuffler, X86_EXTRACT128 + kind, lanes_of(8, part),
                                 (Source[]){view_as(shuffler, proposal->operands[0], lanes_of(8, size))}, 1,
                                 (int)(start / part));
-            for (unsigned i = 0; i < size; i++)
-                proposal->gives[i] = i - start < part ? SECOND + i - start : i;
+            FOR_EACH_WANTED (proposal, i)
+                give(proposal, i, i - start < part ? SECOND + i - start : i);
             if (bind(proposal))
                 return add_step(shuffler, X86_INSERT128 + kind, lanes_of(8, size),
                                 (Source[]){view_as(shuffler, proposal->operands[0], lanes_of(8, size)),
@@ -378,7 +405,7 @@ static Source try_block_pair(Proposal *proposal)
 {
     enum { ZERO_BLOCK = 8 };
     const ByteMap *map = proposal->map;
-    if (map->size != 32 || !moves_lanes(map, BLOCK))
+    if (map->size != 32 || proposal->lane_bytes < BLOCK)
         return NO_SOURCE;
     int control = 0;
     for (unsigned block = 0; block < 2; block++) {
@@ -395,12 +422,12 @@ static Source try_block_pair(Proposal *proposal)
 static Source try_mask(Proposal *proposal)
 {
     uint8_t mask[MAX_BYTES];
-    for (unsigned i = 0; i < proposal->size; i++) {
-        mask[i] = proposal->map->from[i] == ZERO_BYTE ? 0 : 0xff;
-        proposal->gives[i] = mask[i] ? (int)i : ZERO_BYTE;
-    }
+    FOR_EACH_WANTED (proposal, i)
+        give(proposal, i, proposal->map->from[i] == ZERO_BYTE ? ZERO_BYTE : (int)i);
     if (!bind(proposal))
         return NO_SOURCE;
+    for (unsigned i = 0; i < proposal->size; i++)
+        mask[i] = proposal->map->from[i] == ZERO_BYTE ? 0 : 0xff;
     proposal->operands[1] = constant_source(proposal->shuffler, lanes_of(4, proposal->size), mask);
     return accept(proposal, X86_PAND, TYPE_I32, 2, -1);
 }
@@ -422,10 +449,10 @@ static Source try_indices(Proposal *proposal)
 {
     Shuffler *shuffler = proposal->shuffler;
     const ByteMap *map = proposal->map;
-    unsigned bytes = moves_lanes(map, 4) ? 4 : 2;
+    unsigned bytes = proposal->lane_bytes >= 4 ? 4 : 2;
     Type type = lanes_of(bytes, map->size);
     bool is_pair = uses_source(map, 1), is_local = !is_pair && bytes == 4 && stays_in_blocks(map);
-    if (has_zero_bytes(map) || !moves_lanes(map, bytes) ||
+    if (has_zero_bytes(map) || proposal->lane_bytes < bytes ||
         !(is_pair || bytes == 2 ? has_evex_forms(shuffler->features, type)
                                 : has(proposal, is_local ? FEATURE(AVX) : FEATURE(AVX2))))
         return NO_SOURCE;
@@ -454,8 +481,10 @@ Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
                                                      try_block_pair,   try_lookup,    try_indices};
     Proposal proposal = {shuffler, map, map->size,
                          .has_integers = has_integer_forms(shuffler->features, lanes_of(4, map->size))};
-    while (map->from[proposal.first] < 0)
-        proposal.first++;
+    proposal.first = __builtin_ctzll(taken_bytes(map));
+    proposal.wanted = taken_bytes(map) | zero_bytes(map);
+    for (proposal.lane_bytes = 1; proposal.lane_bytes < BLOCK && moves_lanes(map, 2 * proposal.lane_bytes);)
+        proposal.lane_bytes *= 2;
     Source result = NO_SOURCE;
     for (unsigned i = 0; i < COUNT_OF(attempts) && !is_gathered(result); i++)
         result = attempts[i](&proposal);

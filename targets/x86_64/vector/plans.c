@@ -94,14 +94,6 @@ static ByteMap part_of_map(const ByteMap *map, uint64_t kept, int otherwise)
     return part;
 }
 
-static uint64_t bytes_of_source(const ByteMap *map, unsigned index)
-{
-    uint64_t bytes = 0;
-    for (unsigned i = 0; i < map->size; i++)
-        bytes |= (uint64_t)(map->from[i] >= 0 && (unsigned)map->from[i] / SECOND == index) << i;
-    return bytes;
-}
-
 static Source join_by_or(Shuffler *shuffler, const ByteMap *map, uint64_t second)
 {
     Source first = shuffle_bytes(shuffler, part_of_map(map, ~second, ZERO_BYTE));
@@ -111,7 +103,7 @@ static Source join_by_or(Shuffler *shuffler, const ByteMap *map, uint64_t second
 
 static Source join_by_blend(Shuffler *shuffler, const ByteMap *map, uint64_t second)
 {
-    uint64_t taken = bytes_of_source(map, 0) | bytes_of_source(map, 1);
+    uint64_t taken = taken_bytes(map);
     Source first = shuffle_bytes(shuffler, part_of_map(map, taken & ~second, ANY_BYTE));
     return blend(shuffler, map, first, shuffle_bytes(shuffler, part_of_map(map, second, ANY_BYTE)), second);
 }
@@ -190,13 +182,19 @@ static Source narrow_for_pack(Shuffler *shuffler, Source source, Type type, unsi
     return add_uniform_step(shuffler, X86_PAND, type, (Source[]){source, constant_source(shuffler, type, mask)}, 2, -1);
 }
 
-static bool fits_half_lanes(const Shuffler *shuffler, Source source, unsigned half_bits, bool is_signed)
+static NodeId beneath_views(const Function *fn, Source source)
 {
-    Function *fn = shuffler->fn;
     NodeId node = source.node;
     while (node && (node_op(fn, node) == X86_VIEW || node_op(fn, node) == X86_EXTRACT128 ||
                     node_op(fn, node) == X86_EXTRACT64X4))
         node = operand(fn, node, 0);
+    return node;
+}
+
+static bool fits_half_lanes(const Shuffler *shuffler, Source source, unsigned half_bits, bool is_signed)
+{
+    Function *fn = shuffler->fn;
+    NodeId node = beneath_views(fn, source);
     if (!node || lane_bits(node_type(fn, node)) != 2 * half_bits)
         return false;
     ValueFacts facts = facts_of(fn, node);
@@ -244,8 +242,7 @@ static Source plan_mask_last(Shuffler *shuffler, const ByteMap *map)
 {
     if (!has_zero_bytes(map))
         return NO_SOURCE;
-    Source moved =
-        shuffle_bytes(shuffler, part_of_map(map, bytes_of_source(map, 0) | bytes_of_source(map, 1), ANY_BYTE));
+    Source moved = shuffle_bytes(shuffler, part_of_map(map, taken_bytes(map), ANY_BYTE));
     return blend(shuffler, map, moved, moved, 0);
 }
 
@@ -430,26 +427,28 @@ typedef struct {
     Plan *shortcuts[4], *sure[2];
 } Plans;
 
-enum { SHORTCUT_DEPTH = 3 };
+enum { SHORTCUT_DEPTH = 3, NO_PLAN_COST = 1 << 10 };
 
-static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map, Plans plans)
+typedef struct {
+    Plan *plan;
+    unsigned cost;
+} Choice;
+
+static Choice find_cheapest(const Shuffler *shuffler, const ByteMap *map, Plans plans)
 {
-    Plan *best = plans.sure[0];
-    unsigned least = UINT32_MAX, count = COUNT_OF(plans.shortcuts);
-    shuffler->depth++;
-    for (unsigned i = shuffler->depth <= SHORTCUT_DEPTH ? 0 : count; i < count + COUNT_OF(plans.sure); i++) {
+    Choice best = {plans.sure[0], NO_PLAN_COST};
+    unsigned count = COUNT_OF(plans.shortcuts);
+    /* What one instruction cannot do takes at least two. */
+    for (unsigned i = shuffler->depth <= SHORTCUT_DEPTH ? 0 : count;
+         i < count + COUNT_OF(plans.sure) && best.cost > 2 * INSTRUCTION_COST; i++) {
         Plan *plan = i < count ? plans.shortcuts[i] : plans.sure[i - count];
         Shuffler trial = *shuffler;
         trial.is_trial = true;
-        if (plan && is_gathered(plan(&trial, map)) && trial.cost < least) {
-            least = trial.cost;
-            best = plan;
-        }
+        trial.cost = 0;
+        if (plan && is_gathered(plan(&trial, map)) && trial.cost < best.cost)
+            best = (Choice){plan, trial.cost};
     }
-    Source result = shuffler->is_trial ? (Source){NO_NODE, lanes_of(4, map->size)} : best(shuffler, map);
-    shuffler->cost = least;
-    shuffler->depth--;
-    return result;
+    return best;
 }
 
 /* Makes the first source one that is used, and the size the least that holds all that is read and written. */
@@ -457,23 +456,17 @@ static void normalise(ByteMap *map)
 {
     bool is_swapped = !uses_source(map, 0);
     bool is_shared = map->sources[0].node && map->sources[0].node == map->sources[1].node;
-    unsigned reach = 0;
-    for (unsigned i = 0; i < map->size; i++) {
-        if (map->from[i] >= 0 && (is_swapped || is_shared))
+    for (unsigned i = 0; (is_swapped || is_shared) && i < map->size; i++)
+        if (map->from[i] >= 0)
             map->from[i] %= SECOND;
-        reach |= map->from[i] == ANY_BYTE ? 0 : map->from[i] < 0 ? i : i | (unsigned)map->from[i] % SECOND;
-    }
+    uint64_t written = taken_bytes(map) | zero_bytes(map);
     map->sources[0] = map->sources[is_swapped];
-    map->size = reach < 16 ? 16 : reach < 32 ? 32 : 64;
+    map->size = written >> 32 || bytes_matching(map, false, 5, true)   ? 64
+                : written >> 16 || bytes_matching(map, false, 4, true) ? 32
+                                                                       : 16;
 }
 
-static bool writes_upper_half(const ByteMap *map)
-{
-    for (unsigned i = map->size / 2; i < map->size; i++)
-        if (map->from[i] != ANY_BYTE)
-            return true;
-    return false;
-}
+static bool writes_upper_half(const ByteMap *map) { return (taken_bytes(map) | zero_bytes(map)) >> map->size / 2; }
 
 static Plans plans_for(const Shuffler *shuffler, const ByteMap *map)
 {
@@ -490,6 +483,79 @@ static Plans plans_for(const Shuffler *shuffler, const ByteMap *map)
         return (Plans){{plan_pack, plan_blend_first, plan_shufps_first, plan_pack_first}, {plan_blend_last, plan_or}};
     return (Plans){{plan_pack, plan_unpack_first, plan_pack_first},
                    {plan_mask_last, moves_lanes(map, 2) ? plan_words : plan_bytes}};
+}
+
+/* All that a search depends on. It has no padding, so that it can be hashed and compared as bytes. */
+typedef struct {
+    int8_t from[MAX_BYTES];
+    FeatureSet features;
+    uint16_t depth, prefers_floats, source_traits[2];
+} Question;
+
+typedef struct {
+    Question question;
+    Choice choice;
+} Answer;
+
+struct PlanMemory {
+    Arena *arena;
+    List(Answer) answers;
+    Table index;
+};
+
+struct PlanMemory *plan_memory_of(CodeFile *file)
+{
+    if (!file->target_data) {
+        struct PlanMemory *memory = file->target_data = arena_new(&file->module->arena, struct PlanMemory);
+        memory->arena = &file->module->arena;
+    }
+    return file->target_data;
+}
+
+/* What the plans ask of a source: the size of a load, and whether a pack would saturate. */
+static uint16_t traits_of(const Shuffler *shuffler, Source source)
+{
+    if (!source.node)
+        return 0;
+    unsigned half = lane_bits(node_type(shuffler->fn, beneath_views(shuffler->fn, source))) / 2;
+    unsigned fits = half == 8 || half == 16 ? fits_half_lanes(shuffler, source, half, false) +
+                                                  2 * fits_half_lanes(shuffler, source, half, true)
+                                            : 0;
+    return (is_single_load(shuffler, source) ? type_bytes(source.type) << 8 : 0) | (fits ? half | fits : 0);
+}
+
+static Choice choose_plan(const Shuffler *shuffler, const ByteMap *map)
+{
+    struct PlanMemory *memory = shuffler->memory;
+    Question question = {
+        {0},
+        shuffler->features,
+        shuffler->depth <= SHORTCUT_DEPTH ? shuffler->depth : 0,
+        shuffler->prefers_floats,
+        {traits_of(shuffler, map->sources[0]), uses_source(map, 1) ? traits_of(shuffler, map->sources[1]) : 0}};
+    memcpy(question.from, map->from, sizeof map->from);
+    uint64_t hash = 0, word;
+    for (size_t i = 0; i < sizeof question; i += sizeof word) {
+        memcpy(&word, (const char *)&question + i, sizeof word);
+        hash = hash_step(hash, word);
+    }
+    uint32_t known = table_get(&memory->index, hash);
+    if (known && memcmp(&memory->answers.items[known - 1].question, &question, sizeof question) == 0)
+        return memory->answers.items[known - 1].choice;
+    Choice choice = find_cheapest(shuffler, map, plans_for(shuffler, map));
+    list_push(memory->arena, &memory->answers, ((Answer){question, choice}));
+    *table_slot(memory->arena, &memory->index, hash) = memory->answers.count;
+    return choice;
+}
+
+static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map)
+{
+    shuffler->depth++;
+    Choice choice = choose_plan(shuffler, map);
+    Source result = shuffler->is_trial ? (Source){NO_NODE, lanes_of(4, map->size)} : choice.plan(shuffler, map);
+    shuffler->cost += shuffler->is_trial ? choice.cost : 0;
+    shuffler->depth--;
+    return result;
 }
 
 Source shuffle_bytes(Shuffler *shuffler, ByteMap map)
@@ -510,5 +576,5 @@ Source shuffle_bytes(Shuffler *shuffler, ByteMap map)
         is_only_scalar(&map, false))
         return move_in(shuffler, map.sources[0]);
     Source result = shuffle_at_once(shuffler, &map);
-    return is_gathered(result) ? result : follow_cheapest(shuffler, &map, plans_for(shuffler, &map));
+    return is_gathered(result) ? result : follow_cheapest(shuffler, &map);
 }

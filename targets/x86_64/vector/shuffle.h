@@ -16,11 +16,12 @@ typedef struct {
 typedef struct {
     Source sources[2];
     unsigned size;
-    int from[MAX_BYTES];
+    int8_t from[MAX_BYTES];
 } ByteMap;
 
 typedef struct {
     Function *fn;
+    struct PlanMemory *memory;
     FeatureSet features;
     bool prefers_floats, is_trial;
     unsigned cost;  /* of the instructions so far, in halves */
@@ -40,23 +41,40 @@ static inline bool is_gathered(Source source) { return source.type != TYPE_VOID;
 static inline ByteMap empty_map(unsigned size, Source first, Source second)
 {
     ByteMap map = {{first, second}, size, {0}};
-    for (unsigned i = 0; i < MAX_BYTES; i++)
-        map.from[i] = ANY_BYTE;
+    memset(map.from, ANY_BYTE, sizeof map.from);
     return map;
 }
 
 /* The first byte that comes from there, or -1. */
 static inline int find_byte(const ByteMap *map, int from)
 {
-    for (unsigned i = 0; i < map->size; i++)
-        if (map->from[i] == from)
-            return (int)i;
-    return -1;
+    const int8_t *found = memchr(map->from, from, map->size);
+    return found ? (int)(found - map->from) : -1;
 }
 
-static inline bool has_zero_bytes(const ByteMap *map) { return find_byte(map, ZERO_BYTE) >= 0; }
+/* A bit for each byte whose entry has bit 7 as `high` has it, and bit `low_bit` as `low` has it. */
+static inline uint64_t bytes_matching(const ByteMap *map, bool high, unsigned low_bit, bool low)
+{
+    const uint64_t ones = 0x0101010101010101, gathering = 0x0102040810204080;
+    uint64_t bytes = 0, eight;
+    for (unsigned i = 0; i < map->size; i += sizeof eight) {
+        memcpy(&eight, map->from + i, sizeof eight);
+        bytes |= ((high ? eight : ~eight) >> 7 & (low ? eight : ~eight) >> low_bit & ones) * gathering >> 56 << i;
+    }
+    return bytes;
+}
 
-/* plans.c: always succeeds. */
+static inline uint64_t bytes_of_source(const ByteMap *map, unsigned index)
+{
+    return bytes_matching(map, false, floor_log2(SECOND), index);
+}
+static inline uint64_t taken_bytes(const ByteMap *map) { return bytes_matching(map, false, 7, false); }
+static inline uint64_t zero_bytes(const ByteMap *map) { return bytes_matching(map, true, 0, true); }
+static inline bool uses_source(const ByteMap *map, unsigned index) { return bytes_of_source(map, index); }
+static inline bool has_zero_bytes(const ByteMap *map) { return zero_bytes(map); }
+
+/* plans.c. It always succeeds, and remembers its searches for the rest of the file. */
+struct PlanMemory *plan_memory_of(CodeFile *file);
 Source shuffle_bytes(Shuffler *shuffler, ByteMap map);
 
 /* patterns.c: one instruction, or else a source of TYPE_VOID. The map has a source, and no general register. */
@@ -68,7 +86,6 @@ Source constant_source(Shuffler *shuffler, Type type, const uint8_t *bytes);
 Source add_step(Shuffler *shuffler, Opcode op, Type type, const Source *operands, unsigned count, int control);
 /* The same, on one or two sources that it views as `type`. */
 Source add_uniform_step(Shuffler *shuffler, Opcode op, Type type, const Source *sources, unsigned count, int control);
-bool uses_source(const ByteMap *map, unsigned index);
 bool stays_in_blocks(const ByteMap *map);
 /* Whether whole lanes of that many bytes move together, or are zero together. */
 bool moves_lanes(const ByteMap *map, unsigned lane_bytes);
