@@ -18,7 +18,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-enum { MAX_INTRINSICS = 4096, MAX_PARAMETERS = 64, MAX_STEPS = 8, TEXT_SIZE = 48 };
+enum { MAX_INTRINSICS = 8192, MAX_PARAMETERS = 64, MAX_STEPS = 8, TEXT_SIZE = 48 };
 
 typedef struct {
     char type[TEXT_SIZE], name[TEXT_SIZE];
@@ -111,8 +111,8 @@ static unsigned read_intrinsics(Intrinsic *intrinsics, const char *features, con
         const char *name = intrinsic.own.name;
         /* These have no one right result, or are for the kernel. */
         if (!has_features(needs, needs_end, features) || !has_word(theirs, name, strlen(name)) ||
-            matches(name,
-                    "undefined|monitor|mwait|rdtsc|xgetbv|[gs]etcsr|bit_scan|cast..(128_..256|128_..512|256_..512)"))
+            matches(name, "undefined|monitor|mwait|rdtsc|xgetbv|[gs]etcsr|reduce_m.._p|bit_scan|cast..(128_..256|128_.."
+                          "512|256_..512)"))
             continue;
         intrinsic.parameters = calloc(MAX_PARAMETERS, sizeof(Declaration));
         for (const char *end; list < at && strncmp(list, "(void)", 6) != 0; list = end)
@@ -136,13 +136,13 @@ static unsigned pick_immediate(Writer *writer, const char *name)
         const char *pattern;
         unsigned limit;
     } ranges[] = {
-        {"(extract|insert)[fi](128|64x4|32x8)|_mm_(extract|insert)_epi64", 2},
+        {"cmp_round|comi_round", 32},
+        {"_mm256_.*shuffle_[fi]", 4},
+        {"(extract|insert)[fi](128|64x4|32x8)|_mm256_.*(extract|insert)[fi]|_mm_(extract|insert)_epi64", 2},
         {"(extract|insert)([fi]|_epi(32|64))|extract_ps|_mm_.*(blend|shuffle|permute)_pd", 4},
         {"(extract|insert)_epi16|cmp_ep|cvt.*_[ps]h", 8},
         {"(extract|insert)_epi8|_round_[ps][sd]|_mm_blend_(ps|epi32)|_mm256_.*(blend|shuffle|permute)_pd", 16},
         {"cmp_|alignr|s[lr]li_(si|epi128)", 32}};
-    if (matches(name, "(add|sub|mul|div)_round"))
-        return BELOW(writer, 3) ? 8 + BELOW(writer, 4) : 4;
     for (unsigned i = 0; i < COUNT_OF(ranges); i++)
         if (matches(name, ranges[i].pattern))
             return BELOW(writer, ranges[i].limit);
@@ -211,12 +211,16 @@ static void write_argument(Writer *writer, const char *name, const Declaration *
         printf("(void *)(memory + 128)");
     else if (strcmp(parameter->name, "__scale") == 0)
         printf("%u", 1U << BELOW(writer, 4));
+    else if (strcmp(parameter->name, "__rounding") == 0)
+        printf("%u", BELOW(writer, 3) ? 8 + BELOW(writer, 4) : 4);
+    else if (strcmp(parameter->name, "__quiet") == 0)
+        printf("%u", 4U << BELOW(writer, 2));
     else if (strcmp(parameter->name, "__n") == 0 && strcmp(parameter->type, "int") == 0)
         printf("%u", pick_immediate(writer, name));
     else if (strcmp(parameter->name, "__n") == 0 && strcmp(parameter->type, "unsigned") == 0)
         printf(BELOW(writer, 4) ? "%u" : "INPUT(unsigned char, %u %% 4) %% 70",
                BELOW(writer, BELOW(writer, 4) ? 17 : 70));
-    else if (strstr(name, "gather") && strcmp(parameter->name, "__i") == 0)
+    else if (matches(name, "gather|scatter") && strcmp(parameter->name, "__i") == 0)
         printf("INPUT(%s, 0) & 7", parameter->type);
     else
         write_value(writer, parameter->type);

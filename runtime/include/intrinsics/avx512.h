@@ -12,34 +12,37 @@
 
 #undef __NEEDS
 #define __NEEDS "avx512f"
+#define __MERGE_LANE_0(T, lane, new, old) __DO(T, "x86.merge_s", __DO(lane##_truths_128, "x86.kmask", __k), new, old)
 #define __MASKED_SCALAR(name, T, lane, parameters, arguments) \
     __DEFINE(T, _mm_mask_##name, (T __old, __mmask8 __k, __BARE parameters), \
-             __DO(T, "x86.merge_s", __TRUTHS(lane, __k), _mm_##name arguments, __old)) \
+             __MERGE_LANE_0(T, lane, _mm_##name arguments, __old)) \
     __DEFINE(T, _mm_maskz_##name, (__mmask8 __k, __BARE parameters), _mm_mask_##name((T){0}, __k, __BARE arguments))
-#define __ROUNDED_SCALAR(name, suffix, T, lane) \
-    __DEFINE(T, _mm_##name##_round_##suffix, (T __a, T __b, int __n), \
-             __DO(T, "x86." #name "_round_s", __a, __b[0], __n)) \
-    __MASKED_SCALAR(name##_round_##suffix, T, lane, (T __a, T __b, int __n), (__a, __b, __n)) \
-    __MASKED_SCALAR(name##_##suffix, T, lane, (T __a, T __b), (__a, __b))
+#pragma mcc declares __MASKED_SCALAR(name) _mm_mask_##name _mm_maskz_##name
+#define __MASKED_FUSED_SCALAR(name, suffix, T, lane, more, passed) \
+    __DEFINE(T, _mm_mask_##name, (T __a, __mmask8 __k, T __b, T __c __BARE more), \
+             __MERGE_LANE_0(T, lane, _mm_##name(__a, __b, __c __BARE passed), __a)) \
+    __DEFINE(T, _mm_maskz_##name, (__mmask8 __k, T __a, T __b, T __c __BARE more), \
+             __MERGE_LANE_0(T, lane, _mm_##name(__a, __b, __c __BARE passed), (T){0})) \
+    __DEFINE(T, _mm_mask3_##name, (T __a, T __b, T __c, __mmask8 __k __BARE more), \
+             _mm_mask_move_##suffix(__c, __k, __c, _mm_##name(__a, __b, __c __BARE passed)))
+#pragma mcc declares __MASKED_FUSED_SCALAR(name) _mm_mask_##name _mm_maskz_##name _mm_mask3_##name
 #define __MASKED_SCALARS(suffix, T, lane) \
-    __ROUNDED_SCALAR(add, suffix, T, lane) \
-    __ROUNDED_SCALAR(sub, suffix, T, lane) \
-    __ROUNDED_SCALAR(mul, suffix, T, lane) \
-    __ROUNDED_SCALAR(div, suffix, T, lane) \
+    __MASKED_SCALAR(add_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
+    __MASKED_SCALAR(sub_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
+    __MASKED_SCALAR(mul_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
+    __MASKED_SCALAR(div_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
     __MASKED_SCALAR(min_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
     __MASKED_SCALAR(max_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
     __MASKED_SCALAR(move_##suffix, T, lane, (T __a, T __b), (__a, __b)) \
-    __SCALAR_FUSED_MASKS(fmadd_##suffix, suffix, T, lane) \
-    __SCALAR_FUSED_MASKS(fmsub_##suffix, suffix, T, lane) \
-    __SCALAR_FUSED_MASKS(fnmadd_##suffix, suffix, T, lane) \
-    __SCALAR_FUSED_MASKS(fnmsub_##suffix, suffix, T, lane)
-#define __SCALAR_FUSED_MASKS(name, suffix, T, lane) \
-    __DEFINE(T, _mm_mask_##name, (T __a, __mmask8 __k, T __b, T __c), \
-             __DO(T, "x86.merge_s", __TRUTHS(lane, __k), _mm_##name(__a, __b, __c), __a)) \
-    __DEFINE(T, _mm_maskz_##name, (__mmask8 __k, T __a, T __b, T __c), \
-             __DO(T, "x86.merge_s", __TRUTHS(lane, __k), _mm_##name(__a, __b, __c), (T){0})) \
-    __DEFINE(T, _mm_mask3_##name, (T __a, T __b, T __c, __mmask8 __k), \
-             _mm_mask_move_##suffix(__c, __k, __c, _mm_##name(__a, __b, __c)))
+    __MASKED_FUSED_SCALAR(fmadd_##suffix, suffix, T, lane, (), ()) \
+    __MASKED_FUSED_SCALAR(fmsub_##suffix, suffix, T, lane, (), ()) \
+    __MASKED_FUSED_SCALAR(fnmadd_##suffix, suffix, T, lane, (), ()) \
+    __MASKED_FUSED_SCALAR(fnmsub_##suffix, suffix, T, lane, (), ()) \
+    __DEFINE(T, _mm_mask_load_##suffix, (T __old, __mmask8 __k, const void *__p), \
+             __DO(T, "masked_load", __p, __TRUTHS(lane, __k & 1), (T){__old[0]})) \
+    __DEFINE(T, _mm_maskz_load_##suffix, (__mmask8 __k, const void *__p), _mm_mask_load_##suffix((T){0}, __k, __p)) \
+    __ACTION(_mm_mask_store_##suffix, (void *__p, __mmask8 __k, T __a), \
+             __DO(void, "masked_store", __p, __a, __TRUTHS(lane, __k & 1)))
 __MASKED_SCALARS(ss, __m128, __f32)
 __MASKED_SCALARS(sd, __m128d, __f64)
 __DEFINE(__m128, _mm_mask_sqrt_ss, (__m128 __old, __mmask8 __k, __m128 __a, __m128 __b),
@@ -47,6 +50,8 @@ __DEFINE(__m128, _mm_mask_sqrt_ss, (__m128 __old, __mmask8 __k, __m128 __a, __m1
 __DEFINE(__m128, _mm_maskz_sqrt_ss, (__mmask8 __k, __m128 __a, __m128 __b),
          _mm_maskz_move_ss(__k, __a, _mm_sqrt_ss(__b)))
 __MASKED_SCALAR(sqrt_sd, __m128d, __f64, (__m128d __a, __m128d __b), (__a, __b))
+__MASKED_SCALAR(cvtss_sd, __m128d, __f64, (__m128d __a, __m128 __b), (__a, __b))
+__MASKED_SCALAR(cvtsd_ss, __m128, __f32, (__m128 __a, __m128d __b), (__a, __b))
 
 /* ---- 256 bits ---- */
 
@@ -62,14 +67,38 @@ __MASKED_SCALAR(sqrt_sd, __m128d, __f64, (__m128d __a, __m128d __b), (__a, __b))
     __PERMUTE_ACROSS(pd, __MD, __f64, __i64) \
     __MASKED_UNARY_IMMEDIATE(permutex_epi64, __MI, __i64, "x86.permq") \
     __MASKED_UNARY_IMMEDIATE(permutex_pd, __MD, __f64, "x86.permpd") \
-    __TRUNCATION(cvtepi32_epi16, __HALF_MI, __i32, __HALF(__i16)) \
-    __TRUNCATION(cvtepi64_epi32, __HALF_MI, __i64, __HALF(__i32))
-#define __TRUNCATION(name, T, from, To) \
-    __DEFINE(T, __MM(name), (__MI __a), __builtin_convertvector((__OF(from))__a, To))
-__PERMUTATIONS_ACROSS()
+    __MASKED(broadcastsd_pd, __MD, __f64, (__m128d __a), (__a))
 #undef __EVEX
-#define __EVEX "avx512bw"
-__TRUNCATION(cvtepi16_epi8, __m128i, __i16, __i8_128)
+#define __EVEX "avx512f"
+__PERMUTATIONS_ACROSS()
+
+/* A part of a register: `operation` ends the names of the instructions, and the rest are the quadwords to broadcast. */
+#define __PART(name, suffix, T, lane, Part, bits, operation, ...) \
+    __DEFINE(Part, __MM(extract##name##_##suffix), (T __a, int __n), \
+             __DO(__i64_##bits, "x86.extract" operation, (__MI)__a, __n)) \
+    __DEFINE(Part, __MM(mask_extract##name##_##suffix), (Part __old, __mmask8 __k, T __a, int __n), \
+             lane##_merge_##bits(__k, __MM(extract##name##_##suffix)(__a, __n), __old)) \
+    __DEFINE(Part, __MM(maskz_extract##name##_##suffix), (__mmask8 __k, T __a, int __n), \
+             __MM(mask_extract##name##_##suffix)((Part){0}, __k, __a, __n)) \
+    __DEFINE(T, __MM(insert##name), (T __a, Part __b, int __n), \
+             __DO(__MI, "x86.insert" operation, (__MI)__a, (__i64_##bits)__b, __n)) \
+    __MASKED(insert##name, T, lane, (T __a, Part __b, int __n), (__a, __b, __n)) \
+    __DEFINE(T, __MM(broadcast_##name), (Part __a), \
+             __builtin_shufflevector((__i64_##bits)__a, (__i64_##bits)__a, __VA_ARGS__)) \
+    __MASKED(broadcast_##name, T, lane, (Part __a), (__a))
+#define __BLOCKS(name, suffix, T, lane, Part) \
+    __PART(name, suffix, T, lane, Part, 128, __BY_WIDTH(, "128", "32x4"), __BY_WIDTH(, __FIRST4, __TWICE4)) \
+    __DEFINE(T, __MM(shuffle_##name), (T __a, T __b, int __n), __DO(__MI, "x86.shuf128", (__MI)__a, (__MI)__b, __n)) \
+    __MASKED(shuffle_##name, T, lane, (T __a, T __b, int __n), (__a, __b, __n))
+#define __TWICE4 __FIRST4, __FIRST4
+#define __DWORD_BLOCKS() __BLOCKS(i32x4, epi32, __MI, __i32, __m128i) __BLOCKS(f32x4, ps, __MF, __f32, __m128)
+#define __QUADWORD_BLOCKS() \
+    __BLOCKS(i64x2, epi64, __MI, __i64, __m128i) \
+    __BLOCKS(f64x2, pd, __MD, __f64, __m128d) \
+    __DEFINE(__MF, __MM(broadcast_f32x2), (__m128 __a), __MM(broadcastsd_pd)((__m128d)__a)) \
+    __MASKED(broadcast_f32x2, __MF, __f32, (__m128 __a), (__a))
+__DWORD_BLOCKS()
+__QUADWORD_BLOCKS()
 
 /* ---- 512 bits ---- */
 
@@ -94,41 +123,63 @@ typedef enum {
 
 #include <intrinsics/floats.h>
 #include <intrinsics/integers.h>
+
+__EXTENSIONS(8, 32, __m128i, 128, 16)
+__EXTENSIONS(8, 64, __m128i, 128, 8)
+__EXTENSIONS(16, 32, __m256i, 256, 16)
+__EXTENSIONS(16, 64, __m128i, 128, 8)
+__EXTENSIONS(32, 64, __m256i, 256, 8)
+__WIDENING(cvtps_pd, __m512d, __f64, __m256, __f32_256, 8)
+__WIDENING(cvtepi32_pd, __m512d, __f64, __m256i, __i32_256, 8)
+__WIDENING(cvtph_ps, __m512, __f32, __m256i, __f16_256, 16)
+#undef __NEEDS
+#define __NEEDS "avx512bw"
+__EXTENSIONS(8, 16, __m256i, 256, 32)
+
 #include <intrinsics/mask_registers.h>
 
+#include <intrinsics/mask_integers.h>
+#include <intrinsics/rounding.h>
+
+#undef __EVEX
+#define __EVEX "avx512f"
 __PERMUTATIONS_ACROSS()
+#define _mm512_permutevar_epi32 _mm512_permutexvar_epi32
+#define _mm512_mask_permutevar_epi32 _mm512_mask_permutexvar_epi32
+#define _mm512_setzero_epi32 _mm512_setzero_si512
 #define _mm512_setzero _mm512_setzero_ps
 #define _mm512_undefined _mm512_undefined_ps
 #define _mm512_undefined_epi32 _mm512_undefined_si512
 
-#define __ROUNDED(name, suffix, T, lane) \
-    __MASKED_BINARY_IMMEDIATE(name##_round_##suffix, T, lane, "x86." #name "_roundp")
 #define __WIDE_FLOATS(suffix, T, lane) \
-    __ROUNDED(add, suffix, T, lane) \
-    __ROUNDED(sub, suffix, T, lane) \
-    __ROUNDED(mul, suffix, T, lane) \
-    __ROUNDED(div, suffix, T, lane) \
-    __UNARY(abs_##suffix, T, lane, "fabs", lane) \
-    __UNARY(floor_##suffix, T, lane, "floor", lane) \
-    __UNARY(ceil_##suffix, T, lane, "ceil", lane)
+    __MASKED_UNARY(abs_##suffix, T, lane, "fabs") \
+    __MASKED_UNARY(floor_##suffix, T, lane, "floor") \
+    __MASKED_UNARY(ceil_##suffix, T, lane, "ceil") \
+    __RELATION(eq, suffix, T, lane, _CMP_EQ_OQ) \
+    __RELATION(lt, suffix, T, lane, _CMP_LT_OS) \
+    __RELATION(le, suffix, T, lane, _CMP_LE_OS) \
+    __RELATION(unord, suffix, T, lane, _CMP_UNORD_Q) \
+    __RELATION(neq, suffix, T, lane, _CMP_NEQ_UQ) \
+    __RELATION(nlt, suffix, T, lane, _CMP_NLT_US) \
+    __RELATION(nle, suffix, T, lane, _CMP_NLE_US) \
+    __RELATION(ord, suffix, T, lane, _CMP_ORD_Q)
 __BOTH_FLOATS(__WIDE_FLOATS)
+__WITH_MASKS(mullox_epi64, __m512i, __i64, (__m512i __a, __m512i __b), (__a, __b), (__u64_512)__a *(__u64_512)__b)
 
-#define __PART(name, suffix, T, Part, Lanes, size, ...) \
-    __DEFINE(Part, _mm512_extract##name##_##suffix, (T __a, int __n), \
-             __DO(Lanes, "x86.extract" size, (__m512i)__a, __n)) \
-    __DEFINE(T, _mm512_insert##name, (T __a, Part __b, int __n), \
-             __DO(__m512i, "x86.insert" size, (__m512i)__a, (Lanes)__b, __n)) \
-    __DEFINE(T, _mm512_broadcast_##name, (Part __a), __builtin_shufflevector((Lanes)__a, (Lanes)__a, __VA_ARGS__))
-#define __QUARTER(name, suffix, T, Part) __PART(name, suffix, T, Part, __m128i, "32x4", __FIRST4, __FIRST4)
-#define __HALF_PART(name, suffix, T, Part) __PART(name, suffix, T, Part, __m256i, "64x4", __FIRST8)
-__QUARTER(i32x4, epi32, __m512i, __m128i)
-__QUARTER(f32x4, ps, __m512, __m128)
-__HALF_PART(i64x4, epi64, __m512i, __m256i)
-__HALF_PART(f64x4, pd, __m512d, __m256d)
-__BINARY_IMMEDIATE(shuffle_i32x4, __m512i, __i64, "x86.shuf128")
-__BINARY_IMMEDIATE(shuffle_i64x2, __m512i, __i64, "x86.shuf128")
-__BINARY_IMMEDIATE(shuffle_f32x4, __m512, __i64, "x86.shuf128")
-__BINARY_IMMEDIATE(shuffle_f64x2, __m512d, __i64, "x86.shuf128")
+#define __FOURS(suffix, T, lane, Scalar, ...) \
+    __DEFINE(T, _mm512_set4_##suffix, (__DOWN4(Scalar, __e)), (__OF(lane)){__VA_ARGS__}) \
+    __DEFINE(T, _mm512_setr4_##suffix, (__UP4(Scalar, __e)), (__OF(lane)){__VA_ARGS__})
+#define __EIGHT __UP4(, __e), __UP4(, __e)
+__FOURS(epi32, __m512i, __i32, int, __EIGHT, __EIGHT)
+__FOURS(epi64, __m512i, __i64, long long, __EIGHT)
+__FOURS(ps, __m512, __f32, float, __EIGHT, __EIGHT)
+__FOURS(pd, __m512d, __f64, double, __EIGHT)
+
+#define __HALF_PART(name, suffix, T, lane, Part) __PART(name, suffix, T, lane, Part, 256, "64x4", __FIRST8)
+__DWORD_BLOCKS()
+__QUADWORD_BLOCKS()
+__HALF_PART(i64x4, epi64, __m512i, __i64, __m256i)
+__HALF_PART(f64x4, pd, __m512d, __f64, __m256d)
 
 #define __WIDE_CAST(kind, bits, T, Part, Lanes, size) \
     __DEFINE(Part, _mm512_cast##kind##512_##kind##bits, (T __a), __DO(Lanes, "x86.extract" size, (__m512i)__a, 0)) \
@@ -145,65 +196,45 @@ __DEFINE(int, _mm512_cvtsi512_si32, (__m512i __a), ((__i32_512)__a)[0])
 __DEFINE(float, _mm512_cvtss_f32, (__m512 __a), __a[0])
 __DEFINE(double, _mm512_cvtsd_f64, (__m512d __a), __a[0])
 
-__EXTENSIONS(8, 32, __m128i, 128, 16)
-__EXTENSIONS(8, 64, __m128i, 128, 8)
-__EXTENSIONS(16, 32, __m256i, 256, 16)
-__EXTENSIONS(16, 64, __m128i, 128, 8)
-__EXTENSIONS(32, 64, __m256i, 256, 8)
-__WIDENING(cvtps_pd, __m512d, __f64, __m256, __f32_256, 8)
-__WIDENING(cvtepi32_pd, __m512d, __f64, __m256i, __i32_256, 8)
-__WIDENING(cvtph_ps, __m512, __f32, __m256i, __f16_256, 16)
-__TRUNCATION(cvtepi32_epi8, __m128i, __i32, __i8_128)
-__TRUNCATION(cvtepi64_epi16, __m128i, __i64, __i16_128)
-
-/* Sums run from the halves inward, which fixes how floats round. */
-#define __SUM(suffix, T, Scalar, lane, last) \
-    __INTRINSIC Scalar _mm512_reduce_add_##suffix(T __a) \
+/* A reduction runs from the halves inward, which fixes how floats round. Lanes that a mask leaves out are `neutral`. */
+#define __REDUCTION(name, T, Scalar, lane, operation, neutral) \
+    __INTRINSIC Scalar _mm512_reduce_##name(T __a) \
     { \
-        lane##_256 __half = \
-            (lane##_256)_mm512_extracti64x4_epi64((__m512i)__a, 1) + (lane##_256)_mm512_castsi512_si256((__m512i)__a); \
-        lane##_128 __b = (lane##_128)_mm256_extractf128_si256((__m256i)__half, 1) + \
-                         (lane##_128)_mm256_castsi256_si128((__m256i)__half); \
-        __b += (lane##_128)_mm_shuffle_epi32((__m128i)__b, 0x4e); \
-        return last; \
-    }
-__SUM(epi32, __m512i, int, __u32, __b[0] + __b[1])
-__SUM(epi64, __m512i, long long, __u64, __b[0])
-__SUM(ps, __m512, float, __f32, __b[0] + __b[1])
-__SUM(pd, __m512d, double, __f64, __b[0])
-
-/* A mask is an integer. */
-#define __MASK_LOGIC(bits) \
-    __DEFINE(__mmask##bits, _kand_mask##bits, (__mmask##bits __a, __mmask##bits __b), __a &__b) \
-    __DEFINE(__mmask##bits, _kandn_mask##bits, (__mmask##bits __a, __mmask##bits __b), ~__a &__b) \
-    __DEFINE(__mmask##bits, _kor_mask##bits, (__mmask##bits __a, __mmask##bits __b), __a | __b) \
-    __DEFINE(__mmask##bits, _kxor_mask##bits, (__mmask##bits __a, __mmask##bits __b), __a ^ __b) \
-    __DEFINE(__mmask##bits, _knot_mask##bits, (__mmask##bits __a), ~__a)
-#define __MASK_CONVERSIONS(bits, integer_bits, Integer) \
-    __MASK_LOGIC(bits) \
-    __DEFINE(Integer, _cvtmask##bits##_u##integer_bits, (__mmask##bits __a), __a) \
-    __DEFINE(__mmask##bits, _cvtu##integer_bits##_mask##bits, (Integer __a), __a)
-__MASK_CONVERSIONS(16, 32, unsigned)
-#define _mm512_kand _kand_mask16
-#define _mm512_kandn _kandn_mask16
-#define _mm512_kor _kor_mask16
-#define _mm512_kxor _kxor_mask16
-#define _mm512_knot _knot_mask16
-
-#undef __EVEX
-#define __EVEX "avx512bw"
-__MASK_CONVERSIONS(32, 32, unsigned)
-__MASK_CONVERSIONS(64, 64, unsigned long long)
-__EXTENSIONS(8, 16, __m256i, 256, 32)
-__TRUNCATION(cvtepi16_epi8, __m256i, __i16, __i8_256)
+        lane##_256 __half = __DO(lane##_256, operation, (lane##_256)_mm512_castsi512_si256((__m512i)__a), \
+                                 (lane##_256)_mm512_extracti64x4_epi64((__m512i)__a, 1)); \
+        lane##_128 __b = __DO(lane##_128, operation, (lane##_128)_mm256_castsi256_si128((__m256i)__half), \
+                              (lane##_128)_mm256_extractf128_si256((__m256i)__half, 1)); \
+        __b = __DO(lane##_128, operation, __b, (lane##_128)_mm_shuffle_epi32((__m128i)__b, 0x4e)); \
+        if (sizeof(Scalar) == 4) \
+            __b = __DO(lane##_128, operation, __b, (lane##_128)_mm_shuffle_epi32((__m128i)__b, 0xb1)); \
+        return __b[0]; \
+    } \
+    __DEFINE(Scalar, _mm512_mask_reduce_##name, (lane##_mask_512 __k, T __a), \
+             _mm512_reduce_##name(lane##_merge_512(__k, __a, (T)__DO(lane##_512, "splat", (Scalar)(neutral)))))
+#pragma mcc declares __REDUCTION(name) _mm512_reduce_##name _mm512_mask_reduce_##name
+#define __INTEGER_REDUCTIONS(bits, Scalar) \
+    __REDUCTION(add_epi##bits, __m512i, Scalar, __i##bits, "add", 0) \
+    __REDUCTION(mul_epi##bits, __m512i, Scalar, __i##bits, "mul", 1) \
+    __REDUCTION(and_epi##bits, __m512i, Scalar, __i##bits, "and", -1) \
+    __REDUCTION(or_epi##bits, __m512i, Scalar, __i##bits, "or", 0) \
+    __REDUCTION(min_epi##bits, __m512i, Scalar, __i##bits, "smin", -1ULL >> (65 - bits)) \
+    __REDUCTION(max_epi##bits, __m512i, Scalar, __i##bits, "smax", 1ULL << (bits - 1)) \
+    __REDUCTION(min_epu##bits, __m512i, unsigned Scalar, __i##bits, "umin", -1) \
+    __REDUCTION(max_epu##bits, __m512i, unsigned Scalar, __i##bits, "umax", 0)
+#define __FLOAT_REDUCTIONS(suffix, T, Scalar, lane) \
+    __REDUCTION(add_##suffix, T, Scalar, lane, "fadd", 0) \
+    __REDUCTION(mul_##suffix, T, Scalar, lane, "fmul", 1) \
+    __REDUCTION(min_##suffix, T, Scalar, lane, "x86.minp", __builtin_inf()) \
+    __REDUCTION(max_##suffix, T, Scalar, lane, "x86.maxp", -__builtin_inf())
+__INTEGER_REDUCTIONS(32, int)
+__INTEGER_REDUCTIONS(64, long long)
+__FLOAT_REDUCTIONS(ps, __m512, float, __f32)
+__FLOAT_REDUCTIONS(pd, __m512d, double, __f64)
 
 #undef __EVEX
 #define __EVEX "avx512dq"
-__MASK_CONVERSIONS(8, 32, unsigned)
-__QUARTER(i64x2, epi64, __m512i, __m128i)
-__QUARTER(f64x2, pd, __m512d, __m128d)
-__HALF_PART(i32x8, epi32, __m512i, __m256i)
-__HALF_PART(f32x8, ps, __m512, __m256)
+__HALF_PART(i32x8, epi32, __m512i, __i32, __m256i)
+__HALF_PART(f32x8, ps, __m512, __f32, __m256)
 
 #undef __EVEX
 #define __EVEX "avx512f,vpclmulqdq"

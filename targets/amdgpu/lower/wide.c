@@ -68,7 +68,7 @@ static NodeId unsigned_division(Function *fn, NodeId left, NodeId divisor, bool 
     return finish_division(fn, quotient, left, divisor, wants_remainder);
 }
 
-static NodeId expand_lane(Function *fn, Opcode op, Type type, NodeId first, NodeId last)
+static NodeId expand(Function *fn, Opcode op, Type type, NodeId first, NodeId last)
 {
     if (op == OP_SITOFP || op == OP_UITOFP)
         return to_float(fn, type, first, op == OP_SITOFP);
@@ -84,16 +84,10 @@ void expand_wide_arithmetic(Function *fn)
         bool gives_float = op == OP_SITOFP || op == OP_UITOFP;
         if (!gives_float && op != OP_FPTOSI && op != OP_FPTOUI && (op < OP_UDIV || op > OP_SREM))
             continue;
-        Type type = node_type(fn, id);
         NodeId first = operand(fn, id, 0), last = operand(fn, id, operand_count(fn, id) - 1);
-        if (lane_type(node_type(fn, gives_float ? first : id)) != TYPE_I128)
+        if (node_type(fn, gives_float ? first : id) != TYPE_I128)
             continue;
         fn->position = fn->nodes[id].position;
-        NodeId result = is_vector(type) ? build_poison(fn, type) : expand_lane(fn, op, type, first, last);
-        for (unsigned i = 0; is_vector(type) && i < lane_count(type); i++)
-            result = build_insert(
-                fn, result,
-                expand_lane(fn, op, lane_type(type), build_extract(fn, first, i), build_extract(fn, last, i)), i);
-        replace_node(fn, id, result);
+        replace_node(fn, id, expand(fn, op, node_type(fn, id), first, last));
     }
 }

@@ -275,6 +275,17 @@ static Source try_alignment(Proposal *proposal)
     return is_possible && bind(proposal) ? accept(proposal, X86_PALIGNR, TYPE_I8, 2, (int)distance) : NO_SOURCE;
 }
 
+static Source try_lane_alignment(Proposal *proposal)
+{
+    unsigned size = proposal->size,
+             distance = (unsigned)(proposal->map->from[proposal->first] - proposal->first) % size;
+    if (proposal->lane_bytes < 4 || !has_evex_forms(proposal->shuffler->features, lanes_of(4, size)))
+        return NO_SOURCE;
+    FOR_EACH_WANTED (proposal, i)
+        give(proposal, i, i + distance < size ? SECOND + i + distance : i + distance - size);
+    return bind(proposal) ? accept(proposal, X86_VALIGN, TYPE_I32, 2, (int)distance / 4) : NO_SOURCE;
+}
+
 static Source try_blend(Proposal *proposal)
 {
     bool has_blends = has(proposal, FEATURE(SSE4_1));
@@ -475,10 +486,10 @@ static Source try_indices(Proposal *proposal)
 
 Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
 {
-    static Source (*const attempts[])(Proposal *) = {try_clearing_top, try_mask,      try_blend,       try_part,
-                                                     try_resize,       try_broadcast, try_permutation, try_shift,
-                                                     try_insertps,     try_unpack,    try_selection,   try_alignment,
-                                                     try_block_pair,   try_lookup,    try_indices};
+    static Source (*const attempts[])(Proposal *) = {
+        try_clearing_top, try_mask,           try_blend,    try_part,   try_resize,    try_broadcast,
+        try_permutation,  try_shift,          try_insertps, try_unpack, try_selection, try_alignment,
+        try_block_pair,   try_lane_alignment, try_lookup,   try_indices};
     Proposal proposal = {shuffler, map, map->size,
                          .has_integers = has_integer_forms(shuffler->features, lanes_of(4, map->size))};
     proposal.first = __builtin_ctzll(taken_bytes(map));

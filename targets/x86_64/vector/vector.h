@@ -19,6 +19,7 @@ typedef enum {
     IS_MASKABLE_IN_LANE_0 = 1 << 10,
     IS_BITWISE = 1 << 11,   /* so it has no forms for bytes and words */
     WRITES_DWORD = 1 << 12, /* a general register is named by its low half, unless a lane needs all of it */
+    IS_DIRECTED = HAS_IMMEDIATE | HAS_ROUNDING | ONLY_REGISTERS,
 } VectorTrait;
 
 typedef struct {

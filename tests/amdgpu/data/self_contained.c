@@ -6,9 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-typedef __int128 Pair __attribute__((vector_size(32)));
-
-void divide(Pair *pair, unsigned __int128 *n) { pair[0] /= pair[1], n[0] = n[0] % n[1] / 10; }
+void divide(__int128 *a, unsigned __int128 *n) { a[0] /= a[1], n[0] = n[0] % n[1] / 10; }
 void convert(__int128 *n, float *f, double *d, _Float16 *h) { f[0] = n[0], n[1] = d[0], d[1] = n[2], h[0] = n[3]; }
 void copy(char *a, char *b, size_t size) { memcpy(a, b, size), memmove(a + 1, a, size), memset(b, 1, size); }
 double exact(double x, int *n) { return round(x) + lround(x) + llrint(x) + ldexp(x, *n) + frexp(x, n) + fmod(x, 3); }
