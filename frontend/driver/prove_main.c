@@ -1,6 +1,7 @@
 /* mcc-prove: checks the built-in rules, or those of the files given. */
 #include "driver/build_facts.h"
 #include "prove/prove.h"
+#include "prove/strategy.h"
 #include "rules/load.h"
 #include "targets.h"
 
@@ -22,7 +23,7 @@ static const char usage[] =
     "  --effort=N       let z3 work N times as long on each question\n"
     "  --queries=FOLDER leave the queries that z3 gives up on here\n"
     "  -j, --jobs=N     use N threads (default: one for each processor)\n"
-    "  -v, --verbose    list every rule, with its verdict and time\n"
+    "  -v, --verbose    list every rule, with its verdict, processor time and methods\n"
     "  --help, --version\n"
     "\n"
     "The exit status is 0 if no rule failed, 1 if one did, and 2 if the input could not be read.\n";
@@ -178,17 +179,25 @@ static void add_files(Job *job, char *const *paths, int count, const char *progr
         add_loaded_rules(job, files.items, files.count);
 }
 
-static int print_results(const Job *job)
+static void print_verdict(const RuleCheck *check)
 {
     static const char *const verdicts[] = {"proved", "tested", "failed"};
+    printf("%s %7.3f s  %s:%u: %s", verdicts[check->verdict], check->seconds, rule_text(check->set, check->rule->path),
+           check->rule->line, rule_text(check->set, check->rule->name));
+    for (Method method = NO_METHOD; method < METHOD_COUNT && check->verdict == VERDICT_PROVED; method++)
+        if (check->methods_used >> method & 1)
+            printf(" %s%s", asks_z3(method) ? "z3:" : "", method_name(method));
+    putchar('\n');
+}
+
+static int print_results(const Job *job)
+{
     unsigned counts[VERDICT_COUNT] = {0};
     for (uint32_t i = 0; i < job->checks.count; i++) {
         RuleCheck *check = &job->checks.items[i];
         counts[check->verdict]++;
         if (job->is_verbose)
-            printf("%s %7.3f s  %s:%u: %s\n", verdicts[check->verdict], check->seconds,
-                   rule_text(check->set, check->rule->path), check->rule->line,
-                   rule_text(check->set, check->rule->name));
+            print_verdict(check);
         fputs(output_text(&check->report), stdout);
         output_free(&check->report);
     }

@@ -209,14 +209,9 @@ static void compare_lane(Statement *statement, unsigned lane, unsigned thread)
         is_same = make_or(formula, is_same, term_lane(meaning, term_operand(set, root, 0), lane, thread).poison);
     Expression counts = make_not(formula, expected.poison), differs = make_not(formula, is_same);
     Expression spoils = actual.poison == expected.poison ? FALSE_EXPRESSION : actual.poison;
-    Fault fault = {
-        FAULT_VALUE, lane,           thread,       make_and(formula, counts, make_or(formula, spoils, differs)),
-        {0},         expected.value, actual.value, actual.poison};
-    if (spoils != FALSE_EXPRESSION && differs != FALSE_EXPRESSION) {
-        fault.halves[0] = make_and(formula, counts, differs);
-        fault.halves[1] = make_and(formula, counts, spoils);
-    }
-    add_fault(statement, fault);
+    add_fault(statement,
+              (Fault){FAULT_VALUE, lane, thread, make_and(formula, counts, make_or(formula, spoils, differs)),
+                      expected.value, actual.value, actual.poison});
 }
 
 /* Whatever is done by the nodes at and below a term, apart from their values. */

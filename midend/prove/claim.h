@@ -14,7 +14,6 @@ typedef struct {
     FaultKind kind;
     unsigned lane, thread;
     Expression happens;
-    Expression halves[2]; /* if set, it happens when either does: the bits differ, or the result is poison */
     Expression expected, actual, is_poison; /* of a FAULT_VALUE, for the report */
 } Fault;
 
@@ -42,5 +41,8 @@ Question pose_question(Formula *formula, Expressions conditions);
 /* Whether the fault can happen; it is the last condition. Unless `is_whole`, assumptions about lanes that it does not
  * read are left out, so that all lanes mostly ask one question; only a "no" is then final. */
 Question ask_about_fault(Claim *claim, const Fault *fault, bool is_whole);
+/* Conditions of which at least one holds when the fault happens: that the bits differ, that a flag of the result is
+ * wrong, and so on. Each may yield to a different method. */
+Expressions list_ways(Formula *formula, const Fault *fault);
 /* Whether the guards can hold when no variable is poison. */
 Question ask_about_guards(Claim *claim);

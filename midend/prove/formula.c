@@ -32,6 +32,14 @@ Formula create_formula(Arena *arena)
     return formula;
 }
 
+Formula copy_formula(const Formula *formula, Arena *arena)
+{
+    Formula copy = create_formula(arena);
+    for (Expression id = copy.forms.count; id < formula->forms.count; id++)
+        share(&copy, form_at(formula, id));
+    return copy;
+}
+
 Expression make_constant(Formula *formula, Wide value, unsigned width)
 {
     return share(formula, &(Form){.value = value & wide_mask(width), .op = FORM_CONSTANT, .width = width});
@@ -184,8 +192,7 @@ Expression make_form(Formula *formula, Form form)
 
 Expression make_binary(Formula *formula, Primitive op, Expression a, Expression b)
 {
-    bool compares = (op >= PRIMITIVE_EQ && op <= PRIMITIVE_SLE) || op == PRIMITIVE_FOEQ || op == PRIMITIVE_FOLT;
-    return make_form(formula, (Form){.operands = {a, b}, op, compares ? 1 : width_of(formula, a), 2});
+    return make_form(formula, (Form){.operands = {a, b}, op, is_comparison_form(op) ? 1 : width_of(formula, a), 2});
 }
 
 Expression make_with(Formula *formula, Primitive op, Expression a, Wide constant)
@@ -210,3 +217,32 @@ Expression make_apply(Formula *formula, Expression function, Expression argument
 }
 
 Expression make_not(Formula *formula, Expression a) { return make_with(formula, PRIMITIVE_XOR, a, -1); }
+
+static const Wide leading_one = (Wide)1 << 63, long_exponent = (Wide)0x7fff << 64;
+
+Expression mend_float(Formula *formula, Expression bits)
+{
+    if (width_of(formula, bits) != 80)
+        return bits;
+    Expression is_tiny = make_with(formula, PRIMITIVE_EQ, make_with(formula, PRIMITIVE_AND, bits, long_exponent), 0);
+    return make_select(formula, is_tiny, make_with(formula, PRIMITIVE_AND, bits, ~leading_one),
+                       make_with(formula, PRIMITIVE_OR, bits, leading_one));
+}
+
+/* The first operand, if the expression is that operation with that constant. */
+static Expression operand_with(const Formula *formula, Expression id, Primitive op, Wide constant)
+{
+    const Form *form = form_at(formula, id);
+    return form->op == op && equals(formula, form->operands[1], constant) ? form->operands[0] : NO_EXPRESSION;
+}
+
+bool is_mended_float(const Formula *formula, Expression id)
+{
+    const Form *form = form_at(formula, id);
+    if (form->op != PRIMITIVE_SELECT || form->width != 80)
+        return false;
+    Expression bits = operand_with(formula, form->operands[1], PRIMITIVE_AND, ~leading_one);
+    Expression exponent = operand_with(formula, form->operands[0], PRIMITIVE_EQ, 0);
+    return bits && bits == operand_with(formula, form->operands[2], PRIMITIVE_OR, leading_one) &&
+           bits == operand_with(formula, exponent, PRIMITIVE_AND, long_exponent);
+}

@@ -48,10 +48,20 @@ typedef struct {
 } Formula;
 
 Formula create_formula(Arena *arena);
+/* Its expressions keep their numbers. */
+Formula copy_formula(const Formula *formula, Arena *arena);
 static inline const Form *form_at(const Formula *formula, Expression id) { return &formula->forms.items[id]; }
 static inline unsigned width_of(const Formula *formula, Expression id) { return form_at(formula, id)->width; }
 static inline bool is_known(const Formula *formula, Expression id) { return form_at(formula, id)->op == FORM_CONSTANT; }
 static inline bool can_round(unsigned op) { return op >= PRIMITIVE_FLOAT_ADD && op <= PRIMITIVE_FLOAT_FROM_UNSIGNED; }
+/* Or a quotient, or a remainder. */
+static inline bool is_product_form(unsigned op) { return op >= PRIMITIVE_MUL && op <= PRIMITIVE_SMULH; }
+static inline bool is_division_form(unsigned op) { return op >= PRIMITIVE_UDIV && op <= PRIMITIVE_SREM; }
+static inline bool is_shift_form(unsigned op) { return op >= PRIMITIVE_SHL && op <= PRIMITIVE_ASHR; }
+static inline bool is_comparison_form(unsigned op)
+{
+    return (op >= PRIMITIVE_EQ && op <= PRIMITIVE_SLE) || op == PRIMITIVE_FOEQ || op == PRIMITIVE_FOLT;
+}
 
 bool is_commutative_form(unsigned op);
 bool is_sign_flip(const Formula *formula, Expression id);
@@ -85,3 +95,12 @@ Wide evaluate_form(const Formula *formula, const Form *form, const Wide *values)
 /* The bits of a float's positive infinity, and the bit that makes a NaN quiet. */
 Wide infinity_bits(unsigned width);
 Wide quiet_bit(unsigned width);
+/* An f80 has values that are no number at all, with a leading bit that contradicts the exponent. None arises, so an
+ * unknown f80 has that bit put right. */
+Expression mend_float(Formula *formula, Expression bits);
+bool is_mended_float(const Formula *formula, Expression id);
+/* A select between words, other than that of a mended float. */
+static inline bool is_choice(const Formula *formula, Expression id)
+{
+    return form_at(formula, id)->op == PRIMITIVE_SELECT && width_of(formula, id) > 1 && !is_mended_float(formula, id);
+}

@@ -132,18 +132,6 @@ static Lane read_memory(Formula *formula, Expression address, unsigned width)
 
 /* ---- Calls ---- */
 
-/* An f80 has values that are no number at all, with a leading bit that contradicts the exponent. None arises. */
-static Expression float_of(Formula *formula, Expression bits)
-{
-    if (width_of(formula, bits) != 80)
-        return bits;
-    Wide leading_one = (Wide)1 << 63;
-    Expression is_tiny =
-        make_with(formula, PRIMITIVE_EQ, make_with(formula, PRIMITIVE_AND, bits, (Wide)0x7fff << 64), 0);
-    return make_select(formula, is_tiny, make_with(formula, PRIMITIVE_AND, bits, ~leading_one),
-                       make_with(formula, PRIMITIVE_OR, bits, leading_one));
-}
-
 /* Functions of several operands are curried, through values wide enough to lose nothing that a formula could see. */
 static Expression apply_unknown(Formula *formula, uint64_t function, const Expression *operands, unsigned count,
                                 unsigned width)
@@ -234,6 +222,18 @@ unsigned guard_lanes(const Meaning *meaning)
     return meaning->is_lane_wise ? 1 : guard_lane_count(&meaning->frame, meaning->rule);
 }
 
+/* The flags of a result are an or of choices. Taking that apart keeps each flag clear of the others' conditions. */
+static Expression has_bit(Formula *formula, Expression flags, unsigned flag)
+{
+    Form form = *form_at(formula, flags);
+    if (form.op == PRIMITIVE_OR)
+        return make_or(formula, has_bit(formula, form.operands[0], flag), has_bit(formula, form.operands[1], flag));
+    if (form.op == PRIMITIVE_SELECT)
+        return make_select(formula, form.operands[0], has_bit(formula, form.operands[1], flag),
+                           has_bit(formula, form.operands[2], flag));
+    return make_with(formula, PRIMITIVE_NE, make_with(formula, PRIMITIVE_AND, flags, flag), 0);
+}
+
 /* Whether a node of the rule has the flag. An optional flag that nothing can observe only makes the pattern more
  * poisonous, so it is taken to be clear. */
 static Expression has_flag(Meaning *meaning, const Term *node, unsigned flag)
@@ -248,10 +248,8 @@ static Expression has_flag(Meaning *meaning, const Term *node, unsigned flag)
         return may_carry && meaning->exposed >> node->slot & 1 ? make_unknown(formula, unknown, 1) : FALSE_EXPRESSION;
     }
     Expression is_set = node->more_flags ? TRUE_EXPRESSION : FALSE_EXPRESSION;
-    for (unsigned lane = 0; lane < guard_lanes(meaning) && node->more_flags; lane++) {
-        Expression flags = make_with(formula, PRIMITIVE_AND, term_lane(meaning, node->more_flags, lane, 0).value, flag);
-        is_set = make_and(formula, is_set, make_with(formula, PRIMITIVE_NE, flags, 0));
-    }
+    for (unsigned lane = 0; lane < guard_lanes(meaning) && node->more_flags; lane++)
+        is_set = make_and(formula, is_set, has_bit(formula, term_lane(meaning, node->more_flags, lane, 0).value, flag));
     return is_set;
 }
 
@@ -406,7 +404,7 @@ static Lane variable_lane(Meaning *meaning, TermId id, unsigned lane, unsigned t
     Unknown unknown = {id, is_constant ? ROLE_CONSTANT : ROLE_VALUE, is_float(type), (uint8_t)lane, (uint8_t)thread};
     Lane result = plain(make_unknown(formula, unknown, lane_bits(type)));
     unknown.role = ROLE_POISON;
-    result.value = is_float(type) ? float_of(formula, result.value) : result.value;
+    result.value = is_float(type) ? mend_float(formula, result.value) : result.value;
     result.poison = is_constant ? FALSE_EXPRESSION : make_unknown(formula, unknown, 1);
     return result;
 }

@@ -8,10 +8,11 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <time.h>
 
 /* In evaluations of single expressions, for all the questions of one rule together. */
 enum { SMALL_BUDGET = 1500000, REAL_BUDGET = 600000, UNPROVED_BUDGET = 6000000, GUARD_BUDGET = 400000 };
+
+enum { REMEMBERED_WAYS = 16 };
 
 /* A question that no earlier lane or instance of the rule has asked. */
 typedef struct {
@@ -85,24 +86,25 @@ static Answer look_for_fault(const Checker *checker, const Obligation *obligatio
     return answer;
 }
 
-/* The bits and the poison of a result may each yield to a different encoding. */
-static Answer solve_by_halves(const Checker *checker, const Obligation *whole, Method methods[2])
+/* The ways in which a fault can happen come in the same order at each width, and mostly yield to the same methods. */
+static Answer solve(const Checker *checker, const Obligation *whole, Method methods[REMEMBERED_WAYS])
 {
+    if (try_method(checker->solver, &whole->question, METHOD_GLANCE, NULL) == ANSWER_NO ||
+        was_refuted(checker->solver->cache, &whole->question))
+        return ANSWER_NO;
+    Formula *formula = &whole->claim->formula;
+    Expressions ways = list_ways(formula, whole->fault);
     Answer answer = ANSWER_NO;
-    for (unsigned i = 0; i < 2 && answer == ANSWER_NO; i++) {
+    for (uint32_t i = ways.count; i-- > 0 && answer == ANSWER_NO;) {
         Fault fault = *whole->fault;
-        fault.happens = fault.halves[i];
-        Obligation half = {whole->instance, whole->claim, &fault, ask_about_fault(whole->claim, &fault, false), false};
-        answer = look_for_fault(&(Checker){checker->check, checker->solver, checker->arena, &methods[i]}, &half, 0);
+        fault.happens = make_and(formula, fault.happens, ways.items[i]);
+        Obligation part = {whole->instance, whole->claim, &fault, ask_about_fault(whole->claim, &fault, false), false};
+        answer = look_for_fault(
+            &(Checker){checker->check, checker->solver, checker->arena, &methods[i % REMEMBERED_WAYS]}, &part, 0);
     }
+    if (answer == ANSWER_NO)
+        keep_refutation(checker->solver->cache, &whole->question);
     return answer;
-}
-
-static Answer solve(const Checker *checker, const Obligation *obligation, Method half_methods[2])
-{
-    bool has_halves = obligation->fault->halves[0];
-    Answer answer = has_halves && half_methods[0] ? ANSWER_UNKNOWN : look_for_fault(checker, obligation, 0);
-    return answer == ANSWER_UNKNOWN && has_halves ? solve_by_halves(checker, obligation, half_methods) : answer;
 }
 
 static bool passes_tests(const Checker *checker, const Agenda *agenda, uint64_t budget)
@@ -163,10 +165,10 @@ static void check_rule(const Checker *checker)
         return;
     /* The widest instance is the hardest. If it defeats the solver, no more work is wasted on the rule; if not, the
      * method that won is likely to win again. */
-    Method half_methods[2] = {NO_METHOD, NO_METHOD};
+    Method methods[REMEMBERED_WAYS] = {NO_METHOD};
     for (uint32_t i = real.obligations.count; i-- > 0;) {
         Obligation *obligation = &real.obligations.items[i];
-        Answer answer = obligation->is_settled ? ANSWER_NO : solve(checker, obligation, half_methods);
+        Answer answer = obligation->is_settled ? ANSWER_NO : solve(checker, obligation, methods);
         obligation->is_settled = answer == ANSWER_NO;
         if (answer == ANSWER_UNKNOWN && passes_tests(checker, &real, UNPROVED_BUDGET)) {
             begin_report(check, "note");
@@ -189,13 +191,6 @@ typedef struct {
     ProofCache cache;
 } Work;
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void *do_work(void *argument)
 {
     Work *work = argument;
@@ -205,12 +200,14 @@ static void *do_work(void *argument)
     Arena arena = arena_create();
     for (size_t i = atomic_fetch_add(&work->next, 1); i < work->count; i = atomic_fetch_add(&work->next, 1)) {
         Arena scratch = arena;
-        double start = seconds_now();
+        double start = seconds_of_work(&solver);
         solver.has_broken = false;
+        solver.methods_used = 0;
         check_rule(&(Checker){&work->checks[i],
                               work->options->uses_solver && !work->checks[i].skips_solver ? &solver : NULL, &scratch,
                               &(Method){NO_METHOD}});
-        work->checks[i].seconds = seconds_now() - start;
+        work->checks[i].seconds = seconds_of_work(&solver) - start;
+        work->checks[i].methods_used = solver.methods_used;
     }
     stop_solver(&solver);
     arena_destroy(&arena);

@@ -14,7 +14,8 @@ typedef struct {
     /* Lines that start with the rule's file and line: the counterexample, or how far the solver got. It is empty for
      * a rule that was proved, or tested with no solver. The caller frees it. */
     Output report;
-    double seconds;
+    double seconds;        /* of processor time */
+    unsigned methods_used; /* a bit for each Method of strategy.h that settled one of its questions */
 } RuleCheck;
 
 typedef struct {

@@ -90,6 +90,35 @@ Question ask_about_fault(Claim *claim, const Fault *fault, bool is_whole)
     return question;
 }
 
+static void add_ways(Formula *formula, Expressions *ways, Expression id)
+{
+    const Form *form = form_at(formula, id);
+    if (form->op == PRIMITIVE_OR) {
+        add_ways(formula, ways, form->operands[0]);
+        add_ways(formula, ways, form->operands[1]);
+    } else {
+        list_push(formula->arena, ways, id);
+    }
+}
+
+/* A conjunct that is a disjunction, or none. */
+static Expression find_disjunction(const Formula *formula, Expression id)
+{
+    const Form *form = form_at(formula, id);
+    if (form->op != PRIMITIVE_AND)
+        return form->op == PRIMITIVE_OR ? id : NO_EXPRESSION;
+    Expression found = find_disjunction(formula, form->operands[1]);
+    return found ? found : find_disjunction(formula, form->operands[0]);
+}
+
+Expressions list_ways(Formula *formula, const Fault *fault)
+{
+    Expression disjunction = find_disjunction(formula, fault->happens);
+    Expressions ways = {0};
+    add_ways(formula, &ways, disjunction ? disjunction : TRUE_EXPRESSION);
+    return ways;
+}
+
 Question ask_about_guards(Claim *claim)
 {
     Formula *formula = &claim->formula;

@@ -74,6 +74,8 @@ void write_assertion(SmtWriter *writer, unsigned (*bind)(const SmtWriter *), voi
         point_at(writer, question->forms.items[i]);
         constrain(writer);
     }
+    if (writer->facts && writer->facts->length)
+        write_format(writer->out, "%.*s", (int)writer->facts->length, writer->facts->text);
     while (depth-- > 0)
         write_char(writer->out, ')');
     write_char(writer->out, '\n');

@@ -12,6 +12,8 @@ typedef enum {
     SPELL_POSITIONS,  /* products are loose, and bits are described one by one */
     SPELL_BOTH,       /* positions, with some bounds and with equal operands giving equal results; this is slower */
     SPELL_INDICES,    /* only lane numbers and the like are described; all other operations are unknown functions */
+    SPELL_PRODUCTS,   /* each product is an unknown, tied to the others by linear facts */
+    SPELL_REALS,      /* floats are real numbers, and of rounding little more is said than that it keeps order */
 } Spelling;
 
 void write_in_integers(Output *out, const Question *question, Spelling spelling);
@@ -28,6 +30,7 @@ typedef struct {
     bool is_signed;       /* products are better spelt as signed */
     const bool *is_data;  /* by Expression, with SPELL_INDICES; or NULL */
     const uint8_t *marks; /* from declare_positions, or NULL */
+    const Output *facts;  /* more conjuncts, or NULL */
 } SmtWriter;
 
 /* Copies `text`, with these replaced:
@@ -41,6 +44,9 @@ bool write_logic(const SmtWriter *writer);
 /* Writes the assertion: for each expression `bind` opens some lets and returns how many, and `constrain` may add
  * conjuncts beside the conditions. */
 void write_assertion(SmtWriter *writer, unsigned (*bind)(const SmtWriter *), void (*constrain)(const SmtWriter *));
+/* These two write declarations, and leave in `facts` conjuncts for the assertion. */
+void describe_products(const SmtWriter *writer, Output *facts);
+void describe_floats(const SmtWriter *writer, Output *facts);
 const uint8_t *declare_positions(SmtWriter *writer);
 void constrain_positions(const SmtWriter *writer);
 

@@ -19,8 +19,6 @@ static bool is_bitwise(const Form *form)
     return form->op >= PRIMITIVE_AND && form->op <= PRIMITIVE_XOR && form->width > 1;
 }
 
-static bool is_scaling(const Form *form) { return form->op >= PRIMITIVE_MUL && form->op <= PRIMITIVE_SMULH; }
-static bool is_division(const Form *form) { return form->op >= PRIMITIVE_UDIV && form->op <= PRIMITIVE_SREM; }
 static bool is_signed_scaling(const Form *form)
 {
     return form->op == PRIMITIVE_SDIV || form->op == PRIMITIVE_SREM || form->op == PRIMITIVE_SMULH;
@@ -33,8 +31,12 @@ static bool is_loose(const SmtWriter *writer)
     if (is_data(writer))
         return writer->form->op == FORM_UNKNOWN;
     unsigned op = writer->form->op;
-    bool is_shift = op >= PRIMITIVE_SHL && op <= PRIMITIVE_ASHR;
-    if (writer->marks && (is_shift || is_scaling(writer->form)))
+    bool is_shift = is_shift_form(op);
+    if (writer->spelling == SPELL_PRODUCTS && (is_shift || is_product_form(op)))
+        return true;
+    if (writer->spelling == SPELL_REALS && is_mended_float(writer->question->formula, writer->id))
+        return true;
+    if (writer->marks && (is_shift || is_product_form(writer->form->op)))
         return second_operand(writer)->op != FORM_CONSTANT || !is_shift;
     if (writer->marks && (op == PRIMITIVE_CTLZ || op == PRIMITIVE_CTTZ))
         return true;
@@ -200,11 +202,11 @@ static unsigned bind(const SmtWriter *writer)
         write_smt(writer, "))\n");
         return 1;
     }
-    bool divides = is_division(form);
+    bool divides = is_division_form(form->op) && writer->spelling != SPELL_PRODUCTS;
     if (divides)
         write_smt(writer, "(let ((q$v (quotient %s)))\n", is_signed_scaling(form) ? "m$a m$b" : "$a $b");
     write_smt(writer, "(let (($v ");
-    if (!write_logic(writer))
+    if ((form->op == PRIMITIVE_SELECT && is_loose(writer)) || !write_logic(writer))
         write_value(writer);
     write_smt(writer, "))\n");
     if (form->width == 1)
@@ -227,23 +229,24 @@ static void write_cofactor(const SmtWriter *writer, Expression id, unsigned side
 {
     const Form *form = form_at(writer->question->formula, id);
     write_smt(writer, " %sv%u",
-              is_division(form)                 ? "q"
+              is_division_form(form->op)        ? "q"
               : is_signed_product(writer, form) ? "m"
                                                 : "",
-              writer->question->positions[is_division(form) ? id : form->operands[!side]]);
+              writer->question->positions[is_division_form(form->op) ? id : form->operands[!side]]);
 }
 
 /* The greater of two multiples of one number is greater by at least that number. z3 is slow to see this for itself. */
 static void compare_multiples(const SmtWriter *writer, Expression other_id)
 {
     const Form *form = writer->form, *other = form_at(writer->question->formula, other_id);
-    if (!is_scaling(other) || (writer->is_data && writer->is_data[other_id]) || other_id == writer->id ||
+    if (!is_product_form(other->op) || (writer->is_data && writer->is_data[other_id]) || other_id == writer->id ||
         is_signed_product(writer, form) != is_signed_product(writer, other))
         return;
-    for (unsigned side = is_division(form); side < 2; side++)
-        for (unsigned other_side = is_division(other); other_side < 2; other_side++) {
+    for (unsigned side = is_division_form(form->op); side < 2; side++)
+        for (unsigned other_side = is_division_form(other->op); other_side < 2; other_side++) {
             if (form->operands[side] != other->operands[other_side] ||
-                (is_division(form) == is_division(other) && form->operands[!side] == other->operands[!other_side]))
+                (is_division_form(form->op) == is_division_form(other->op) &&
+                 form->operands[!side] == other->operands[!other_side]))
                 continue;
             write_smt(writer, "\n(let ((unit %s%s) (less", is_signed_product(writer, form) ? "m" : "",
                       side ? "$b" : "$a");
@@ -256,7 +259,7 @@ static void compare_multiples(const SmtWriter *writer, Expression other_id)
 
 static void constrain_scaling(const SmtWriter *writer)
 {
-    if (is_division(writer->form))
+    if (is_division_form(writer->form->op))
         write_smt(writer,
                   "\n(let (%s) (and (<= 0 q$v a) (<= (* q$v b) a) (ite (= b 0) (= q$v 0) (< a (+ (* q$v b) b)))))",
                   is_signed_scaling(writer->form) ? "(a m$a) (b m$b)" : "(a $a) (b $b)");
@@ -276,6 +279,14 @@ static const char *bound_of(unsigned op)
     }
 }
 
+/* Whether it is said that equal operands give equal results. */
+static bool is_congruent(const SmtWriter *writer)
+{
+    unsigned op = writer->form->op;
+    return writer->form->count > 0 && is_loose(writer) &&
+           (writer->spelling == SPELL_BOTH || (writer->spelling == SPELL_REALS && (can_round(op) || op == FORM_APPLY)));
+}
+
 static void constrain(const SmtWriter *writer)
 {
     const Form *form = writer->form;
@@ -288,12 +299,12 @@ static void constrain(const SmtWriter *writer)
         return;
     if (writer->marks)
         constrain_positions(writer);
-    else if (is_scaling(form))
+    else if (is_product_form(form->op) && writer->spelling != SPELL_PRODUCTS)
         constrain_scaling(writer);
     if (form->width == 1 || !is_loose(writer))
         return;
     write_smt(writer, "\n(<= 0 o$v $m)");
-    if (writer->spelling == SPELL_BOTH && form->count > 0) {
+    if (is_congruent(writer)) {
         write_smt(writer, " (= $v");
         write_application(writer, false);
         write_smt(writer, ")%s", bound_of(form->op));
@@ -322,12 +333,18 @@ void write_in_integers(Output *out, const Question *question, Spelling spelling)
     writer.is_data = spelling == SPELL_INDICES ? declare_data(&writer) : NULL;
     for (uint32_t i = 0; i < question->forms.count; i++) {
         point_at(&writer, question->forms.items[i]);
-        writer.is_signed |= is_signed_scaling(writer.form);
+        writer.is_signed |= is_signed_scaling(writer.form) ||
+                            (writer.form->op == PRIMITIVE_MUL && second_operand(&writer)->op == PRIMITIVE_SEXT);
 
-        if (spelling == SPELL_BOTH && is_loose(&writer) && writer.form->count > 0)
+        if (is_congruent(&writer))
             declare_function(&writer, &declared);
         if (is_loose(&writer))
             write_smt(&writer, "(declare-const o$v %s)\n", writer.form->width == 1 ? "Bool" : "Int");
     }
+    Output facts = {0};
+    if (spelling == SPELL_PRODUCTS || spelling == SPELL_REALS)
+        (spelling == SPELL_PRODUCTS ? describe_products : describe_floats)(&writer, &facts);
+    writer.facts = &facts;
     write_assertion(&writer, bind, constrain);
+    output_free(&facts);
 }

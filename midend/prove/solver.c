@@ -3,6 +3,7 @@
 #include "prove/solver.h"
 
 #include "prove/prove.h"
+#include "prove/smt.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -12,6 +13,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* ---- The cache ---- */
@@ -34,7 +36,7 @@ static Digest digest_of(const Output *text)
 
 ProofCache open_proof_cache(const char *folder)
 {
-    ProofCache cache = {.arena = arena_create(), .file = -1};
+    ProofCache cache = {.arena = arena_create(), .file = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!folder)
         return cache;
     mkdir(folder, 0777);
@@ -55,6 +57,42 @@ void close_proof_cache(ProofCache *cache)
     if (cache->file >= 0)
         close(cache->file);
     arena_destroy(&cache->arena);
+}
+
+static uint32_t look_up(ProofCache *cache, Digest digest)
+{
+    pthread_mutex_lock(&cache->lock);
+    uint32_t entry = table_get(&cache->answers, digest.key);
+    pthread_mutex_unlock(&cache->lock);
+    return entry ^ digest.check;
+}
+
+static void keep(ProofCache *cache, Digest digest, uint32_t answer)
+{
+    pthread_mutex_lock(&cache->lock);
+    *table_slot(&cache->arena, &cache->answers, digest.key) = digest.check | answer;
+    pthread_mutex_unlock(&cache->lock);
+    if (cache->file >= 0)
+        dprintf(cache->file, "%016" PRIx64 " %08" PRIx32 "\n", digest.key, digest.check | answer);
+}
+
+static Digest digest_of_question(const Question *question)
+{
+    Output text = {0};
+    write_in_bit_vectors(&text, question);
+    Digest digest = digest_of(&text);
+    output_free(&text);
+    return digest;
+}
+
+bool was_refuted(ProofCache *cache, const Question *question)
+{
+    return look_up(cache, digest_of_question(question)) == ANSWER_NO;
+}
+
+void keep_refutation(ProofCache *cache, const Question *question)
+{
+    keep(cache, digest_of_question(question), ANSWER_NO);
 }
 
 /* ---- The process ---- */
@@ -80,10 +118,29 @@ static bool start_solver(Solver *solver)
     return has_started;
 }
 
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static double seconds_of_process(const Solver *solver)
+{
+    clockid_t clock;
+    return solver->replies && clock_getcpuclockid(solver->process, &clock) == 0 ? seconds_on(clock) : 0;
+}
+
+double seconds_of_work(const Solver *solver)
+{
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID) + solver->past_seconds + seconds_of_process(solver);
+}
+
 void stop_solver(Solver *solver)
 {
     if (!solver->replies)
         return;
+    solver->past_seconds += seconds_of_process(solver);
     fclose(solver->replies);
     solver->replies = NULL;
     kill(solver->process, SIGKILL);
@@ -140,7 +197,7 @@ Answer ask_solver(Solver *solver, Output *query, const Question *question, Wide 
 {
     enum { GAVE_UP = 3 };
     Digest digest = digest_of(query);
-    uint32_t cached = table_get(&solver->cache->answers, digest.key) ^ digest.check;
+    uint32_t cached = look_up(solver->cache, digest);
     if (cached == ANSWER_NO || cached == GAVE_UP || (cached == ANSWER_YES && !values))
         return cached == GAVE_UP ? ANSWER_UNKNOWN : (Answer)cached;
 
@@ -160,8 +217,6 @@ Answer ask_solver(Solver *solver, Output *query, const Question *question, Wide 
             return answer;
         }
     }
-    if (solver->cache->file >= 0)
-        dprintf(solver->cache->file, "%016" PRIx64 " %08" PRIx32 "\n", digest.key,
-                digest.check | (answer == ANSWER_UNKNOWN ? GAVE_UP : answer));
+    keep(solver->cache, digest, answer == ANSWER_UNKNOWN ? GAVE_UP : answer);
     return answer;
 }

@@ -1,23 +1,50 @@
-/* Limits are in z3's own units of work, not in seconds, so that a run repeats on any machine. They are low: what z3
- * can do at all in a given encoding, it mostly does at once. */
+/* Limits are in steps and in z3's own units of work, not in seconds, so that a run repeats on any machine. They are
+ * low: what a method can do at all, it mostly does at once. */
 #include "prove/strategy.h"
 
+#include "prove/cases.h"
+#include "prove/restate.h"
 #include "prove/smt.h"
 
-enum {
-    INTEGER_LIMIT = 50000,
-    SYMBOLIC_LIMIT = 100000,
-    NONLINEAR_BIT_LIMIT = 200000,
-    INDEX_LIMIT = 300000,
-    COMBINED_LIMIT = 400000,
-    FLOAT_LIMIT = 1500000,
-    BIT_LIMIT = 2000000,
-    MAX_PRODUCT_SIZE = 3 * 32 * 32,
+#include <inttypes.h>
+
+#define ARITHMETIC(options) "(check-sat-using (using-params smt :auto_config false " options "))\n"
+
+static const char plain_check[] = "(check-sat)\n";
+static const char simplified_check[] = "(check-sat-using (then simplify propagate-values solve-eqs smt))\n";
+/* The older of z3's solvers for arithmetic counts all of its work, and so stops when it should. The newer is better at
+ * sums that wrap, and keeps to its limit while the numbers are small. */
+static const char older_check[] = ARITHMETIC(":arith.solver 2 :arith.propagation_mode 0 :arith.propagate_eqs false");
+static const char newer_check[] = ARITHMETIC(":arith.solver 6");
+
+static const struct {
+    const char *name;
+    unsigned limit;
+    Rewriting rewriting;
+    const char *check; /* NULL for those that need no z3 */
+    Spelling spelling;
+} methods[METHOD_COUNT] = {
+    [METHOD_GLANCE] = {"glance", 50000, MERGE_POLYNOMIALS},
+    [METHOD_DIAGRAMS] = {"diagrams", 300000, MERGE_POLYNOMIALS},
+    [METHOD_ORDERS] = {"orders", 1500000, LIFT_CHOICES},
+    [METHOD_CASES] = {"cases", 4000000, MERGE_POLYNOMIALS},
+    [METHOD_REALS] = {"reals", 2000000, MERGE_POLYNOMIALS, older_check, SPELL_REALS},
+    [METHOD_INDICES] = {"indices", 300000, MERGE_POLYNOMIALS, simplified_check, SPELL_INDICES},
+    [METHOD_POSITIONS] = {"positions", 100000, MERGE_POLYNOMIALS, plain_check, SPELL_POSITIONS},
+    [METHOD_PRODUCTS] = {"products", 4000000, KEEP_SHAPE, older_check, SPELL_PRODUCTS},
+    [METHOD_NARROW_PRODUCTS] = {"narrow-products", 800000, KEEP_SHAPE, newer_check, SPELL_PRODUCTS},
+    [METHOD_INTEGERS] = {"integers", 50000, MERGE_POLYNOMIALS, simplified_check, SPELL_ARITHMETIC},
+    [METHOD_BOTH] = {"both", 400000, MERGE_POLYNOMIALS, plain_check, SPELL_BOTH},
+    [METHOD_BITS] = {"bit-vectors", 1200000, .check = plain_check},
 };
 
+const char *method_name(Method method) { return methods[method].name; }
+bool asks_z3(Method method) { return methods[method].check; }
+
 typedef struct {
-    bool shifts, carries, has_floats, has_functions;
+    bool shifts, carries, masks, compares_floats, rounds, has_functions;
     unsigned product_size; /* the single-bit products that multiplying and dividing take */
+    unsigned product_width;
     bool is_nonlinear;
     bool picks_lanes; /* by an unknown index */
 } Traits;
@@ -28,16 +55,18 @@ static Traits traits_of(const Question *question)
     for (uint32_t i = 0; i < question->forms.count; i++) {
         const Form *form = form_at(question->formula, question->forms.items[i]);
         bool has_unknown_second = form->count > 1 && !is_known(question->formula, form->operands[1]);
-        if (form->op >= PRIMITIVE_MUL && form->op <= PRIMITIVE_SMULH) {
+        if (is_product_form(form->op)) {
             traits.product_size += form->width * (has_unknown_second ? form->width : 4);
+            traits.product_width = form->width > traits.product_width ? form->width : traits.product_width;
             traits.is_nonlinear |= has_unknown_second;
         }
-        traits.shifts |= form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR && has_unknown_second;
+        traits.shifts |= is_shift_form(form->op) && has_unknown_second;
         traits.shifts |= form->op >= PRIMITIVE_POPCOUNT && form->op <= PRIMITIVE_CTTZ;
+        traits.masks |= form->op == PRIMITIVE_AND && form->width > 1 && has_unknown_second;
         traits.carries |= form->op == PRIMITIVE_ADD || form->op == PRIMITIVE_SUB || form->op == PRIMITIVE_ULT ||
                           form->op == PRIMITIVE_SLT;
-
-        traits.has_floats |= form->op >= PRIMITIVE_FOEQ && form->op <= PRIMITIVE_FLOAT_TO_UNSIGNED;
+        traits.compares_floats |= form->op == PRIMITIVE_FOEQ || form->op == PRIMITIVE_FOLT;
+        traits.rounds |= form->op >= PRIMITIVE_FLOAT_ADD && form->op <= PRIMITIVE_FLOAT_TO_UNSIGNED;
         for (unsigned k = 1; k < form->count && form->op == PRIMITIVE_SELECT; k++) {
             const Form *arm = form_at(question->formula, form->operands[k]);
             traits.picks_lanes |= arm->op == FORM_UNKNOWN && arm->unknown.lane > 0;
@@ -47,68 +76,96 @@ static Traits traits_of(const Question *question)
     return traits;
 }
 
-/* 0 if the method is not worth trying. */
-static unsigned limit_for(Method method, Traits traits)
+static bool is_worth_trying(Method method, Traits traits)
 {
+    enum { MAX_PRODUCT_SIZE = 3 * 32 * 32, MAX_NARROW_WIDTH = 32 };
+    bool has_floats = traits.compares_floats || traits.rounds;
     switch (method) {
-    case METHOD_INDICES: return traits.picks_lanes || traits.has_floats ? INDEX_LIMIT : 0;
-    case METHOD_REWRITING: return traits.is_nonlinear ? SYMBOLIC_LIMIT : 0;
-    case METHOD_POSITIONS: return traits.shifts && !traits.has_floats ? SYMBOLIC_LIMIT : 0;
-    case METHOD_BOTH: return traits.shifts && !traits.has_floats ? COMBINED_LIMIT : 0;
-    case METHOD_INTEGERS:
-        if (traits.has_floats || (traits.shifts && !traits.is_nonlinear))
-            return 0;
-        return traits.product_size ? SYMBOLIC_LIMIT : traits.carries ? INTEGER_LIMIT : 0;
-    default:
-        if (traits.product_size > MAX_PRODUCT_SIZE)
-            return 0;
-        return traits.is_nonlinear ? NONLINEAR_BIT_LIMIT : traits.has_floats ? FLOAT_LIMIT : BIT_LIMIT;
+    case METHOD_ORDERS: return traits.compares_floats && !traits.rounds;
+    case METHOD_CASES: return !traits.rounds || traits.picks_lanes || traits.shifts;
+    case METHOD_REALS: return has_floats;
+    case METHOD_INDICES: return traits.picks_lanes || has_floats;
+    case METHOD_POSITIONS:
+    case METHOD_BOTH: return (traits.shifts || (traits.is_nonlinear && traits.masks)) && !has_floats;
+    case METHOD_PRODUCTS: return traits.product_size && !has_floats;
+    case METHOD_NARROW_PRODUCTS: return traits.is_nonlinear && traits.product_width <= MAX_NARROW_WIDTH && !has_floats;
+    case METHOD_INTEGERS: return traits.carries && !has_floats && !traits.shifts && !traits.product_size;
+    case METHOD_BITS: return traits.product_size <= MAX_PRODUCT_SIZE;
+    default: return true;
     }
 }
 
-static const char *check_command(Method method)
+static Answer ask_in_encoding(Solver *solver, const Question *question, Method method, Traits traits, Wide *values)
 {
-    if (method == METHOD_REWRITING)
-        return "(check-sat-using (then simplify propagate-values solve-eqs (with simplify :som true :flat true "
-               ":hoist_mul false)))\n";
-    return method == METHOD_INTEGERS || method == METHOD_INDICES
-               ? "(check-sat-using (then simplify propagate-values solve-eqs smt))\n"
-               : "(check-sat)\n";
-}
-
-static Answer attempt(Solver *solver, const Question *question, Method method, Wide *values)
-{
-    static const Spelling spellings[METHOD_COUNT] = {[METHOD_INDICES] = SPELL_INDICES,
-                                                     [METHOD_POSITIONS] = SPELL_POSITIONS,
-                                                     [METHOD_INTEGERS] = SPELL_ARITHMETIC,
-                                                     [METHOD_BOTH] = SPELL_BOTH};
-    Traits traits = traits_of(question);
-    unsigned limit = limit_for(method, traits);
-    if (!limit)
-        return ANSWER_UNKNOWN;
-    bool is_exact = method == METHOD_BITS || method == METHOD_REWRITING;
+    bool is_exact = method == METHOD_BITS;
+    /* z3 counts less of its work on large circuits. */
+    unsigned share = !is_exact ? 1 : traits.is_nonlinear ? 6 : traits.rounds ? 2 : 1;
     Output query = {0};
-    write_format(&query, "(reset)\n(set-option :rlimit %u)\n", limit * solver->effort);
-    if (is_exact && !traits.has_floats)
+    write_format(&query, "(reset)\n(set-option :rlimit %" PRIu64 ")\n",
+                 (uint64_t)methods[method].limit / share * solver->effort);
+    if (is_exact && !traits.compares_floats && !traits.rounds)
         write_text(&query, traits.has_functions ? "(set-logic QF_UFBV)\n" : "(set-logic QF_BV)\n");
     if (is_exact)
         write_in_bit_vectors(&query, question);
     else
-        write_in_integers(&query, question, spellings[method]);
-    write_text(&query, check_command(method));
+        write_in_integers(&query, question, methods[method].spelling);
+    write_text(&query, methods[method].check);
     Answer answer = ask_solver(solver, &query, question, is_exact ? values : NULL);
     output_free(&query);
     return is_exact || answer == ANSWER_NO ? answer : ANSWER_UNKNOWN;
 }
 
+/* An example must give values to the unknowns of the rule, so the exact encoding gets the question as it was. */
+static Answer apply_method(Solver *solver, const Question *question, Method method, Wide *values)
+{
+    Arena scratch = *question->formula->arena;
+    Question simpler =
+        method == METHOD_BITS ? *question : restate(question, TRUE_EXPRESSION, methods[method].rewriting, &scratch);
+    Traits traits = traits_of(&simpler);
+    if (!is_worth_trying(method, traits))
+        return ANSWER_UNKNOWN;
+    if (asks_z3(method))
+        return ask_in_encoding(solver, &simpler, method, traits, values);
+    Splitting splitting = method == METHOD_GLANCE ? SPLIT_CHOICES : SPLIT_ANYTHING;
+    return refute_by_cases(&simpler, splitting, (int64_t)methods[method].limit * solver->effort, scratch)
+               ? ANSWER_NO
+               : ANSWER_UNKNOWN;
+}
+
+Answer try_method(Solver *solver, const Question *question, Method method, Wide *values)
+{
+    Answer answer = apply_method(solver, question, method, values);
+    solver->methods_used |= (unsigned)(answer == ANSWER_NO) << method;
+    return answer;
+}
+
+/* What answered at the last width comes early. Where nothing is shifted or multiplied, cases have little to add to what
+ * the diagrams have tried, and come last. */
 Answer solve_question(Solver *solver, const Question *question, Method *method, Wide *values)
 {
-    Method first = *method;
-    Answer answer = first ? attempt(solver, question, first, values) : ANSWER_UNKNOWN;
-    for (Method next = NO_METHOD + 1; next < METHOD_COUNT && answer == ANSWER_UNKNOWN; next++)
-        if (next != first) {
-            answer = attempt(solver, question, next, values);
-            *method = next;
+    Traits traits = traits_of(question);
+    Method late = traits.shifts || traits.product_size ? METHOD_CASES : METHOD_BITS;
+    const Method order[] = {METHOD_GLANCE,
+                            traits.compares_floats ? METHOD_ORDERS : NO_METHOD,
+                            METHOD_DIAGRAMS,
+                            *method,
+                            METHOD_REALS,
+                            METHOD_INDICES,
+                            METHOD_POSITIONS,
+                            METHOD_PRODUCTS,
+                            METHOD_NARROW_PRODUCTS,
+                            METHOD_INTEGERS,
+                            METHOD_BOTH,
+                            late,
+                            METHOD_BITS,
+                            METHOD_CASES};
+    unsigned tried = 1U << NO_METHOD;
+    for (const Method *next = order; next < order + COUNT_OF(order); tried |= 1U << *next++) {
+        Answer answer = tried >> *next & 1 ? ANSWER_UNKNOWN : try_method(solver, question, *next, values);
+        if (answer != ANSWER_UNKNOWN) {
+            *method = *next > METHOD_DIAGRAMS ? *next : *method;
+            return answer;
         }
-    return answer;
+    }
+    return ANSWER_UNKNOWN;
 }

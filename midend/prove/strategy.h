@@ -1,12 +1,19 @@
-/* Puts a question to the solver in the encodings that suit it, the most promising first. */
+/* Tries on a question the methods that suit it, the cheapest and most promising first. */
 #pragma once
 
 #include "prove/solver.h"
 
+/* docs/proofs.md describes each. */
 typedef enum {
     NO_METHOD,
+    METHOD_GLANCE,
+    METHOD_DIAGRAMS,
+    METHOD_ORDERS,
+    METHOD_CASES,
+    METHOD_REALS,
+    METHOD_PRODUCTS,
+    METHOD_NARROW_PRODUCTS,
     METHOD_INDICES,
-    METHOD_REWRITING,
     METHOD_POSITIONS,
     METHOD_INTEGERS,
     METHOD_BOTH,
@@ -14,6 +21,9 @@ typedef enum {
     METHOD_COUNT
 } Method;
 
-/* `*method` is tried first, and is set to the one that answered. After a "yes", `values` holds the unknowns, unless it
- * is NULL. */
+const char *method_name(Method method);
+bool asks_z3(Method method);
+/* Only METHOD_BITS ever says yes; then `values` holds the unknowns, unless it is NULL. */
+Answer try_method(Solver *solver, const Question *question, Method method, Wide *values);
+/* `*method` is tried early, and is set to the one that answered. */
 Answer solve_question(Solver *solver, const Question *question, Method *method, Wide *values);

@@ -1,4 +1,5 @@
 mcc_unit_test(encodings mcc_prove mcc_targets)
+mcc_unit_test(examples mcc_prove mcc_targets)
 mcc_unit_test(expansion mcc_prove analysis_graphs)
 mcc_unit_test(mutants mcc_prove mcc_targets)
 mcc_expect_tests(data/*.rules)
