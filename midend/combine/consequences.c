@@ -157,6 +157,19 @@ static NodeId find_common_arm(Function *fn, NodeId test, NodeId arm, NodeId othe
     return safe && (safe == other || agrees_given(fn, test, arm, safe)) ? safe : NO_NODE;
 }
 
+/* What an arm comes to where the test says that an operand of it is a constant, if its operation then goes. */
+static NodeId fold_given_constant(Function *fn, NodeId test, NodeId arm)
+{
+    NodeId from = operand(fn, test, 0), to = operand(fn, test, 1);
+    if (node_op(fn, test) != OP_EQ || !is_constant(fn, to) || !is_arithmetic(node_op(fn, arm)))
+        return NO_NODE;
+    NodeId image = substitute(fn, arm, from, to, 0);
+    for (uint32_t i = 0; i < operand_count(fn, arm); i++)
+        if (image == operand(fn, arm, i))
+            return image;
+    return is_constant(fn, image) ? image : NO_NODE;
+}
+
 NodeId simplify_arms(Function *fn, NodeId id)
 {
     if (node_op(fn, id) != OP_SELECT || !is_integer(node_type(fn, id)))
@@ -174,6 +187,8 @@ NodeId simplify_arms(Function *fn, NodeId id)
             break;
         result = find_common_arm(fn, holds, arms[side], other);
         NodeId simpler = !result && is_freed[side] ? simplify_given(fn, arms[side], &holds, 1) : NO_NODE;
+        if (!result && !simpler && is_freed[side])
+            simpler = fold_given_constant(fn, holds, arms[side]);
         if (simpler)
             result = side ? build_select(fn, test, other, simpler) : build_select(fn, test, simpler, other);
     }

@@ -137,7 +137,7 @@ static void pool_single(Search *search, PartId a, bool has_tests)
     if (has_tests)
         add_part(window, OP_ABS, type, a, NO_PART, NO_PART);
     for (int op = OP_POPCOUNT; op <= OP_BITREVERSE; op++)
-        if (has_operation(window, op, op) && lane_bits(type) > 8)
+        if (has_operation(window, op, op) && lane_bits(type) >= (op == OP_BSWAP ? 16 : 32))
             add_part(window, op, type, a, NO_PART, NO_PART);
 }
 

@@ -16,5 +16,5 @@ u32 small_needs_no_case(u32 x) { return x < 16 ? 0 : x >> 4; } // => lshr
 u32 larger_needs_its_case(u32 x) { return x < 17 ? 0 : x >> 4; } // => ult lshr select
 u32 next_in_ring(u32 i, u32 n) { GIVEN(i < n); return (i + 1) % n; } // => add eq select
 _Bool order_passes_on(i32 a, i32 b, i32 c) { GIVEN(a < b); GIVEN(b < c); return a < c; } // =>
-_Bool shift_may_tie(u32 a, u32 b) { GIVEN(a < b); return a >> 2 < b >> 2; } // => lshr lshr ult
+_Bool shift_may_tie(u32 a, u32 b) { GIVEN(a < b); return a >> 2 < b >> 2; } // => xor ult
 u32 disjoint_taken_back(u32 x, u32 y) { GIVEN((x & y) == 0); return (x | y) - x; } // =>
