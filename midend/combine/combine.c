@@ -237,11 +237,16 @@ NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_
     uint64_t sequence = book->fired_count;
     uint32_t uses = fn->nodes[id].use_count;
     fn->position = fn->nodes[id].position;
-    NodeId result = search_cheaper(book->searcher, fn, id, given, given_count, tries_left);
+    const char *name = "expand-polynomial";
+    NodeId result = given_count ? NO_NODE : expand_polynomial(fn, id);
+    if (!result) {
+        name = "search";
+        result = search_cheaper(book->searcher, fn, id, given, given_count, tries_left);
+    }
     if (!result || result == id || fn->nodes[id].use_count > uses)
         return NO_NODE;
     book->fired_count++;
-    return report(fn, "search", id, result, sequence);
+    return report(fn, name, id, result, sequence);
 }
 
 bool search_function(Function *fn, Arena scratch)
@@ -250,7 +255,7 @@ bool search_function(Function *fn, Arena scratch)
     unsigned tries_left = MAX_VAIN_SEARCHES;
     uint32_t end = fn->node_count + MAX_SEARCHED_NEW_NODES;
     bool has_changed = false;
-    for (NodeId id = 1; id < fn->node_count && id < end && tries_left; id++) {
+    for (NodeId id = 1; id < fn->node_count && id < end; id++) {
         bool computes = node_op(fn, id) >= OP_ADD && node_op(fn, id) <= OP_SELECT && node_op(fn, id) != OP_PTRADD;
         NodeId result = computes && fn->nodes[id].use_count ? search_node(fn, id, NULL, 0, &tries_left) : NO_NODE;
         if (result) {

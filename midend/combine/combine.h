@@ -82,6 +82,8 @@ bool run_combiner(Function *fn);
 bool combine_function(Function *fn, unsigned phases);
 
 enum { MAX_VAIN_SEARCHES = 6 }; /* in one pass over a function */
+/* As search_cheaper in search/search.h, and reported like a rule. */
+NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left);
 /* Offers each node to the search in search/search.h, and runs the combiner after each that it improves. */
 bool search_function(Function *fn, Arena scratch);
 

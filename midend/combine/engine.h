@@ -61,6 +61,7 @@ NodeId build_rule_result(Match *match);
 
 /* Algorithms, for what no fixed pattern can say. Each returns a better node of the same value, or NO_NODE. */
 NodeId gather_sum(Function *fn, NodeId id);
+NodeId expand_polynomial(Function *fn, NodeId id);
 NodeId shorten_formula(Function *fn, NodeId id);
 NodeId merge_tests(Function *fn, NodeId id);
 NodeId untangle_mixture(Function *fn, NodeId id);
@@ -71,9 +72,6 @@ NodeId fold_into_phi(Function *fn, NodeId id);
 NodeId fold_known_value(Function *fn, NodeId id);
 NodeId drop_undemanded(Function *fn, NodeId id);
 NodeId trace_lanes(Function *fn, NodeId id);
-/* As search_cheaper in search/search.h, and reported like a rule. */
-NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left);
-
 void read_constant(const Function *fn, NodeId id, Value *value);
 NodeId build_value(Function *fn, const Value *value);
 

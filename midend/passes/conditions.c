@@ -20,7 +20,8 @@ typedef struct {
     Conditions conditions;
     NodeId *images;                  /* by old NodeId; NO_NODE if it stands */
     NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
-    unsigned relation_count, searches_left;
+    NodeId assumed[MAX_RELATIONS];   /* the conditions of the assumes so far in this block */
+    unsigned relation_count, assumed_count, searches_left;
     bool has_relations; /* they are collected when first needed */
     bool is_in_loop, has_changed;
 } Walk;
@@ -178,7 +179,8 @@ static NodeId simplify_here(Walk *walk, NodeId id)
         collect_relations(walk);
     NodeId implied = simplify_given(fn, id, walk->relations, walk->relation_count);
     if (!implied)
-        implied = search_given(fn, id, walk->relations, walk->relation_count, &walk->searches_left);
+        implied = walk->assumed_count ? search_node(fn, id, walk->assumed, walk->assumed_count, &walk->searches_left)
+                                      : search_given(fn, id, walk->relations, walk->relation_count, &walk->searches_left);
     if (implied)
         return implied;
     for (unsigned i = 0;
@@ -215,6 +217,8 @@ static void visit_node(Walk *walk, NodeId id)
     walk->has_changed |= is_rebuilt || image != id;
     if (node_op(fn, id) == OP_ASSUME) {
         assume_value(&walk->conditions, operand(fn, id, 0), true);
+        if (walk->assumed_count < MAX_RELATIONS)
+            walk->assumed[walk->assumed_count++] = operand(fn, id, 0);
         walk->has_relations = false;
     }
 }
@@ -245,6 +249,7 @@ static void visit_block(Walk *walk, BlockId block)
     bool is_idle = !walk->first_here[block] && !fn->flow->blocks[block].first_child;
     if (predecessor_count(fn, block) == 1 && !is_idle)
         learn_from_edge(walk, fn->blocks[block].predecessors.items[0]);
+    walk->assumed_count = 0;
     walk->has_relations = false;
     walk->is_in_loop = fn->flow->blocks[block].loop != NO_LOOP;
     for (NodeId id = walk->first_here[block]; id; id = walk->next_here[id])

@@ -137,7 +137,7 @@ static void pool_single(Search *search, PartId a, bool has_tests)
     if (has_tests)
         add_part(window, OP_ABS, type, a, NO_PART, NO_PART);
     for (int op = OP_POPCOUNT; op <= OP_BITREVERSE; op++)
-        if (has_operation(window, op, op) && lane_bits(type) >= (op == OP_BSWAP ? 16 : 32))
+        if ((op <= OP_CTTZ ? has_operation(window, OP_POPCOUNT, OP_CTTZ) : has_operation(window, op, op)) && lane_bits(type) >= (op == OP_BSWAP ? 16 : 32))
             add_part(window, op, type, a, NO_PART, NO_PART);
 }
 
@@ -241,6 +241,8 @@ static void offer_numbers(Search *search, Goal *goal, PartId id)
         offer_with_constant(search, goal, OP_AND, id, summary->any);
     if ((a | summary->all) == to_a && (b | summary->all) == to_b)
         offer_with_constant(search, goal, OP_OR, id, summary->all);
+    if ((a | b) & 1 && !((to_a * b - to_b * a) & mask))
+        offer_with_constant(search, goal, OP_MUL, id, a & 1 ? to_a * odd_inverse(a) : to_b * odd_inverse(b));
     if (a == to_a || b == to_b) {
         offer_with_constant(search, goal, OP_UMIN, id, summary->max);
         offer_with_constant(search, goal, OP_UMAX, id, summary->min);

@@ -18,6 +18,14 @@ Number constant_number(uint64_t value, unsigned width)
     return result;
 }
 
+static uint64_t constant_value(const Number *constant)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < constant->width; i++)
+        value |= (uint64_t)(constant->bits[i] == ALWAYS) << i;
+    return value;
+}
+
 static Number truth_number(Bit bit) { return (Number){.width = 1, .bits = {bit}}; }
 static Bit sign_of(const Number *a) { return a->bits[a->width - 1]; }
 
@@ -158,6 +166,11 @@ static Number divide(Diagrams *diagrams, const Number *a, const Number *b, Numbe
 {
     Number quotient = {.width = a->width};
     *remainder = quotient;
+    uint64_t divisor = constant_value(b);
+    if (is_power_of_two(divisor)) {
+        memcpy(remainder->bits, a->bits, floor_log2(divisor) * sizeof(Bit));
+        return shift_by(OP_LSHR, a, floor_log2(divisor));
+    }
     for (unsigned i = a->width; i-- > 0 && !is_out_of_steps(diagrams);) {
         Wraps wraps;
         Bit lost = sign_of(remainder);
@@ -327,9 +340,7 @@ static Number apply_to_values(Diagrams *diagrams, Opcode op, unsigned flags, uns
 static Bit product_wraps(Diagrams *diagrams, unsigned flags, const Number *a, const Number *constant)
 {
     unsigned width = a->width;
-    uint64_t factor = 0;
-    for (unsigned i = 0; i < width; i++)
-        factor |= (uint64_t)(constant->bits[i] == ALWAYS) << i;
+    uint64_t factor = constant_value(constant);
     if (factor == 0)
         return NEVER;
     SignedWide signed_factor = sign_extend(factor, width), top = top_bit(width);

@@ -12,7 +12,8 @@ typedef struct {
     Bit bits[64]; /* from the lowest */
 } Number;
 
-/* Whether there is a circuit for the operation. A division's divisor must be a safe one. */
+/* Whether there is a circuit for the operation. A divisor must be a safe constant, and so must the second
+ * factor of a product that has flags. */
 bool has_circuit(Opcode op);
 Number constant_number(uint64_t value, unsigned width);
 /* `width` is that of the result. */

@@ -4,7 +4,7 @@
 #include "analysis/transfer.h"
 #include "search/window.h"
 
-enum { MAX_GUESSES = 8, STEPS_PER_BIT = 1200, STEPS_PER_SKEWED_BIT = 200, REMEMBERED_FAILURES = 1 << 10 };
+enum { MAX_GUESSES = 8, STEPS_PER_BIT = 1200, STEPS_PER_SKEWED_BIT = 200, FEW_BITS = 16, REMEMBERED_FAILURES = 1 << 10 };
 
 struct Searcher {
     Window window;
@@ -47,7 +47,10 @@ static unsigned allowed_steps(const Window *window)
         per_bit = distance > 1 && distance + 1 < lane_bits(part->type) ? STEPS_PER_SKEWED_BIT : per_bit;
         widest = (unsigned)unsigned_most(widest, lane_bits(part->type));
     }
-    return widest * per_bit;
+    unsigned free_bits = 0;
+    for (unsigned i = 0; i < window->input_count; i++)
+        free_bits += window->facts[i].width - known_sign_bits(&window->facts[i]);
+    return widest * (free_bits <= FEW_BITS ? STEPS_PER_BIT : per_bit);
 }
 
 
@@ -68,7 +71,7 @@ static PartId guess_and_prove(Window *window)
 NodeId search_cheaper(Searcher *searcher, Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left)
 {
     Window *window = &searcher->window;
-    if (*tries_left == 0 || !open_window(window, fn, id, given, given_count < MAX_GIVEN ? given_count : MAX_GIVEN))
+    if (*tries_left == 0 || !open_window(window, fn, id, given, given_count))
         return NO_NODE;
     uint64_t hash = hash_window(window), *failure = &searcher->failures[(hash >> 32) % REMEMBERED_FAILURES];
     PartId found = *failure == hash ? NO_PART : guess_and_prove(window);

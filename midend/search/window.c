@@ -5,7 +5,7 @@
 #include "analysis/transfer.h"
 #include "ir/builder.h"
 
-enum { MAX_DEPTH = 9, SHARED_DEPTH = 2, MAX_SURVEYED = 24, MAX_SURVEYED_INPUTS = 7, MAX_WIDE_INPUTS = 4 };
+enum { MAX_DEPTH = 13, SHARED_DEPTH = 3, MAX_SURVEYED = 24, MAX_SURVEYED_INPUTS = 7, MAX_WIDE_INPUTS = 4 };
 enum { MAX_FACTOR = 128, MAX_DIVIDEND_BITS = 16, LEAST_PLAIN_CHAIN = 3 };
 
 typedef uint32_t NodeSet;
@@ -48,6 +48,8 @@ static bool can_open(Function *fn, NodeId id, Type root)
     if (op < OP_MUL || op > OP_SREM)
         return true;
     NodeId factor = operand(fn, id, 1);
+    if (is_constant(fn, factor) && is_power_of_two(fn->nodes[factor].immediate))
+        return true;
     if (!is_constant(fn, factor) || signed_constant(fn, factor) < -MAX_FACTOR || signed_constant(fn, factor) > MAX_FACTOR)
         return false;
     ValueFacts facts = facts_of(fn, operand(fn, id, 0));
@@ -70,7 +72,7 @@ static NodeSet survey_node(Survey *survey, NodeId id, unsigned depth)
         NodeId value = operand(fn, id, i);
         if (is_constant(fn, value))
             continue;
-        NodeSet found = survey_node(survey, value, depth + (has_one_use(fn, value) ? 1 : SHARED_DEPTH));
+        NodeSet found = survey_node(survey, value, depth + (survey->input_count > 1 && !has_one_use(fn, value) ? SHARED_DEPTH : 1));
         if (!found)
             return 0;
         operands |= found;
@@ -88,6 +90,19 @@ static NodeSet survey_node(Survey *survey, NodeId id, unsigned depth)
     survey->users[survey->count] = 0;
     survey->below[survey->count++] = below | self;
     return self;
+}
+
+/* As survey_node, but a condition that shares nothing with the rest is left out. */
+static NodeSet survey_given(Survey *survey, NodeId given)
+{
+    if (node_type(survey->fn, given) != with_lane_type(survey->type, TYPE_I1))
+        return 0;
+    Survey before = *survey;
+    NodeSet found = survey_node(survey, given, 0);
+    if (found && survey->below[__builtin_ctz(found)] & low_mask(before.count))
+        return found;
+    *survey = before;
+    return 0;
 }
 
 static bool operands_meet(const Survey *survey, unsigned index)
@@ -116,7 +131,8 @@ static bool is_better_closed(const Survey *survey, unsigned index, NodeSet under
     NodeId id = survey->nodes[index];
     if (node_op(fn, id) == OP_ZEXT || node_op(fn, id) == OP_SEXT)
         return false;
-    if (!has_one_use(fn, id) || lane_bits(node_type(fn, id)) == 1)
+    bool is_round = !is_several(survey->in_reach) && !(survey->in_reach & ~under) && operands_meet(survey, index);
+    if ((!has_one_use(fn, id) && !is_round) || lane_bits(node_type(fn, id)) == 1)
         return true;
     bool is_gate = node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR;
     return (is_several(under & survey->inputs) || (survey->in_reach & ~under && !is_gate)) &&
@@ -219,11 +235,11 @@ unsigned cost_of_operation(const Window *window, const Part *part)
     case OP_XOR: return lane_bits(part->type) == 1 && window->parts[part->operands[1]].op != OP_CONSTANT ? 3 : 2;
     case OP_SELECT:
         return 3 + (window->parts[part->operands[1]].op == OP_CONSTANT || window->parts[part->operands[2]].op == OP_CONSTANT);
-    case OP_MUL:
+    case OP_MUL: return 5;
     case OP_SMIN:
     case OP_SMAX:
     case OP_UMIN:
-    case OP_UMAX:
+    case OP_UMAX: return 4 + (window->parts[part->operands[1]].op == OP_CONSTANT && !is_vector(window->type));
     case OP_ABS: return 4;
     case OP_UADDSAT:
     case OP_USUBSAT: return 5;
@@ -361,14 +377,18 @@ bool open_window(Window *window, Function *fn, NodeId root, const NodeId *given,
     if (!roots)
         return false;
     unsigned index = survey.count - 1;
-    for (unsigned i = 0; i < given_count; i++) {
-        NodeSet found = node_type(fn, given[i]) == with_lane_type(survey.type, TYPE_I1) ? survey_node(&survey, given[i], 0) : 0;
-        if (!found)
-            return false;
+    NodeId bearing[MAX_GIVEN];
+    unsigned bearing_count = 0;
+    for (unsigned i = 0; i < given_count && bearing_count < MAX_GIVEN; i++) {
+        NodeSet found = survey_given(&survey, given[i]);
         roots |= found;
+        if (found)
+            bearing[bearing_count++] = given[i];
     }
+    if (given_count && !bearing_count)
+        return false;
     /* An equality says enough for one operation to vanish. */
-    bool needs_several = !given_count || node_op(fn, given[0]) != OP_EQ;
+    bool needs_several = !given_count || node_op(fn, bearing[0]) != OP_EQ;
     if (needs_several && !is_several(survey.below[index] & ~survey.inputs))
         return false;
     NodeSet left = close_independent_nodes(&survey, roots), freed = find_freed(&survey, index);
@@ -379,7 +399,7 @@ bool open_window(Window *window, Function *fn, NodeId root, const NodeId *given,
     window->fn = fn;
     window->type = survey.type;
     fill_window(window, &survey, left, index, freed);
-    for (window->given_count = 0; window->given_count < given_count; window->given_count++)
-        window->given[window->given_count] = part_for(window, given[window->given_count]);
+    for (window->given_count = 0; window->given_count < bearing_count; window->given_count++)
+        window->given[window->given_count] = part_for(window, bearing[window->given_count]);
     return true;
 }

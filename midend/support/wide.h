@@ -20,6 +20,15 @@ static inline SignedWide wide_sign_extend(Wide value, unsigned bits)
     return (SignedWide)(value << (128 - bits)) >> (128 - bits);
 }
 
+/* Modulo 2^64. Each round of Newton's method doubles the number of right bits, from three. */
+static inline uint64_t odd_inverse(uint64_t odd)
+{
+    uint64_t inverse = odd;
+    for (unsigned bits = 3; bits < 64; bits *= 2)
+        inverse *= 2 - odd * inverse;
+    return inverse;
+}
+
 static inline bool is_power_of_two(uint64_t value) { return value && !(value & (value - 1)); }
 
 /* The index of the highest set bit. `value` is not zero. */
