@@ -1,6 +1,7 @@
 /* asm statements: operands are sorted into inputs, outputs and memory, and their names become numbers. */
 #include "lower/lower.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -133,6 +134,31 @@ static Place lower_operand(AssemblyLowering *state, const AssemblyOperand *opera
     return place;
 }
 
+/* An input whose constraint is a number shares the register of that output, so the two must fit it. */
+static void check_ties(const AssemblyLowering *state)
+{
+    enum { WORD_BITS = 64 };
+    const AsmOperand *operands = state->operands.items;
+    bool *is_tied = arena_array(state->lowering->scratch, bool, state->operands.count);
+    for (const AsmOperand *input = operands; input < operands + state->operands.count; input++) {
+        if (input->kind != ASM_INPUT || !isdigit((unsigned char)*input->constraint))
+            continue;
+        unsigned long number = strtoul(input->constraint, NULL, 10);
+        const char *fault = NULL;
+        if (number >= state->operands.count || operands[number].kind != ASM_OUTPUT)
+            fault = "is not an output in a register";
+        else if (is_tied[number])
+            fault = "has two inputs";
+        else if (type_bits(input->type) != type_bits(operands[number].type) &&
+                 (type_bits(input->type) > WORD_BITS || type_bits(operands[number].type) > WORD_BITS))
+            fault = "differs in size from its input";
+        if (fault)
+            report_fatal(state->lowering->module->diagnostics, state->position, "operand %lu of this asm %s", number,
+                         fault);
+        is_tied[number] = true;
+    }
+}
+
 void lower_assembly(Lowering *lowering, const Statement *statement)
 {
     const AssemblyStatement *source = statement->assembly;
@@ -150,6 +176,7 @@ void lower_assembly(Lowering *lowering, const Statement *statement)
         if (output.kind == ASM_OUTPUT && strchr(source->operands.items[i].constraint, '+'))
             add_operand(&state, ASM_INPUT, output.type, arena_format(arena, "%u", i), load_place(lowering, places[i]));
     }
+    check_ties(&state);
     uint32_t clobber_count = source->clobbers.count;
     InlineAssembly assembly = {numbered_template(&state), state.operands.items,
                                clobber_count ? arena_copy(arena, source->clobbers.items, clobber_count * sizeof(char *))

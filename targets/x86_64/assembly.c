@@ -56,6 +56,9 @@ static Register constrained_register(const MachineFunction *mf, const AsmOperand
 
 static Value create_in_bank(MachineFunction *mf, X86Bank bank, Type type)
 {
+    if (bank == BANK_GENERAL && type_bits(type) > 64)
+        report_fatal(mf->fn->module->diagnostics, mf->position,
+                     "an operand of this asm does not fit a general register");
     return bank == class_of_type(type).bank ? create_temporary(mf, type)
                                             : create_value(mf, (RegisterClass){bank, 1, 1, 8});
 }
