@@ -11,18 +11,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Page faults are a large part of a short compilation. So the heap starts wide, asks for huge pages, and keeps what is
- * freed. Only the part that is touched takes memory. A huge page must be asked for before anything in it is touched,
- * so the heap starts with a few small pages, which are also all that a tiny file needs. */
+/* Page faults are a large part of a compilation. So the heap starts wide, keeps what is freed, and asks for huge pages,
+ * which must be done before anything in them is touched. A small file stays on small pages: under a hypervisor that
+ * takes free memory back, one fresh huge page can cost as much as its whole compilation. */
 static void prepare_heap(void)
 {
-    enum { HEAP_STEP = 96 << 20, HUGE_PAGE_SIZE = 2 << 20, SMALL_PART = 160 << 10 };
+    enum { HEAP_STEP = 96 << 20, HUGE_PAGE_SIZE = 2 << 20, SMALL_PART = 3 << 20 };
     mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE_SIZE);
     mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP);
     sbrk((intptr_t)(-((uintptr_t)sbrk(0) + SMALL_PART) & (HUGE_PAGE_SIZE - 1)));
     char *huge_part = (char *)sbrk(0) + SMALL_PART;
-    void *volatile too_large_for_the_old_heap = reallocate(NULL, SMALL_PART - 4096);
+    void *volatile too_large_for_the_old_heap = reallocate(NULL, SMALL_PART / 2);
     free(too_large_for_the_old_heap);
     madvise(huge_part, HEAP_STEP - SMALL_PART, MADV_HUGEPAGE);
 }

@@ -18,19 +18,15 @@ void parse_static_assertion(Parser *parser)
 
 /* ---- Functions ---- */
 
-static void declare_old_parameter(Parser *parser, const Prototype *prototype, const Declaration *declaration)
+static void declare_old_parameter(Parser *parser, const Declaration *declaration)
 {
     Sema *sema = &parser->sema;
-    for (uint32_t i = 0; i < prototype->parameter_count; i++) {
-        Entity *parameter = prototype->parameters[i];
-        if (parameter->name == declaration->name && parameter->is_implicit) {
-            parameter->type = adjust_parameter(parser, declaration->type);
-            parameter->is_implicit = false;
-            return;
-        }
-    }
-    fail(sema, declaration->position, "'%s' is not a parameter that is still to be declared",
-         text_of(sema, declaration->name));
+    Entity *parameter = entity_in_this_scope(sema, declaration->name);
+    if (!parameter || parameter->kind != ENTITY_LOCAL || !parameter->is_implicit)
+        fail(sema, declaration->position, "'%s' is not a parameter that is still to be declared",
+             text_of(sema, declaration->name));
+    parameter->type = adjust_parameter(parser, declaration->type);
+    parameter->is_implicit = false;
 }
 
 static void parse_old_parameters(Parser *parser, Prototype *prototype)
@@ -46,7 +42,7 @@ static void parse_old_parameters(Parser *parser, Prototype *prototype)
         do {
             Declaration declaration = specifiers;
             parse_declarator(parser, &declaration, DECLARATOR_NAMED);
-            declare_old_parameter(parser, prototype, &declaration);
+            declare_old_parameter(parser, &declaration);
         } while (accept(parser, ','));
         expect(parser, ';');
     }

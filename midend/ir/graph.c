@@ -58,12 +58,24 @@ void destroy_function(Function *fn)
     free(fn);
 }
 
+/* Shrinking in place would leave the heap in splinters. This way the next function gets the same block, still cached.
+ */
+static void *move_to_fit(void *items, size_t size)
+{
+    void *moved = memcpy(reallocate(NULL, size), items, size);
+    free(items);
+    return moved;
+}
+
 void pack_function(Function *fn)
 {
     drop_facts(fn);
-    fn->nodes = reallocate(fn->nodes, (fn->node_capacity = fn->node_count) * sizeof(Node));
-    fn->uses = reallocate(fn->uses, (fn->use_capacity = fn->use_count) * sizeof(Use));
-    fn->blocks = reallocate(fn->blocks, (fn->block_capacity = fn->block_count) * sizeof(Block));
+    if (fn->node_capacity > fn->node_count)
+        fn->nodes = move_to_fit(fn->nodes, (fn->node_capacity = fn->node_count) * sizeof(Node));
+    if (fn->use_capacity > fn->use_count)
+        fn->uses = move_to_fit(fn->uses, (fn->use_capacity = fn->use_count) * sizeof(Use));
+    if (fn->block_capacity > fn->block_count)
+        fn->blocks = move_to_fit(fn->blocks, (fn->block_capacity = fn->block_count) * sizeof(Block));
 }
 
 bool has_effect(const Function *fn, NodeId id)

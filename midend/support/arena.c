@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_CHUNK_SIZE = 2048, LARGEST_DOUBLED_CHUNK_SIZE = 1 << 20 };
+enum { FIRST_CHUNK_SIZE = 2048, LARGEST_DOUBLED_CHUNK_SIZE = 1 << 17 };
 
 struct ArenaChunk {
     ArenaChunk *previous, *next;
