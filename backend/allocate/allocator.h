@@ -135,8 +135,10 @@ typedef struct {
     List(MachineOperand *) operands; /* those of the bank, step after step */
     List(Mask) disturbances; /* the fixed and clobbered registers of instructions other than calls */
     List(Affinity) affinities;
+    List(Occurrence) rivals; /* reads beside a tied one, which the result cannot overwrite */
     List(Web *) webs;
     Timeline planned[BANK_WORDS];
+    unsigned timeline_count;
     bool is_planned, returns_twice;
 } Allocator;
 
@@ -195,7 +197,11 @@ static inline int home_at(const Allocator *allocator, Value value, Point point)
     const Life *life = &allocator->lives[value];
     return life->web->only_home != NOWHERE ? life->web->only_home + life->offset : search_homes(life, point);
 }
+/* It may have more bits set, above the bank's last register. */
 Mask planned_within(const Allocator *allocator, Span span);
+/* The registers that instructions other than calls need for themselves. Each such one takes from the budget. */
+Mask disturbed_within(const Allocator *allocator, Span span, unsigned *budget);
+enum { DISTURBANCE_BUDGET = 16 };
 /* The one that the target likes best, or NOWHERE. */
 int first_choice(const Allocator *allocator, Mask candidates);
 

@@ -218,4 +218,10 @@ void find_lives(Allocator *allocator)
     }
     if (batch.count)
         finish_batch(&batch);
+    /* Living on while the result is written keeps a rival from being planned into the same register. */
+    for (const Occurrence *at = allocator->rivals.items; at < allocator->rivals.items + allocator->rivals.count; at++) {
+        Spans *spans = &allocator->lives[at->operand->value].spans;
+        Span *span = &spans->items[first_span_after(spans, at->point)];
+        span->to += span->to == at->point + 1;
+    }
 }

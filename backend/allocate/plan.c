@@ -30,13 +30,41 @@ int search_homes(const Life *life, Point point)
     return NOWHERE;
 }
 
+/* A bank that leaves half of a timeline's word over keeps wishes there: registers that some web would like to have,
+ * and that the others avoid while they have the choice. */
+enum { FIRST_WISH = 32 };
+
+static bool has_wishes(const Allocator *allocator) { return allocator->mf->backend->banks[allocator->bank].size <= FIRST_WISH; }
+
 Mask planned_within(const Allocator *allocator, Span span)
 {
     Mask mask = {0};
-    for (unsigned i = 0; i < BANK_WORDS; i++)
-        if (allocator->planned[i].level_count)
-            mask.words[i] = taken_between(&allocator->planned[i], span.from, span.to);
+    for (unsigned i = 0; i < allocator->timeline_count; i++)
+        mask.words[i] = taken_between(&allocator->planned[i], span.from, span.to);
     return mask;
+}
+
+static void mark_spans(Allocator *allocator, const Spans *spans, unsigned index)
+{
+    while (allocator->timeline_count <= index / 64)
+        allocator->planned[allocator->timeline_count++] = create_timeline(allocator->arena, allocator->point_count);
+    for (const Span *span = spans->items; span < spans->items + spans->count; span++)
+        mark_timeline(&allocator->planned[index / 64], span->from, span->to, (uint64_t)1 << index % 64);
+}
+
+static void make_wish(Allocator *allocator, const Web *web)
+{
+    if (has_wishes(allocator) && web->hint != NOWHERE)
+        mark_spans(allocator, &web->spans[0], FIRST_WISH + web->hint);
+}
+
+Mask disturbed_within(const Allocator *allocator, Span span, unsigned *budget)
+{
+    Mask disturbed = {0};
+    uint32_t end = allocator->steps[span.to / 2].disturbance_count;
+    for (uint32_t i = allocator->steps[(span.from + 1) / 2].disturbance_count; i < end && *budget; i++, --*budget)
+        disturbed = mask_or(disturbed, allocator->disturbances.items[i]);
+    return disturbed;
 }
 
 int first_choice(const Allocator *allocator, Mask candidates)
@@ -167,12 +195,12 @@ static const Spans *clip(Planner *planner, const Spans *spans)
 typedef struct {
     Mask free;      /* registers at which the web could start */
     Mask disturbed; /* that some instruction in its life needs for itself */
+    Mask wished;
     double calls;
 } Survey;
 
 static Survey survey_region(Planner *planner, const Web *web)
 {
-    enum { DISTURBANCE_BUDGET = 16 };
     const Allocator *allocator = planner->allocator;
     Survey survey = {.free = mask_starts(allocator->allocatable, web->register_class)};
     unsigned budget = DISTURBANCE_BUDGET;
@@ -183,18 +211,17 @@ static Survey survey_region(Planner *planner, const Web *web)
             Span part = parts->items[k];
             taken = mask_or(taken, planned_within(allocator, part));
             survey.calls += unit ? 0 : calls_within(allocator, part);
-            uint32_t end = allocator->steps[part.to / 2].disturbance_count;
-            for (uint32_t i = allocator->steps[(part.from + 1) / 2].disturbance_count; i < end && budget;
-                 i++, budget--)
-                survey.disturbed = mask_or(survey.disturbed, allocator->disturbances.items[i]);
+            if (allocator->disturbances.count)
+                survey.disturbed = mask_or(survey.disturbed, disturbed_within(allocator, part, &budget));
         }
+        survey.wished.words[0] |= has_wishes(allocator) ? taken.words[0] >> FIRST_WISH : 0;
         survey.free = mask_without(survey.free, mask_shifted(taken, unit));
     }
     return survey;
 }
 
 /* One of the candidates, in whole within `preferred` if possible. */
-static int choose_among(const Allocator *allocator, const Web *web, Mask candidates, Mask preferred)
+static int choose_among(const Allocator *allocator, const Web *web, Mask candidates, Mask preferred, Mask wished)
 {
     if (web->hint != NOWHERE && mask_has(&candidates, web->hint) && mask_has(&preferred, web->hint))
         return web->hint;
@@ -202,7 +229,9 @@ static int choose_among(const Allocator *allocator, const Web *web, Mask candida
     Mask cheap = mask_and(best, allocator->inexpensive);
     if (mask_is_empty(cheap))
         cheap = mask_and(candidates, allocator->inexpensive);
-    return first_choice(allocator, !mask_is_empty(cheap) ? cheap : !mask_is_empty(best) ? best : candidates);
+    candidates = !mask_is_empty(cheap) ? cheap : !mask_is_empty(best) ? best : candidates;
+    Mask unwanted = mask_without(candidates, wished);
+    return first_choice(allocator, mask_is_empty(unwanted) ? candidates : unwanted);
 }
 
 /* Whether the web has been dealt with in the planner's region, where it occurs `weight` times. */
@@ -227,18 +256,12 @@ static bool find_home(Planner *planner, Web *web, float weight)
         else
             candidates = mask_and(candidates, allocator->clobbered);
     }
-    int reg = choose_among(allocator, web, candidates, preferred);
+    int reg = choose_among(allocator, web, candidates, preferred, survey.wished);
     if (reg == NOWHERE)
         return false;
 
-    for (unsigned unit = 0, index = reg; unit < web->register_class.width; unit++, index++) {
-        Timeline *timeline = &allocator->planned[index / 64];
-        if (!timeline->level_count)
-            *timeline = create_timeline(allocator->arena, allocator->point_count);
-        const Spans *parts = clip(planner, &web->spans[unit]);
-        for (uint32_t i = 0; i < parts->count; i++)
-            mark_timeline(timeline, parts->items[i].from, parts->items[i].to, (uint64_t)1 << index % 64);
-    }
+    for (unsigned unit = 0; unit < web->register_class.width; unit++)
+        mark_spans(allocator, clip(planner, &web->spans[unit]), reg + unit);
     mask_add(&allocator->inexpensive, reg, web->register_class.width);
     web->only_home = planner->is_unbounded ? reg : NOWHERE;
     for (uint32_t i = 0; i < planner->region.count && !planner->is_unbounded; i++)
@@ -310,6 +333,8 @@ void plan_homes(Allocator *allocator)
     for (uint32_t i = 0; i < count; i++) {
         set_whole_region(&planner, allocator->webs.items[i], has_crowded_loops);
         priorities[i] = priority_of(&planner, allocator->webs.items[i]);
+        if (!is_made_on_demand(allocator, allocator->webs.items[i]))
+            make_wish(allocator, allocator->webs.items[i]);
     }
     memset(planner.loop_user, 0, loop_count * sizeof *planner.loop_user);
 
@@ -319,7 +344,11 @@ void plan_homes(Allocator *allocator)
         if (is_made_on_demand(allocator, web))
             continue;
         set_whole_region(&planner, web, has_crowded_loops);
-        if (find_home(&planner, web, web->weight) || web->is_local)
+        bool has_home = find_home(&planner, web, web->weight);
+        /* The loops that it stays out of may yet turn out to have room. */
+        if (has_home && !planner.is_unbounded)
+            make_wish(allocator, web);
+        if (has_home || web->is_local)
             continue;
         if (!has_crowded_loops)
             weigh_in_loops(&planner, web);

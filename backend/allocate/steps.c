@@ -77,6 +77,18 @@ static void add_occurrence(Allocator *allocator, MachineOperand *operand, Point 
     }
 }
 
+static void note_rivals(Allocator *allocator, OperandRange operands, Point point, uint32_t block)
+{
+    const MachineOperand *tied = NULL;
+    FOR_EACH_IN_RANGE (operands, operand) {
+        if (operand->flags & IS_TIED)
+            tied = operand;
+        else if (tied && operand->flags & READS && operand->value != tied->value &&
+                 !(tied->flags & COMMUTES && operand == tied + 1))
+            list_push(allocator->arena, &allocator->rivals, (Occurrence){operand, point, block});
+    }
+}
+
 /* Returns the flags that some operand has. */
 static unsigned record_operands(Allocator *allocator, Point point, uint32_t block)
 {
@@ -95,6 +107,8 @@ static unsigned record_operands(Allocator *allocator, Point point, uint32_t bloc
         FOR_EACH_IN_RANGE (operands, operand)
             if (!(operand->flags & READS))
                 add_occurrence(allocator, operand, point + !(operand->flags & IS_EARLY), block);
+    if (flags & IS_TIED)
+        note_rivals(allocator, operands, point, block);
     if (instruction->op == MACHINE_COPY || instruction->op == MACHINE_COLLECT)
         note_copy(allocator, instruction, frequency_of(allocator, block));
     if (instruction->flags & IS_RECOMPUTABLE && is_in_bank(allocator, instruction->operands))

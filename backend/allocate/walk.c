@@ -126,6 +126,25 @@ static void enter_join(Walk *walk, const MachineBlock *block, Vote *votes)
     }
 }
 
+/* A value that a loop does not use stays in its register, if the plan has no other use for that. */
+static void keep_bystanders(Walk *walk, Span loop, const Vote *votes, bool are_calls_rare)
+{
+    const Allocator *allocator = walk->allocator;
+    unsigned budget = DISTURBANCE_BUDGET;
+    Mask taken = mask_or(planned_within(allocator, loop), disturbed_within(allocator, loop, &budget));
+    taken = are_calls_rare ? taken : mask_or(taken, allocator->clobbered);
+    for (uint32_t i = 0; i < walk->lifted.count && budget && allocator->is_planned; i++) {
+        Value value = walk->lifted.items[i];
+        const Life *life = &walk->lives[value];
+        int reg = votes[value].best_reg;
+        if (life->reg != NOWHERE || life->recipe || !is_vacant(walk, value, reg) || mask_has_any(&taken, reg, life->width))
+            continue;
+        uint32_t next = first_occurrence_from(life, loop.from);
+        if (next == life->occurrence_count || life->occurrences[next].point >= loop.to)
+            admit(walk, value, reg, votes[value].is_in_memory);
+    }
+}
+
 static void enter_header(Walk *walk, const MachineBlock *block, Vote *votes)
 {
     const Allocator *allocator = walk->allocator;
@@ -149,6 +168,7 @@ static void enter_header(Walk *walk, const MachineBlock *block, Vote *votes)
             admit(walk, value, home,
                   !is_written && (!arrives_in_register || votes[value].is_in_memory || reloads > entries));
     }
+    keep_bystanders(walk, loop, votes, calls < entries / 2);
 }
 
 static bool needs_no_moves(const Residents *had, const Residents *wanted)

@@ -1,5 +1,6 @@
 /* A computed goto is a switch on the label's number. Interpreters look that number up in a constant table first, so
  * the jump would go through two tables; this makes it a switch on the first table's index. */
+#include "analysis/facts.h"
 #include "codegen/steps.h"
 #include "passes/bytes.h"
 
@@ -9,8 +10,14 @@ typedef struct {
     NodeId table, index;
 } Lookup;
 
+static bool keeps_every_bit(Function *fn, NodeId shift)
+{
+    ValueFacts index = facts_of(fn, operand(fn, shift, 0));
+    return fn->nodes[shift].flags & (FLAG_NSW | FLAG_NUW) || known_sign_bits(&index) > 3;
+}
+
 /* The table is NO_NODE unless the value is the low part of an element of a global array. */
-static Lookup find_lookup(const Function *fn, NodeId value)
+static Lookup find_lookup(Function *fn, NodeId value)
 {
     while (node_op(fn, value) == OP_TRUNC || node_op(fn, value) == OP_PTRTOINT)
         value = operand(fn, value, 0);
@@ -18,13 +25,13 @@ static Lookup find_lookup(const Function *fn, NodeId value)
         return (Lookup){0};
     NodeId table = operand(fn, operand(fn, value, 0), 0), offset = operand(fn, operand(fn, value, 0), 1);
     if (node_op(fn, table) != OP_GLOBAL || type_bytes(node_type(fn, value)) != 8 || node_op(fn, offset) != OP_SHL ||
-        !is_constant_equal_to(fn, operand(fn, offset, 1), 3) || !(fn->nodes[offset].flags & (FLAG_NSW | FLAG_NUW)))
+        !is_constant_equal_to(fn, operand(fn, offset, 1), 3) || !keeps_every_bit(fn, offset))
         return (Lookup){0};
     return (Lookup){table, operand(fn, offset, 0)};
 }
 
 /* The table that the value, or every operand of it if it is a phi, comes from. */
-static NodeId common_table(const Function *fn, NodeId value)
+static NodeId common_table(Function *fn, NodeId value)
 {
     if (node_op(fn, value) != OP_PHI)
         return find_lookup(fn, value).table;

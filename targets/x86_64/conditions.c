@@ -181,6 +181,10 @@ static void emit_conditional_move(MachineFunction *mf, Condition condition, Type
     bool is_general = class_of_type(type).bank == BANK_GENERAL;
     Operands operands = {{writing(result), with_flags(kept, IS_TIED)}, 2};
     add_input(mf, &operands, moved, is_general && lane_bits(type) >= 32 ? MAY_BE_MEMORY : 0);
+    if (operands.items[2].kind == OPERAND_REGISTER) {
+        operands.items[1].flags |= COMMUTES;
+        operands.items[2].modifiers |= IS_CHOSEN;
+    }
     emit_operands(mf, is_general ? X86_CMOV : X86_MOVE_IF, is_general ? widened_type(type) : type, &operands)->detail =
         condition;
 }

@@ -25,6 +25,7 @@ enum {
     IS_ADDRESS = 16,
     HAS_BASE = 32,
     HAS_INDEX = 64,
+    IS_CHOSEN = 128, /* by a conditional move whose condition holds; it shows whether the operands have traded places */
 };
 
 /* MachineOperand.part of a symbol or an immediate. */

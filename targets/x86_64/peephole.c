@@ -130,7 +130,9 @@ static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)
     FOR_EACH_INSTRUCTION (block, instruction) {
         insert_at(mf, block, instruction);
         mf->position = instruction->position;
-        if (instruction->op == X86_NOTHING)
+        if ((instruction->op == X86_CMOV || instruction->op == X86_MOVE_IF) && instruction->operands[1].modifiers & IS_CHOSEN)
+            instruction->detail ^= 1;
+        else if (instruction->op == X86_NOTHING)
             unlink_instruction(block, instruction);
         else if ((instruction->op == X86_ADD || instruction->op == X86_SHL) &&
                  instruction->operands[1].flags & IS_HINTED)
