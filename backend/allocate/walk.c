@@ -215,6 +215,14 @@ static bool is_join(const MachineBlock *block)
     return block->predecessors.count != 1 || block->predecessors.items[0]->index >= block->index;
 }
 
+static void note_live_registers(const Walk *walk, MachineBlock *block, const Residents *residents)
+{
+    Mask live = {0};
+    for (uint32_t i = 0; i < residents->count; i++)
+        mask_add(&live, residents->items[i].reg, width_of(walk, residents->items[i].value));
+    block->live_registers = walk->allocator->bank ? block->live_registers : live.words[0];
+}
+
 static void walk_block(Walk *walk, MachineBlock *block, Vote *votes)
 {
     Allocator *allocator = walk->allocator;
@@ -227,9 +235,11 @@ static void walk_block(Walk *walk, MachineBlock *block, Vote *votes)
         info->at_entry = list_residents(walk);
     } else if (is_empty) {
         info->at_exit = list_survivors(walk, block->predecessors.items[0]);
+        note_live_registers(walk, block, &info->at_exit);
         return;
     } else {
         continue_from(walk, block->predecessors.items[0]);
+        block->live_registers = allocator->bank ? block->live_registers : walk->occupied.words[0];
     }
     walk->block = block;
     while ((walk->point += 2) < info->span.to) {

@@ -127,6 +127,8 @@ void generate_function(CodeFile *file, Function *fn, Arena scratch)
         return;
     run_machine_pass(&mf, "allocate", allocate_registers, scratch);
     run_machine_pass(&mf, "frame", backend->after_allocation, scratch);
+    if (fn->module->options->optimisation_level && !backend->keeps_block_order && is_pass_enabled(fn->module, "tails"))
+        run_machine_pass(&mf, "tails", merge_tails, scratch);
     run_machine_pass(&mf, "layout", lay_out_blocks, scratch);
     run_machine_pass(&mf, "after-layout", backend->after_layout, scratch);
     run_machine_pass(&mf, "write", write_function, scratch);

@@ -100,7 +100,7 @@ static MachineBlock *choose_follower(const Layout *layout, const MachineBlock *b
         float weight = weight_of_edge(layout, block, k);
         if (placement_of(layout, next)->is_placed || next->frequency < least ||
             placement_of(layout, next)->waiting > weight / 2.5F ||
-            (rival && rival->index < block->index && rival->frequency > 2 * weight))
+            (rival && rival->index < block->index && rival->frequency > 2 * weight && weight < block->frequency / 4))
             continue;
         if (!best || weight > best_weight * (next->index < best->index ? 0.99F : 1.01F)) {
             best = next;

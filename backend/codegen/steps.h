@@ -18,6 +18,7 @@ typedef struct {
 Frequencies estimate_frequencies(Function *fn, Arena *arena);
 
 void translate_function(MachineFunction *mf, Arena scratch);
+void merge_tails(MachineFunction *mf, Arena scratch);
 void lay_out_blocks(MachineFunction *mf, Arena scratch);
 void write_function(MachineFunction *mf, Arena scratch);
 

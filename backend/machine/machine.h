@@ -132,6 +132,8 @@ struct MachineBlock {
     uint32_t index;  /* in MachineFunction.blocks; see number_blocks */
     BlockId source;  /* NO_BLOCK for a block put on an edge, or made by the target */
     float frequency; /* estimated runs for each run of the function */
+    /* Set by allocation, if there is one predecessor: which of the first 64 registers of bank 0 are live at the top. */
+    uint64_t live_registers;
     bool is_aligned; /* set by layout: the top of a hot loop */
 };
 

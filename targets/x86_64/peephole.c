@@ -125,13 +125,48 @@ static bool are_flags_set_already(const MachineBlock *block, const Instruction *
     return false;
 }
 
+static bool is_move_to_general_register(const Instruction *instruction)
+{
+    const MachineOperand *to = &instruction->operands[0], *from = to + 1;
+    if (instruction->op != MACHINE_COPY && instruction->op != X86_MOV && instruction->op != X86_LEA)
+        return false;
+    return names_value(to) && register_bank(to->reg) == BANK_GENERAL &&
+           (instruction->op == X86_LEA || (!(from->modifiers & IS_ADDRESS) && from->kind != OPERAND_SPILLED));
+}
+
+static bool names_register(Instruction *instruction, Register reg)
+{
+    FOR_EACH_OPERAND (instruction, operand)
+        if (is_register(operand, reg))
+            return true;
+    return false;
+}
+
+/* A move just after a comparison would part it from its branch, and could not become the shorter xor. */
+static void lift_above_comparison(MachineFunction *mf, MachineBlock *block, Instruction *move)
+{
+    Instruction *comparison = move->previous;
+    if (!comparison || flag_effect_of(comparison) != FLAGS_COMPARED || names_register(comparison, move->operands[0].reg))
+        return;
+    unlink_instruction(block, move);
+    insert_at(mf, block, comparison);
+    link_instruction(mf, move);
+}
+
+static void settle_choice(MachineFunction *mf, Instruction *choice)
+{
+    choice->detail ^= (choice->operands[1].modifiers & IS_CHOSEN) != 0;
+    if (choice->previous && is_move_to_general_register(choice->previous))
+        lift_above_comparison(mf, mf->block, choice->previous);
+}
+
 static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)
 {
     FOR_EACH_INSTRUCTION (block, instruction) {
         insert_at(mf, block, instruction);
         mf->position = instruction->position;
-        if ((instruction->op == X86_CMOV || instruction->op == X86_MOVE_IF) && instruction->operands[1].modifiers & IS_CHOSEN)
-            instruction->detail ^= 1;
+        if (instruction->op == X86_CMOV || instruction->op == X86_MOVE_IF)
+            settle_choice(mf, instruction);
         else if (instruction->op == X86_NOTHING)
             unlink_instruction(block, instruction);
         else if ((instruction->op == X86_ADD || instruction->op == X86_SHL) &&
@@ -139,6 +174,29 @@ static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)
             settle_hint(mf, instruction);
         else if (flag_effect_of(instruction) == FLAGS_COMPARED && are_flags_set_already(block, instruction))
             unlink_instruction(block, instruction);
+    }
+}
+
+/* One side of a branch that only sets a register, and then joins other paths, would need a jump. If the other side has
+ * no use for that register, the move is made before the branch. */
+static void hoist_lone_move(MachineFunction *mf, MachineBlock *block)
+{
+    for (unsigned k = 0; k < 2; k++) {
+        MachineBlock *side = block->successors.items[k], *other = block->successors.items[!k];
+        Instruction *move = side->first;
+        if (!move || move != side->last || side->successors.count != 1 || side->predecessors.count != 1 ||
+            other->predecessors.count != 1 || side->frequency < block->frequency / 4 || !is_move_to_general_register(move))
+            continue;
+        Register reg = move->operands[0].reg;
+        uint64_t saved = mf->preserved.words[BANK_GENERAL * BANK_WORDS];
+        bool brings_frame_forward = move->operands[1].kind == OPERAND_SLOT || (saved >> reg & 1 && !(side->live_registers & saved));
+        if (other->live_registers >> reg & 1 || brings_frame_forward)
+            continue;
+        unlink_instruction(side, move);
+        insert_at(mf, block, block->last);
+        link_instruction(mf, move);
+        lift_above_comparison(mf, block, move);
+        return;
     }
 }
 
@@ -167,6 +225,9 @@ void improve_instructions(MachineFunction *mf, Arena scratch)
     state_of(mf)->reads_flags = arena_array(mf->arena, bool, mf->blocks.count);
     for (uint32_t i = 0; i < mf->blocks.count; i++)
         drop_repeated_comparisons(mf, mf->blocks.items[i]);
+    for (uint32_t i = 0; i < mf->blocks.count && mf->fn->module->options->optimisation_level; i++)
+        if (mf->blocks.items[i]->successors.count == 2 && mf->blocks.items[i]->last->op == X86_BRANCH)
+            hoist_lone_move(mf, mf->blocks.items[i]);
     for (uint32_t i = mf->blocks.count; i--;) {
         MachineBlock *block = mf->blocks.items[i];
         bool are_flags_live = false;
