@@ -88,13 +88,12 @@ bool is_wanted(const MachineFunction *mf, NodeId id);
 /* Result `index` of the call or asm being translated, tuple or not, and parameter part `index`: NO_VALUE if unused. */
 Value result_value(MachineFunction *mf, NodeId id, uint32_t index);
 Value parameter_value(MachineFunction *mf, uint32_t index);
-/* Keeps a node with an effect, which a later one has taken over, from being translated. */
-void mark_absorbed(MachineFunction *mf, NodeId id);
 /* Whether a load may move down to the node being translated: it is in this block, with no write in between. */
 bool can_sink_load(const MachineFunction *mf, NodeId load);
-/* Whether an earlier node of this block may be computed together with the node being translated: nothing in between
- * uses it, and it has no effect. The caller then marks it absorbed. */
-bool can_delay(const MachineFunction *mf, NodeId id);
+/* Leaves the node being translated to be computed together with another, if that always runs before it and not much
+ * more often. Returns whether it does. The other then finds the node with handed_to, and must write its value too. */
+bool hand_over(MachineFunction *mf, NodeId id, NodeId earlier);
+NodeId handed_to(const MachineFunction *mf, NodeId id);
 /* These stay valid until the function is done. */
 const Schedule *schedule_of(const MachineFunction *mf);
 MachineBlock *machine_block_of(const MachineFunction *mf, BlockId block);

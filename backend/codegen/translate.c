@@ -9,42 +9,36 @@ typedef struct Translation {
     Frequencies frequencies;
     MachineBlock **blocks; /* by BlockId */
     Value *values;         /* by NodeId */
-    bool *is_absorbed;     /* by NodeId */
+    bool *is_passed;       /* by NodeId: it has had its turn */
+    Table handed;          /* by NodeId */
     uint32_t *epochs;      /* by NodeId: changes at each block, and after each node that may write memory */
     uint32_t epoch;        /* of the node being translated */
-    uint32_t position;     /* of that node in the schedule */
     List(NodeId) parameters;
 } Translation;
 
 const Schedule *schedule_of(const MachineFunction *mf) { return &mf->translation->schedule; }
 MachineBlock *machine_block_of(const MachineFunction *mf, BlockId block) { return mf->translation->blocks[block]; }
 bool is_wanted(const MachineFunction *mf, NodeId id) { return mf->translation->values[id] != NO_VALUE; }
-void mark_absorbed(MachineFunction *mf, NodeId id) { mf->translation->is_absorbed[id] = true; }
 
 bool can_sink_load(const MachineFunction *mf, NodeId load)
 {
     return mf->translation->epochs[load] == mf->translation->epoch && !has_effect(mf->fn, load);
 }
 
-bool can_delay(const MachineFunction *mf, NodeId id)
+bool hand_over(MachineFunction *mf, NodeId id, NodeId earlier)
 {
-    enum { FURTHEST = 12 };
-    const Translation *translation = mf->translation;
-    const Function *fn = mf->fn;
-    uint32_t start = translation->schedule.start[mf->block->source], position = translation->position;
-    /* A user in between might be folded into a later node and so do no harm, but that is not known yet. */
-    for (uint32_t distance = 0; position >= start && distance < FURTHEST; distance++, position--) {
-        NodeId passed = translation->schedule.nodes[position];
-        if (passed == id)
-            return distance && !has_effect(fn, id) && !translation->is_absorbed[id];
-        for (uint32_t i = 0; i < operand_count(fn, passed); i++)
-            if (operand(fn, passed, i) == id)
-                return false;
-        if (!position)
-            break;
-    }
-    return false;
+    Translation *translation = mf->translation;
+    BlockId block = translation->schedule.block_of[earlier];
+    if (!block || translation->is_passed[earlier] || handed_to(mf, earlier) ||
+        !dominates(mf->fn->flow, block, mf->block->source) ||
+        translation->blocks[block]->frequency > 4 * mf->block->frequency)
+        return false;
+    *table_slot(mf->arena, &translation->handed, earlier) = id;
+    value_of(mf, earlier);
+    return true;
 }
+
+NodeId handed_to(const MachineFunction *mf, NodeId id) { return table_get(&mf->translation->handed, id); }
 
 Value value_of(MachineFunction *mf, NodeId id)
 {
@@ -164,7 +158,8 @@ static void translate_node(MachineFunction *mf, MachineBlock *block, NodeId id)
         return;
     bool is_needed =
         translation->values[id] || (is_pinned(fn, id) && (node_type(fn, id) == TYPE_TUPLE || has_effect(fn, id)));
-    if (!is_needed || translation->is_absorbed[id])
+    translation->is_passed[id] = true;
+    if (!is_needed)
         return;
     insert_at(mf, block, block->first);
     mf->position = fn->nodes[id].position;
@@ -186,10 +181,8 @@ static void translate_block(MachineFunction *mf, MachineBlock *block, uint32_t *
         mf->translation->epoch = 0;
         emit_phi_copies(mf, edge, copy_of, scratch);
     }
-    for (uint32_t i = schedule->end[block->source]; i-- > schedule->start[block->source];) {
-        mf->translation->position = i;
+    for (uint32_t i = schedule->end[block->source]; i-- > schedule->start[block->source];)
         translate_node(mf, block, schedule->nodes[i]);
-    }
 }
 
 static void create_blocks(MachineFunction *mf, Arena scratch)
@@ -238,7 +231,7 @@ void translate_function(MachineFunction *mf, Arena scratch)
         fn, mf->arena,
         (ScheduleOptions){mf->backend->stays_late, mf, weighs_paths ? translation->frequencies.of_block : NULL});
     translation->values = arena_array(mf->arena, Value, fn->node_count);
-    translation->is_absorbed = arena_array(mf->arena, bool, fn->node_count);
+    translation->is_passed = arena_array(mf->arena, bool, fn->node_count);
     translation->epochs = arena_array(mf->arena, uint32_t, fn->node_count);
     number_epochs(fn, translation);
     list_reserve(mf->arena, &mf->values, translation->schedule.node_count);

@@ -125,7 +125,7 @@ static Value value_to_pass(MachineFunction *mf, NodeId id, const PartPlace *loca
     }
     if (!extension || lane_bits(location->type) >= 32 || node_op(fn, id) == OP_POISON)
         return fresh_value_of(mf, look_through(mf, id));
-    if (node_op(fn, id) == OP_PARAMETER && state_of(mf)->parameter_flags[fn->nodes[id].immediate] & extension)
+    if (is_extended_parameter(mf, id, extension == PASS_SIGN_EXTENDED))
         return value_of(mf, id);
     Value extended = create_temporary(mf, TYPE_I32);
     bool is_signed = extension == PASS_SIGN_EXTENDED;
@@ -169,6 +169,8 @@ static void pass_on_stack(MachineFunction *mf, NodeId argument, const PartPlace 
     Type type = location->type;
     if (location->parameter->flags & PASS_BY_VALUE)
         copy_to_stack(mf, argument, location->offset, location->parameter->size);
+    else if (lane_bits(type) >= 32 && is_immediate(mf->fn, argument))
+        EMIT(mf, X86_MOV, type, address.items[0], address.items[1], immediate_of(mf->fn, argument));
     else
         emit_store_value(mf, is_integer(type) && !is_vector(type) ? widened_type(type) : type, &address,
                          value_to_pass(mf, argument, location));

@@ -14,11 +14,32 @@ bool is_negated_comparison(const Function *fn, NodeId id)
            is_constant(fn, operand(fn, id, 1));
 }
 
+bool is_single_condition(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, is_negated_comparison(fn, id) ? operand(fn, id, 0) : id);
+    return is_comparison(op) && op != OP_FOEQ && op != OP_FUNE && !is_vector(node_type(fn, id));
+}
+
 Condition with_operands_swapped(Condition condition)
 {
     if (condition >= IF_L)
         return condition ^ 3;
     return (condition | 1) == IF_AE || (condition | 1) == IF_A ? condition ^ 5 : condition;
+}
+
+/* The narrowest type that holds all the bits of a test's mask. In memory, any byte will do. */
+static Type narrow_test(Operands *operands, Type type, uint64_t mask)
+{
+    MachineOperand *tested = &operands->items[0], *given = &operands->items[operands->count - 1];
+    unsigned skipped = tested->modifiers & IS_ADDRESS && mask ? (unsigned)__builtin_ctzll(mask) / 8 : 0;
+    if (mask >> 8 * skipped > UINT8_MAX)
+        return type == TYPE_I64 && mask <= INT32_MAX ? TYPE_I32 : type;
+    if (tested->kind == OPERAND_IMMEDIATE)
+        tested->immediate += skipped;
+    else
+        tested->displacement += (int32_t)skipped;
+    given->immediate = (int64_t)(mask >> 8 * skipped);
+    return TYPE_I8;
 }
 
 /* cmp or test: either operand may be in memory, and the second an immediate. */
@@ -30,8 +51,8 @@ static void emit_pair(MachineFunction *mf, Opcode op, NodeId left, NodeId right)
     add_input(mf, &operands, left, is_left_in_memory ? MAY_BE_MEMORY : 0);
     add_input(mf, &operands, right, MAY_BE_IMMEDIATE | (is_left_in_memory ? 0 : MAY_BE_MEMORY));
     Type type = exact_type(node_type(fn, left));
-    if (op == X86_TEST && is_immediate(fn, right) && fn->nodes[right].immediate < 128)
-        type = TYPE_I8;
+    if (op == X86_TEST && is_immediate(fn, right))
+        type = narrow_test(&operands, type, fn->nodes[right].immediate);
     emit_operands(mf, op, type, &operands);
 }
 

@@ -1,6 +1,6 @@
 /* A loop's counter and its next value can share a register only if nothing reads the old one after the step. So the
- * addresses and equality tests that follow the step in its block are made to read the new one, with their constants
- * adjusted. */
+ * addresses, sums and equality tests that follow the step in its block are made to read the new one, with their
+ * constants adjusted. */
 #include "x86_64/instructions.h"
 
 #include <stdlib.h>
@@ -49,36 +49,83 @@ static void adjust_comparison(Instruction *comparison, const Step *step)
     }
 }
 
-static void follow_step(Instruction *addition)
+static bool adds_constant(const Instruction *instruction)
 {
-    const MachineOperand *operands = addition->operands;
-    Step step = {operands[1].value, operands[0].value, operands[2].immediate, addition->type};
+    const MachineOperand *operands = instruction->operands;
+    return instruction->op == X86_ADD && names_value(&operands[0]) && names_value(&operands[1]) &&
+           operands[2].kind == OPERAND_IMMEDIATE && !operands[2].modifiers &&
+           llabs(operands[2].immediate) < LARGEST_STEP;
+}
+
+/* Returns whether the rest of the block has no more use for the old value. */
+static bool follow_step(Instruction *addition, const Step *step)
+{
     Instruction *next = addition->next;
+    bool is_read = false;
     for (unsigned distance = 0; next && distance < FURTHEST; next = next->next, distance++) {
         if (next->op == X86_CMP)
-            adjust_comparison(next, &step);
-        FOR_EACH_OPERAND (next, operand) {
-            if (operand->flags & WRITES && reads(operand, step.old))
-                return;
-            if (operand->modifiers & IS_ADDRESS)
-                adjust_address(operand, &step);
+            adjust_comparison(next, step);
+        /* A tied addition is there for its flags. */
+        if (adds_constant(next) && next->operands[1].flags & IS_HINTED && reads(&next->operands[1], step->old) &&
+            type_bits(next->type) <= type_bits(step->type)) {
+            next->operands[1].value = step->new;
+            next->operands[2].immediate -= step->distance;
         }
+        FOR_EACH_OPERAND (next, operand) {
+            if (operand->flags & WRITES && reads(operand, step->old))
+                return false;
+            if (operand->modifiers & IS_ADDRESS)
+                adjust_address(operand, step);
+            is_read |= reads(operand, step->old);
+        }
+    }
+    return !next && !is_read;
+}
+
+static bool is_read_soon(const MachineBlock *block, Value value)
+{
+    for (int budget = FURTHEST; budget-- > 0; block = block->successors.items[0]) {
+        for (Instruction *next = block->first; next && budget-- > 0; next = next->next)
+            FOR_EACH_OPERAND (next, operand)
+                if (reads(operand, value))
+                    return operand->flags & READS;
+        if (block->successors.count != 1)
+            break;
+    }
+    return false;
+}
+
+/* A way out of the loop that wants the old value takes a step back. */
+static void step_back_on_exits(MachineFunction *mf, const MachineBlock *block, const Step *step)
+{
+    for (uint32_t k = 0; k < block->successors.count && block->successors.count == 2; k++) {
+        MachineBlock *exit = block->successors.items[k];
+        if (exit->frequency > block->frequency / 4 || exit->predecessors.count != 1 || !is_read_soon(exit, step->old))
+            continue;
+        MachineOperand displacement = memory_at(immediate(-step->distance));
+        displacement.modifiers |= HAS_BASE;
+        insert_at(mf, exit, exit->first);
+        mf->position = NO_POSITION;
+        EMIT(mf, X86_LEA, step->type, writing(step->old), displacement, reading(step->new));
     }
 }
 
 void use_stepped_counters(MachineFunction *mf, Arena scratch)
 {
+    if (mf->fn->flow->loop_count <= 1)
+        return;
     Value *copied_to = arena_array(&scratch, Value, mf->values.count);
     for (uint32_t i = mf->blocks.count; i--;) {
         for (Instruction *instruction = mf->blocks.items[i]->last; instruction; instruction = instruction->previous) {
             const MachineOperand *operands = instruction->operands;
             if (instruction->op == MACHINE_COPY)
                 copied_to[operands[1].value] = operands[0].value;
-            else if (instruction->op == X86_ADD && names_value(&operands[0]) && names_value(&operands[1]) &&
-                     copied_to[operands[0].value] == operands[1].value && operands[2].kind == OPERAND_IMMEDIATE &&
-                     !operands[2].modifiers && llabs(operands[2].immediate) < LARGEST_STEP &&
-                     class_of(mf, operands[0].value).bytes == class_of(mf, operands[1].value).bytes)
-                follow_step(instruction);
+            if (!adds_constant(instruction) || copied_to[operands[0].value] != operands[1].value ||
+                class_of(mf, operands[0].value).bytes != class_of(mf, operands[1].value).bytes)
+                continue;
+            Step step = {operands[1].value, operands[0].value, operands[2].immediate, instruction->type};
+            if (follow_step(instruction, &step))
+                step_back_on_exits(mf, mf->blocks.items[i], &step);
         }
     }
 }

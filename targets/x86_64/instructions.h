@@ -7,7 +7,7 @@
 /* ---- Registers ---- */
 
 /* A long double lives in one of a few 16-byte frame slots that pose as registers, and visits the x87 stack only for
- * the length of one operation. */
+ * the length of one expression. */
 typedef enum { BANK_GENERAL, BANK_VECTOR, BANK_MASK, BANK_X87 } X86Bank;
 
 /* Numbered as they are encoded. */
@@ -46,6 +46,10 @@ static inline MachineOperand memory_at(MachineOperand operand)
 {
     operand.modifiers |= IS_ADDRESS;
     return operand;
+}
+static inline bool is_register(const MachineOperand *operand, Register reg)
+{
+    return operand->kind == OPERAND_REGISTER && operand->reg == reg;
 }
 /* How many operands belong together, from this one on. */
 static inline unsigned group_size(const MachineOperand *operand)
@@ -180,6 +184,9 @@ MachineOperand read_node(MachineFunction *mf, NodeId id);
 MachineOperand read_node_or_slot(MachineFunction *mf, NodeId id);
 /* The node that such conversions lead back to. */
 NodeId look_through(const MachineFunction *mf, NodeId id);
+/* These have the 32-bit extension of their narrow value in their register. */
+bool is_sign_extending_load(const Function *fn, NodeId id);
+bool is_extended_parameter(const MachineFunction *mf, NodeId id, bool is_signed);
 bool is_immediate(const Function *fn, NodeId id);
 MachineOperand immediate_of(const Function *fn, NodeId id);
 bool is_foldable_load(const MachineFunction *mf, NodeId id);
@@ -215,6 +222,8 @@ Condition emit_condition(MachineFunction *mf, NodeId id);
 void emit_carry(MachineFunction *mf, NodeId id);
 Condition with_operands_swapped(Condition condition);
 bool is_comparison(Opcode op);
+/* A comparison, perhaps negated, that one `set` instruction can answer. */
+bool is_single_condition(const Function *fn, NodeId id);
 bool is_negated_comparison(const Function *fn, NodeId id);
 Form translate_condition, translate_select, translate_branch, translate_switch;
 
@@ -250,6 +259,10 @@ BackendPass improve_instructions;                              /* peephole.c */
 LegaliseAction x86_action(const Function *fn, NodeId id);      /* legality.c */
 Type x86_register_type(const Function *fn, Type type);
 Type x86_widest_move(const Function *fn);
+
+/* moves.c, on allocated code. The second does nothing unless it is given a move that follows a comparison. */
+void improve_moves(MachineFunction *mf);
+void lift_above_comparison(MachineFunction *mf, MachineBlock *block, Instruction *move);
 
 /* ---- Text (write.c, prologue.c, assembly.c) ---- */
 

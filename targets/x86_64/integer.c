@@ -43,10 +43,14 @@ void translate_binary(MachineFunction *mf, NodeId id, Value result)
     /* A narrow mask clears the rest of the register too, which is_zero_extended relies on. */
     if (op == X86_AND && lane_bits(node_type(mf->fn, id)) < 32 && is_constant(mf->fn, operand(mf->fn, id, 1)))
         operands.items[2].immediate = (int64_t)mf->fn->nodes[operand(mf->fn, id, 1)].immediate;
+    Type type = working_type(mf->fn, id);
+    /* The shorter instruction clears the upper half as well. */
+    if (op == X86_AND && is_immediate(mf->fn, operand(mf->fn, id, 1)) && operands.items[2].immediate >= 0)
+        type = TYPE_I32;
     /* Should the result get a register of its own, the peephole pass makes it lea. */
     if (op == X86_ADD && !(operands.items[2].modifiers & IS_ADDRESS))
         operands.items[1].flags ^= IS_TIED | IS_HINTED;
-    emit_operands(mf, op, working_type(mf->fn, id), &operands);
+    emit_operands(mf, op, type, &operands);
 }
 
 void translate_in_place(MachineFunction *mf, NodeId id, Value result)
@@ -139,30 +143,27 @@ void translate_with_carry(MachineFunction *mf, NodeId id, Value result)
     emit_operands(mf, node_op(mf->fn, id), working_type(mf->fn, id), &operands)->detail = IF_B;
 }
 
-/* Another operation on the same operands, a little earlier in the block, that can wait until now; or NO_NODE. */
-static NodeId find_twin(const MachineFunction *mf, NodeId id, Opcode op)
+/* Leaves the node to an earlier operation on the same operands, whose instruction gives both results. */
+static bool leave_to_twin(MachineFunction *mf, NodeId id, Opcode op)
 {
     enum { SEARCH_BUDGET = 16 };
     const Function *fn = mf->fn;
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
-    unsigned budget = SEARCH_BUDGET;
+    unsigned budget = handed_to(mf, id) ? 0 : SEARCH_BUDGET;
     for (UseId use = fn->nodes[is_constant(fn, left) ? right : left].first_use; use && budget--;
          use = fn->uses[use].next) {
         NodeId twin = fn->uses[use].user;
         if (node_op(fn, twin) == op && operand(fn, twin, 0) == left && operand(fn, twin, 1) == right &&
-            can_delay(mf, twin))
-            return twin;
+            hand_over(mf, id, twin))
+            return true;
     }
-    return NO_NODE;
+    return false;
 }
 
 /* The value for an instruction's second result, which is a twin's or else unused. */
-static Value take_over(MachineFunction *mf, NodeId twin)
+static Value second_result(MachineFunction *mf, NodeId id)
 {
-    if (!twin)
-        return create_temporary(mf, TYPE_I64);
-    mark_absorbed(mf, twin);
-    return value_of(mf, twin);
+    return handed_to(mf, id) ? value_of(mf, handed_to(mf, id)) : create_temporary(mf, TYPE_I64);
 }
 
 static void emit_full_product(MachineFunction *mf, NodeId high_half, Value high, Value low)
@@ -180,17 +181,19 @@ static void emit_full_product(MachineFunction *mf, NodeId high_half, Value high,
 
 void translate_high_product(MachineFunction *mf, NodeId id, Value result)
 {
-    emit_full_product(mf, id, result, take_over(mf, find_twin(mf, id, X86_IMUL)));
+    if (!leave_to_twin(mf, id, X86_IMUL))
+        emit_full_product(mf, id, result, second_result(mf, id));
 }
 
 void translate_multiply(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
-    NodeId high_half = find_twin(mf, id, OP_UMULH);
-    if (high_half) {
-        emit_full_product(mf, high_half, take_over(mf, high_half), result);
+    if (handed_to(mf, id)) {
+        emit_full_product(mf, handed_to(mf, id), second_result(mf, id), result);
         return;
     }
+    if (leave_to_twin(mf, id, OP_UMULH))
+        return;
     if (!is_immediate(fn, operand(fn, id, 1))) {
         translate_binary(mf, id, result);
         return;
@@ -207,7 +210,9 @@ void translate_division(MachineFunction *mf, NodeId id, Value result)
     Opcode op = node_op(fn, id);
     Type type = node_type(fn, id);
     bool is_signed = op == OP_SDIV || op == OP_SREM, is_quotient = op == OP_UDIV || op == OP_SDIV;
-    Value other = take_over(mf, find_twin(mf, id, is_quotient ? op + (OP_UREM - OP_UDIV) : op - (OP_UREM - OP_UDIV)));
+    if (leave_to_twin(mf, id, is_quotient ? op + (OP_UREM - OP_UDIV) : op - (OP_UREM - OP_UDIV)))
+        return;
+    Value other = second_result(mf, id);
     Operands operands = {{hidden(fixed_in(writing(is_quotient ? result : other), RAX)),
                           hidden(with_flags(fixed_in(writing(is_quotient ? other : result), RDX), IS_EARLY)),
                           hidden(fixed_in(read_node(mf, operand(fn, id, 0)), RAX))},
@@ -218,7 +223,8 @@ void translate_division(MachineFunction *mf, NodeId id, Value result)
 
 void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source, bool is_signed)
 {
-    unsigned bytes = type_bytes(node_type(mf->fn, source));
+    bool is_half_done = !is_signed && is_extended_parameter(mf, source, false);
+    unsigned bytes = is_half_done ? 4 : type_bytes(node_type(mf->fn, source));
     Operands operands = {{writing(result)}, 1};
     add_input(mf, &operands, source, MAY_BE_MEMORY);
     if (operands.items[1].kind == OPERAND_REGISTER)

@@ -57,7 +57,9 @@ void emit_store_value(MachineFunction *mf, Type type, const Operands *address, V
 void translate_load(MachineFunction *mf, NodeId id, Value result)
 {
     Operands address = address_of(mf, id);
-    emit_load(mf, node_type(mf->fn, id), result, &address);
+    Instruction *load = emit_load(mf, node_type(mf->fn, id), result, &address);
+    if (is_sign_extending_load(mf->fn, id))
+        load->op = load->op == X86_MOVZB ? X86_MOVSB : X86_MOVSW;
 }
 
 static bool is_load_from(const MachineFunction *mf, NodeId id, NodeId address)
@@ -98,10 +100,14 @@ static bool try_store_directly(MachineFunction *mf, NodeId value, Operands *oper
         return true;
     }
     NodeId bit = look_through(mf, value);
-    if (type_bytes(type) == 1 && has_one_use(fn, value) && has_one_use(fn, bit) && node_op(fn, bit) >= OP_EQ &&
-        node_op(fn, bit) <= OP_SLE) {
+    if (type_bytes(type) == 1 && is_single_condition(fn, bit) && is_foldable(mf, bit)) {
         Condition condition = emit_condition(mf, bit);
         emit_operands(mf, X86_SET, TYPE_I8, operands)->detail = condition;
+        return true;
+    }
+    if (type == TYPE_F80) {
+        push_x87(mf, value);
+        emit_operands(mf, X86_X87_FSTPT, type, operands);
         return true;
     }
     if (node_op(fn, value) == X86_BSWAP && has_one_use(fn, value) && has_features(fn, FEATURE(MOVBE))) {

@@ -1,13 +1,38 @@
 /* The forms that an operand can take: a register, an immediate, a load folded into its user, a pooled constant. */
 #include "x86_64/instructions.h"
 
+bool is_sign_extending_load(const Function *fn, NodeId id)
+{
+    enum { MOST_USERS = 6 };
+    Type type = node_type(fn, id);
+    if (node_op(fn, id) != OP_LOAD || (type != TYPE_I8 && type != TYPE_I16) || has_one_use(fn, id) ||
+        fn->nodes[id].use_count > MOST_USERS)
+        return false;
+    bool is_wanted_so = false;
+    FOR_EACH_USE (fn, id, use) {
+        NodeId user = fn->uses[use].user;
+        if (node_op(fn, user) == OP_ZEXT)
+            return false;
+        is_wanted_so |= node_op(fn, user) == OP_SEXT && node_type(fn, user) == TYPE_I32;
+    }
+    return is_wanted_so;
+}
+
+bool is_extended_parameter(const MachineFunction *mf, NodeId id, bool is_signed)
+{
+    return node_op(mf->fn, id) == OP_PARAMETER && state_of(mf)->parameter_flags[mf->fn->nodes[id].immediate] &
+                                                      (is_signed ? PASS_SIGN_EXTENDED : PASS_ZERO_EXTENDED);
+}
+
 /* Whether the instruction that makes the node's value clears the rest of its register. */
 static bool is_zero_extended(const MachineFunction *mf, NodeId id, unsigned depth)
 {
     const Function *fn = mf->fn;
     Opcode op = node_op(fn, id);
     Type type = node_type(fn, id);
-    if (op == OP_LOAD || op == OP_CONSTANT || (op == X86_AND && is_constant(fn, operand(fn, id, 1))))
+    if (op == OP_LOAD)
+        return !is_sign_extending_load(fn, id);
+    if (op == OP_CONSTANT || (op == X86_AND && is_constant(fn, operand(fn, id, 1))))
         return true;
     if (op == OP_PHI) {
         for (uint32_t i = 0; i < operand_count(fn, id); i++)
@@ -37,9 +62,9 @@ static bool leaves_register_alone(const MachineFunction *mf, NodeId id)
     if (op == OP_ZEXT && type == TYPE_I8)
         return true;
     if (node_op(fn, source) == OP_PARAMETER)
-        return lane_bits(type) <= 32 && state_of(mf)->parameter_flags[fn->nodes[source].immediate] &
-                                            (op == OP_ZEXT ? PASS_ZERO_EXTENDED : PASS_SIGN_EXTENDED);
-    return op == OP_ZEXT && is_zero_extended(mf, source, 2);
+        return lane_bits(type) <= 32 && is_extended_parameter(mf, source, op == OP_SEXT);
+    return op == OP_ZEXT ? is_zero_extended(mf, source, 2)
+                         : lane_bits(type) <= 32 && is_sign_extending_load(fn, source);
 }
 
 NodeId look_through(const MachineFunction *mf, NodeId id)

@@ -1,11 +1,6 @@
 /* Small changes to allocated code, which depend on the registers chosen or on the state of the flags. */
 #include "x86_64/instructions.h"
 
-static bool is_register(const MachineOperand *operand, Register reg)
-{
-    return operand->kind == OPERAND_REGISTER && operand->reg == reg;
-}
-
 FlagEffect flag_effect_of(const Instruction *instruction)
 {
     if (instruction->op >= MACHINE_COPY)
@@ -88,15 +83,27 @@ static bool overwrites_operand(Instruction *instruction, const Instruction *comp
     return false;
 }
 
+/* What it leaves is the same number, and not negative, at this type and at any of 32 bits or more. */
+static bool is_small_mask(const MachineOperand *mask, Type type)
+{
+    return mask->kind == OPERAND_IMMEDIATE && !mask->modifiers &&
+           (uint64_t)mask->immediate <= (low_mask(type_bits(type) - 1) & INT32_MAX);
+}
+
 static bool gives_same_flags(const Instruction *earlier, const Instruction *comparison)
 {
     const MachineOperand *had = earlier->operands, *wanted = comparison->operands;
+    if (earlier->op == X86_AND && is_zero_test(comparison) && is_register(&had[0], wanted[0].reg) &&
+        is_small_mask(&had[2], comparison->type))
+        return true;
     if (earlier->type != comparison->type || comparison->operand_count != 2)
         return false;
     if (earlier->op == comparison->op)
         return earlier->operand_count == 2 && is_same_operand(&had[0], &wanted[0]) &&
                is_same_operand(&had[1], &wanted[1]);
-    FlagEffect effect = flag_effect_of(earlier);
+    bool is_shift = (earlier->op == X86_SHL || earlier->op == X86_SHR || earlier->op == X86_SAR) &&
+                    had[0].kind == OPERAND_REGISTER && had[2].kind == OPERAND_IMMEDIATE && had[2].immediate;
+    FlagEffect effect = is_shift ? FLAGS_OF_SUM : flag_effect_of(earlier);
     return is_zero_test(comparison) && is_register(&had[0], wanted[0].reg) &&
            (effect == FLAGS_OF_RESULT || (effect == FLAGS_OF_SUM && is_read_for_zero_or_sign(comparison)));
 }
@@ -125,38 +132,10 @@ static bool are_flags_set_already(const MachineBlock *block, const Instruction *
     return false;
 }
 
-static bool is_move_to_general_register(const Instruction *instruction)
-{
-    const MachineOperand *to = &instruction->operands[0], *from = to + 1;
-    if (instruction->op != MACHINE_COPY && instruction->op != X86_MOV && instruction->op != X86_LEA)
-        return false;
-    return names_value(to) && register_bank(to->reg) == BANK_GENERAL &&
-           (instruction->op == X86_LEA || (!(from->modifiers & IS_ADDRESS) && from->kind != OPERAND_SPILLED));
-}
-
-static bool names_register(Instruction *instruction, Register reg)
-{
-    FOR_EACH_OPERAND (instruction, operand)
-        if (is_register(operand, reg))
-            return true;
-    return false;
-}
-
-/* A move just after a comparison would part it from its branch, and could not become the shorter xor. */
-static void lift_above_comparison(MachineFunction *mf, MachineBlock *block, Instruction *move)
-{
-    Instruction *comparison = move->previous;
-    if (!comparison || flag_effect_of(comparison) != FLAGS_COMPARED || names_register(comparison, move->operands[0].reg))
-        return;
-    unlink_instruction(block, move);
-    insert_at(mf, block, comparison);
-    link_instruction(mf, move);
-}
-
 static void settle_choice(MachineFunction *mf, Instruction *choice)
 {
     choice->detail ^= (choice->operands[1].modifiers & IS_CHOSEN) != 0;
-    if (choice->previous && is_move_to_general_register(choice->previous))
+    if (choice->previous)
         lift_above_comparison(mf, mf->block, choice->previous);
 }
 
@@ -177,26 +156,18 @@ static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)
     }
 }
 
-/* One side of a branch that only sets a register, and then joins other paths, would need a jump. If the other side has
- * no use for that register, the move is made before the branch. */
-static void hoist_lone_move(MachineFunction *mf, MachineBlock *block)
+/* The shorter instructions differ in the carry flag. */
+static void shorten_addition(Instruction *addition)
 {
-    for (unsigned k = 0; k < 2; k++) {
-        MachineBlock *side = block->successors.items[k], *other = block->successors.items[!k];
-        Instruction *move = side->first;
-        if (!move || move != side->last || side->successors.count != 1 || side->predecessors.count != 1 ||
-            other->predecessors.count != 1 || side->frequency < block->frequency / 4 || !is_move_to_general_register(move))
-            continue;
-        Register reg = move->operands[0].reg;
-        uint64_t saved = mf->preserved.words[BANK_GENERAL * BANK_WORDS];
-        bool brings_frame_forward = move->operands[1].kind == OPERAND_SLOT || (saved >> reg & 1 && !(side->live_registers & saved));
-        if (other->live_registers >> reg & 1 || brings_frame_forward)
-            continue;
-        unlink_instruction(side, move);
-        insert_at(mf, block, block->last);
-        link_instruction(mf, move);
-        lift_above_comparison(mf, block, move);
+    MachineOperand *added = &addition->operands[addition->operand_count - 1];
+    if (added->kind != OPERAND_IMMEDIATE || added->modifiers)
         return;
+    if (added->immediate == 128) {
+        addition->op = X86_SUB;
+        added->immediate = -128;
+    } else if ((added->immediate == 1 || added->immediate == -1) && addition->operands[0].kind == OPERAND_REGISTER) {
+        addition->op = added->immediate == 1 ? X86_INC : X86_DEC;
+        addition->operand_count--;
     }
 }
 
@@ -213,6 +184,8 @@ static bool shorten(MachineBlock *block, bool are_flags_live)
                    operands[1].kind == OPERAND_IMMEDIATE && !operands[1].modifiers && operands[1].immediate == 0) {
             instruction->op = X86_XOR;
             operands[1] = operands[0];
+        } else if (instruction->op == X86_ADD && !instruction->detail && !are_flags_live) {
+            shorten_addition(instruction);
         }
         are_flags_live = effect == FLAGS_READ || (effect == FLAGS_KEPT && are_flags_live);
     }
@@ -225,9 +198,8 @@ void improve_instructions(MachineFunction *mf, Arena scratch)
     state_of(mf)->reads_flags = arena_array(mf->arena, bool, mf->blocks.count);
     for (uint32_t i = 0; i < mf->blocks.count; i++)
         drop_repeated_comparisons(mf, mf->blocks.items[i]);
-    for (uint32_t i = 0; i < mf->blocks.count && mf->fn->module->options->optimisation_level; i++)
-        if (mf->blocks.items[i]->successors.count == 2 && mf->blocks.items[i]->last->op == X86_BRANCH)
-            hoist_lone_move(mf, mf->blocks.items[i]);
+    if (mf->fn->module->options->optimisation_level)
+        improve_moves(mf);
     for (uint32_t i = mf->blocks.count; i--;) {
         MachineBlock *block = mf->blocks.items[i];
         bool are_flags_live = false;

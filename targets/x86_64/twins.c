@@ -17,23 +17,54 @@ static const MachineOperand *inputs_of(const Instruction *test) { return test->o
 static bool is_twin(const Instruction *test, const Instruction *other, bool is_swapped)
 {
     const MachineOperand *inputs = inputs_of(test);
-    return other->op == (test->op == X86_CMP ? X86_SUB : test->op) && other->type == test->type &&
-           other->operand_count == 3 && other->detail != ONLY_FOR_FLAGS && names_value(&other->operands[0]) &&
-           is_same_input(&inputs[is_swapped], &other->operands[1]) &&
+    return other->operand_count == 3 && is_same_input(&inputs[is_swapped], &other->operands[1]) &&
            is_same_input(&inputs[!is_swapped], &other->operands[2]);
 }
 
-/* Turns a comparison round if that makes it a twin. Its only reader follows it. */
-static bool can_merge(Instruction *test, const Instruction *other)
+static bool is_constant_operand(const MachineOperand *operand)
 {
-    if (is_twin(test, other, false) || (test->op != X86_CMP && is_twin(test, other, true)))
-        return true;
-    Instruction *reader = test->next;
-    if (!is_twin(test, other, true) || (reader->detail | 1) == IF_NO ||
-        (reader->op != X86_BRANCH && reader->op != X86_SET && reader->op != X86_CMOV))
+    return operand->kind == OPERAND_IMMEDIATE && !operand->modifiers;
+}
+
+static bool try_swapping(Instruction *reader)
+{
+    if ((reader->detail | 1) == IF_NO || (reader->op != X86_BRANCH && reader->op != X86_SET && reader->op != X86_CMOV))
         return false;
-    reader->detail = with_operands_swapped(reader->detail);
+    bool is_of_sign = (reader->detail | 1) == IF_NS;
+    reader->detail = with_operands_swapped(is_of_sign ? IF_L | (reader->detail & 1) : reader->detail);
     return true;
+}
+
+/* May rewrite the other instruction, or the comparison's only reader, which follows it, to make them fit. */
+static bool can_stand_for_comparison(Instruction *other, Instruction *comparison)
+{
+    const MachineOperand *left = &comparison->operands[0], *right = left + 1;
+    MachineOperand *added = &other->operands[2];
+    if (other->op == X86_SUB)
+        return is_twin(comparison, other, false) ||
+               (is_twin(comparison, other, true) && try_swapping(comparison->next));
+    if (other->op == X86_XOR)
+        return (comparison->next->detail | 1) == IF_NE && flag_effect_of(comparison->next) == FLAGS_READ &&
+               (is_twin(comparison, other, false) || is_twin(comparison, other, true));
+    if (!is_constant_operand(right) || (other->op != X86_NEG && other->op != X86_ADD) ||
+        !is_same_input(left, &other->operands[1]))
+        return false;
+    if (other->op == X86_NEG)
+        return !right->immediate && try_swapping(comparison->next);
+    if (!is_constant_operand(added) || added->immediate != -right->immediate || !(other->operands[1].flags & IS_HINTED))
+        return false;
+    other->op = X86_SUB;
+    added->immediate = right->immediate;
+    return true;
+}
+
+static bool can_merge(Instruction *test, Instruction *other)
+{
+    if (other->type != test->type || other->detail == ONLY_FOR_FLAGS || other->operand_count < 2 ||
+        !names_value(&other->operands[0]))
+        return false;
+    return test->op == X86_CMP ? can_stand_for_comparison(other, test)
+                               : other->op == test->op && (is_twin(test, other, false) || is_twin(test, other, true));
 }
 
 /* It must not become lea, which sets no flags. */
@@ -85,7 +116,7 @@ void share_flag_results(MachineFunction *mf, Arena scratch)
         FOR_EACH_INSTRUCTION (block, test) {
             bool is_overflow_test = (test->op == X86_ADD || test->op == X86_IMUL) && test->detail == ONLY_FOR_FLAGS;
             bool is_comparison_of_values =
-                test->op == X86_CMP && names_value(&test->operands[0]) && names_value(&test->operands[1]);
+                test->op == X86_CMP && names_value(&test->operands[0]) && test->operand_count == 2;
             if ((!is_overflow_test && !is_comparison_of_values) || merge_with_earlier(block, test) ||
                 merge_with_later(mf, block, test, block, test->next))
                 continue;

@@ -20,3 +20,14 @@ int checked(int x)
     if (x > 5) fail();
     return x;
 }
+
+// CHECK: ^same_ending:
+// CHECK: call.report
+// CHECK-NOT: call.report
+// CHECK: \.size
+void report(int, int);
+int same_ending(int x)
+{
+    if (x) { usual(); report(1, 2); } else { rare(); report(1, 2); }
+    return 1;
+}

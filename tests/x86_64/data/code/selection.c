@@ -61,3 +61,46 @@ int slow(int);
 // CHECK: j[a-z]+.\.LB
 // CHECK: call.slow
 int mostly_quick(int *p) { return *p ? *p : slow(1) + p[1]; }
+
+// CHECK: ^quotient_used_first:
+// CHECK: divl
+// CHECK-NOT: div
+// CHECK: ret
+unsigned quotient_used_first(unsigned a, unsigned b, unsigned *p) { *p = a / b << 4; return a % b; }
+
+// CHECK: ^flags_of_shift:
+// CHECK-NEXT: shrl
+// CHECK-NOT: test
+// CHECK: ret
+_Bool flags_of_shift(unsigned a, unsigned *p) { return !(*p = a >> 2); }
+
+// CHECK: ^one_byte_tested:
+// CHECK-NEXT: testb.\$16, 1\(%rdi\)
+_Bool one_byte_tested(int *p) { return *p & 4096; }
+
+// CHECK: ^clamped:
+// CHECK-NOT: movl.%e
+// CHECK: ret
+int clamped(int a, int b) { return a + b < 5 ? 5 : a + b > 60 ? 60 : a + b; }
+
+// CHECK: ^on_the_stack:
+// CHECK-NOT: fstpt
+// CHECK: ret
+long double on_the_stack(long double *p) { return p[0] * p[1] + p[2] * p[3]; }
+
+// CHECK: ^one_table:
+// CHECK-NOT: labels
+// CHECK: jmp.\*
+int one_table(const unsigned *code)
+{
+    static const void *const labels[] = {&&add, &&twice, &&flip, &&halve, &&less, &&stop};
+    int sum = 0;
+#define NEXT goto *labels[*code++ & 7]
+    NEXT;
+add: sum += 3; NEXT;
+twice: sum *= 2; NEXT;
+flip: sum ^= 9; NEXT;
+halve: sum >>= 1; NEXT;
+less: sum -= *code; NEXT;
+stop: return sum;
+}
