@@ -134,8 +134,14 @@ static Convention ask_target(Lowering *lowering, const CType *function_type, con
     AbiType *types = arena_raw_array(lowering->scratch, AbiType, count + 1);
     AbiPassing *passings = arena_array(lowering->scratch, AbiPassing, count + 1);
     types[0] = describe_for_abi(lowering, function_type->base);
-    for (uint32_t i = 0; i < count; i++)
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < count; i++) {
         types[i + 1] = describe_for_abi(lowering, arguments ? arguments[i].type : arriving_type(lowering, function, i));
+        size += types[i + 1].size;
+        if (size > 1 << 30)
+            report_fatal(lowering->module->diagnostics, arguments ? lowering->fn->position : function->position,
+                         "the arguments take more than 1 GiB");
+    }
     AbiCall call = {types,
                     count,
                     prototype->is_variadic ? prototype->parameter_count : count,

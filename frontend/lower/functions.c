@@ -152,6 +152,7 @@ void lower_function(Lowering *lowering, Entity *function)
     enter_block(lowering->variables, ENTRY_BLOCK);
     lowering->limbo = create_block(fn);
     lowering->refers_to_itself = false;
+    lowering->step_count = 0;
     lowering->uses_only_memory = body->calls_setjmp;
     lowering->protection = function->attributes->flags & ATTRIBUTE_NO_STACK_PROTECTOR
                                ? PROTECT_NONE

@@ -83,6 +83,7 @@ static void initialise_aggregate(Lowering *lowering, Place object, const Initial
     if (type->size_variable || !covers_all(initialiser, type->size))
         clear_memory(lowering, object, size_value(lowering, type));
     for (const InitialPart *part = initialiser->parts; part < initialiser->parts + initialiser->part_count; part++) {
+        count_step(lowering);
         Place place = place_within(lowering, object, part->type, part->offset, part->bit_field);
         place.access.alias_class = 0; /* the way to the part, which may lead through a union, is not recorded */
         bool is_string = part->value && part->value->kind == EXPRESSION_STRING;

@@ -74,6 +74,7 @@ typedef struct {
     BlockId limbo; /* where code goes that nothing reaches; it is removed at the end */
     AbiPassing result_passing;
     NodeId old_value;
+    uint32_t step_count;
     uint32_t depth; /* of expressions, across inlined bodies */
     List(const Expression *) spine;
     StackProtection protection;
@@ -106,6 +107,15 @@ static inline void set_position(Lowering *lowering, SourcePosition position)
 {
     if (!lowering->frame->caller)
         lowering->fn->position = position;
+}
+
+/* Inlined bodies, cleanups and ranges in initialisers can make a function exponentially longer than its text. */
+static inline void count_step(Lowering *lowering)
+{
+    enum { STEP_LIMIT = 1 << 20 };
+    if (++lowering->step_count > STEP_LIMIT)
+        report_fatal(lowering->module->diagnostics, lowering->fn->position,
+                     "this function is too long: the limit is %d statements, once expanded", STEP_LIMIT);
 }
 
 /* ---- unit.c ---- */

@@ -42,9 +42,12 @@ void seal_labels(Lowering *lowering)
 
 void run_cleanups(Lowering *lowering, const Cleanup *from, const Cleanup *to)
 {
-    for (; from && from != to && !is_dead(lowering); from = from->outer)
-        if (from->action)
+    for (; from && from != to && !is_dead(lowering); from = from->outer) {
+        if (from->action) {
+            count_step(lowering);
             lower_effects(lowering, from->action);
+        }
+    }
 }
 
 static bool is_listed(const CaseRange *range, Type type)
@@ -156,6 +159,7 @@ void lower_statements(Lowering *lowering, Statement *first)
             continue;
         }
         set_position(lowering, statement->position);
+        count_step(lowering);
         if (statement->kind >= STATEMENT_JUMP && statement->kind <= STATEMENT_JUMP_UNLESS)
             lower_jump(lowering, statement);
         else if (statement->kind == STATEMENT_SWITCH)

@@ -213,7 +213,11 @@ static CType *derive(Parser *parser, CType *type, const Derivation *step, bool i
     if (step->kind == C_FUNCTION) {
         if (type->kind == C_ARRAY || type->kind == C_FUNCTION)
             fail(sema, step->position, "a function cannot return '%s'", spell(sema, type));
-        return function_returning(&sema->types, type, step->prototype);
+        CType *function = function_returning(&sema->types, type, step->prototype);
+        if (function->breadth > BREADTH_LIMIT)
+            fail(sema, step->position, "this type is too large: the limit is %d parameters, its parameters' included",
+                 BREADTH_LIMIT);
+        return function;
     }
     if (step->kind == C_ARRAY) {
         if (step->is_for_parameter && !is_parameter)

@@ -11,6 +11,7 @@ static CType *new_type(CTypes *types, CKind kind, uint64_t size, uint32_t alignm
     type->alignment = alignment;
     type->base = base;
     type->depth = base ? base->depth + 1 : 0;
+    type->breadth = base ? base->breadth : 0;
     type->plain = type;
     type->is_complete = true;
     type->is_variably_modified = base && base->is_variably_modified;
@@ -79,9 +80,13 @@ CType *function_returning(CTypes *types, CType *result, Prototype *prototype)
     CType *function = new_type(types, C_FUNCTION, 1, 1, result->plain);
     function->prototype = prototype;
     function->is_complete = false;
-    for (uint32_t i = 0; i < prototype->parameter_count; i++)
-        if (prototype->parameters[i]->type->depth >= function->depth)
-            function->depth = prototype->parameters[i]->type->depth + 1;
+    for (uint32_t i = 0; i < prototype->parameter_count; i++) {
+        const CType *parameter = prototype->parameters[i]->type;
+        if (parameter->depth >= function->depth)
+            function->depth = parameter->depth + 1;
+        if (function->breadth <= BREADTH_LIMIT)
+            function->breadth += parameter->breadth + 1;
+    }
     return function;
 }
 

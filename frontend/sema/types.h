@@ -87,6 +87,7 @@ struct CType {
     bool is_null_pointer : 1; /* nullptr_t */
     Qualifiers qualifiers;    /* an array repeats those of its elements */
     uint16_t depth;           /* of derivations and members, which bounds every recursion over a type */
+    uint32_t breadth; /* its parameters and theirs, with typedefs spelt out, which bounds the work of a comparison */
     uint32_t alignment;
     uint64_t size;
     CType *base;  /* what is pointed to, the element, or the function's result */
@@ -100,7 +101,7 @@ struct CType {
     };
 };
 
-enum { ADDRESS_SPACE_COUNT = 16 };
+enum { ADDRESS_SPACE_COUNT = 16, BREADTH_LIMIT = 1 << 18 };
 
 typedef struct {
     Arena *arena;

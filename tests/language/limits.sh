@@ -1,5 +1,5 @@
 #!/bin/sh
-# What nests past the limit is refused by name. What is merely long compiles, as does what nests just within it.
+# What is past a limit is refused by name. What is merely long compiles, as does what nests just within it.
 set -u
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -16,7 +16,13 @@ write() {
     }' > "$work/input.c"
 }
 
-compile() { "$MCC_BUILD/mcc" -w -S -o /dev/null "$work/input.c" > "$work/messages" 2>&1; }
+# AddressSanitizer reserves terabytes, so it cannot start under a limit on memory.
+memory=2000000
+(ulimit -v $memory && "$MCC_BUILD/mcc" --version) > /dev/null 2>&1 || memory=unlimited
+
+compile() (
+    ulimit -t 60 && ulimit -v $memory && "$MCC_BUILD/mcc" -w -S -o /dev/null "$work/input.c" > "$work/messages" 2>&1
+)
 
 accepts() {
     write "$@"
@@ -24,13 +30,15 @@ accepts() {
 }
 
 refuses() {
+    message=$1
+    shift
     write "$@"
-    if compile || ! grep -q 'nested too deeply' "$work/messages"; then echo "not refused: $*"; status=1; fi
+    if compile || ! grep -q "$message" "$work/messages"; then echo "not refused: $*"; status=1; fi
 }
 
 nests() {
     accepts 250 "$@"
-    refuses 20000 "$@"
+    refuses 'nested too deeply' 20000 "$@"
 }
 
 function='struct S { struct S *next; }; int g(int); int f(int x, struct S *p) {'
@@ -65,4 +73,11 @@ accepts 20000 "$function" 'l%d:' '' '' 'return x; }'
 accepts 100000 'int table[] = {' '%d,' '' '' '};'
 accepts 100 'typedef int t0;' 'typedef union { t%d a, b; } t%d;' 't100 f(t100 x) { return x; }' '' ''
 accepts 1 'char big[1u << 30], sparse[1u << 30] = {1, [1u << 29] = 2};' '' '' '' ''
+
+# Each of these doubles in size at every step.
+refuses 'function is too long' 40 \
+    '#define A static inline __attribute__((always_inline)) void\nA f0(void) {}\n#define D(n, m) A f##m(void) { f##n(); f##n(); }\n' \
+    'D(%d, %d)' 'void g(void) { f40(); }' '' ''
+refuses 'type is too large' 40 'typedef int t0;\n#define D(n, m) typedef int (*t##m)(t##n, t##n);\n' 'D(%d, %d)' '' '' ''
+refuses 'more than 1 GiB' 1 'struct S { char a[1ul << 32]; }; int f(struct S s) { return s.a[0]; }' '' '' '' ''
 exit $status
