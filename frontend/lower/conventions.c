@@ -81,6 +81,7 @@ static const AbiType *describe_type(Lowering *lowering, const CType *type)
                              .alignment = type->alignment,
                              .is_aggregate = is_record(type),
                              .is_union = type->kind == C_UNION,
+                             .is_complex = type->kind == C_COMPLEX,
                              .is_signed = is_signed_ctype(type)};
     if (description->size && (description->size <= CLASSIFIED_SIZE_LIMIT || !description->is_aggregate))
         find_leaves(lowering, description, type);

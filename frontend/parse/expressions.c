@@ -46,9 +46,6 @@ static Expression *parse_primary(Parser *parser)
     case TOKEN_FALSE:
         return integer_constant(sema, basic_type(sema, C_BOOL), advance(parser).kind == TOKEN_TRUE, position);
     case TOKEN_NULLPTR: return integer_constant(sema, sema->types.null_pointer, 0, advance(parser).position);
-    case TOKEN_REAL:
-    case TOKEN_IMAGINARY:
-        fail(sema, position, "'%s' is not supported, nor is _Complex", text_of(sema, parser->token.name));
     default: fail_wanting(parser, "an expression");
     }
 }
@@ -193,6 +190,10 @@ static Expression *parse_unary(Parser *parser)
     case TOKEN_EXTENSION: advance(parser); return parse_cast(parser);
     case '&': advance(parser); return make_address(sema, parse_cast(parser), op.position);
     case '*': advance(parser); return make_dereference(sema, parse_cast(parser), op.position);
+    case TOKEN_REAL:
+    case TOKEN_IMAGINARY:
+        advance(parser);
+        return make_part(sema, parse_cast(parser), op.kind == TOKEN_IMAGINARY, op.position);
     case TOKEN_INCREMENT:
     case TOKEN_DECREMENT: advance(parser); return make_increment(sema, op, parse_cast(parser), false);
     case '+':

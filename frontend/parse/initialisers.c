@@ -90,13 +90,17 @@ static void store_value(Initialising *state, InitialPart part, Expression *value
 
 /* ---- The current object ---- */
 
-static bool has_elements(const CType *type) { return is_aggregate(type) || type->kind == C_VECTOR; }
+static bool has_members(const CType *type) { return type->kind == C_STRUCT || type->kind == C_UNION; }
+static bool has_elements(const CType *type)
+{
+    return has_members(type) || type->kind == C_ARRAY || type->kind == C_VECTOR;
+}
 
 /* Moves past unnamed bit-fields, and says whether the level has an element left. */
 static bool settle(InitialLevel *level)
 {
     const CType *type = level->type;
-    if (!is_record(type))
+    if (!has_members(type))
         return !type->is_complete || level->index < (has_elements(type) ? type->length : 1);
     const Member *members = type->tag->members;
     while (level->index < type->tag->member_count && members[level->index].is_bit_field && !members[level->index].name)
@@ -116,7 +120,7 @@ static InitialPart current_element(Initialising *state)
     CType *type = level->type;
     if (!has_elements(type))
         return (InitialPart){.offset = level->offset, .type = type, .bit_field = level->bit_field};
-    if (!is_record(type))
+    if (!has_members(type))
         return (InitialPart){.offset = level->offset + level->index * type->base->size, .type = type->base};
     if (type->kind == C_UNION) {
         uint32_t *chosen =

@@ -45,20 +45,36 @@ static Expression *floating_literal(Sema *sema, Token token)
                                               : strtold(digits, NULL);
         return float_constant(sema, type, value, token.position);
     }
-    if (strpbrk(end, "iIjJ") && strlen(end) <= 2)
-        fail(sema, token.position, "imaginary constants are not supported, nor is _Complex");
     fail(sema, token.position, "invalid suffix '%s' on a floating constant", end);
+}
+
+static Expression *real_literal(Sema *sema, Token token)
+{
+    return is_floating_literal(text_of(sema, token.name)) ? floating_literal(sema, token)
+                                                          : integer_literal(sema, token);
+}
+
+/* GNU C marks an imaginary constant with an `i` or `j` anywhere in its suffix. Returns where that is, or NULL. */
+static const char *imaginary_mark(const char *spelling, size_t length)
+{
+    const char *mark = spelling[length - 1] > '9' ? strpbrk(spelling, "iIjJ") : NULL;
+    return mark && !mark[1 + strspn(mark + 1, is_floating_literal(spelling) ? "fFlL" : "uUlL")] ? mark : NULL;
 }
 
 Expression *parse_number(Parser *parser)
 {
     Sema *sema = &parser->sema;
     Token token = advance(parser);
-    if (name_length(sema->names, token.name) == 1) /* most numbers are one digit */
-        return integer_constant(sema, basic_type(sema, C_INT), (Wide)(*text_of(sema, token.name) - '0'),
-                                token.position);
-    return is_floating_literal(text_of(sema, token.name)) ? floating_literal(sema, token)
-                                                          : integer_literal(sema, token);
+    const char *spelling = text_of(sema, token.name);
+    if (!spelling[1]) /* most numbers are one digit */
+        return integer_constant(sema, basic_type(sema, C_INT), (Wide)(*spelling - '0'), token.position);
+    const char *mark = imaginary_mark(spelling, name_length(sema->names, token.name));
+    if (!mark)
+        return real_literal(sema, token);
+    token.name =
+        intern_text(sema->names, arena_format(sema->arena, "%.*s%s", (int)(mark - spelling), spelling, mark + 1));
+    Expression *part = real_literal(sema, token);
+    return make_complex(sema, part->type, NULL, part, token.position);
 }
 
 static CType *unit_type(Sema *sema, Encoding encoding)

@@ -106,6 +106,13 @@ static void parse_alignment_specifier(Parser *parser, Declaration *specifiers)
 
 static CType *type_of_words(Sema *sema, uint32_t words, SourcePosition position)
 {
+    if (words & WORD(COMPLEX)) {
+        const CType *part =
+            type_of_words(sema, words == WORD(COMPLEX) ? WORD(DOUBLE) : words - WORD(COMPLEX), position);
+        if (part->kind <= C_BOOL)
+            fail(sema, position, "'%s' cannot be complex", spell(sema, part));
+        return complex_of(sema, part);
+    }
     uint32_t sign = words & (3 * WORD(SIGNED) | 3 * WORD(UNSIGNED));
     CKind kind;
     switch (words - sign) {
@@ -153,7 +160,6 @@ static CType *parse_whole_type(Parser *parser)
     case TOKEN_TYPEOF:
     case TOKEN_TYPEOF_UNQUAL: return parse_typeof(parser);
     case TOKEN_ATOMIC: return parse_atomic_specifier(parser);
-    case TOKEN_COMPLEX: fail(&parser->sema, here(parser), "_Complex is not supported");
     case TOKEN_IDENTIFIER: {
         CType *type = typedef_named(parser, parser->token);
         if (type)
@@ -218,7 +224,7 @@ static bool parse_specifier(Parser *parser, Declaration *specifiers, TypeSpecifi
     bool has_type = read->whole || read->words;
     if (kind < TOKEN_FIRST_KEYWORD && (kind != TOKEN_IDENTIFIER || has_type || specifiers->is_inferred))
         return false;
-    if (kind >= TOKEN_VOID && kind <= TOKEN_FLOAT16) {
+    if (kind >= TOKEN_VOID && kind <= TOKEN_COMPLEX) {
         unsigned shift = 2 * (advance(parser).kind - TOKEN_VOID);
         if (read->whole || (read->words >> shift & 3) == 2)
             fail_combination(sema, read, position);

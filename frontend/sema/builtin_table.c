@@ -43,6 +43,12 @@ static const Builtin builtins[] = {
     PLAIN("va_arg_pack", VA_ARG_PACK, 0, AS_INT),
     PLAIN("va_arg_pack_len", VA_ARG_PACK_LENGTH, 0, AS_INT),
 
+    PLAIN("complex", COMPLEX, 0, AS_ANY, AS_ANY, AS_ANY),
+    MATH("creal", COMPLEX_PART, false, AS_SAME, AS_SAME_COMPLEX),
+    MATH("cimag", COMPLEX_PART, true, AS_SAME, AS_SAME_COMPLEX),
+    MATH("conj", CONJUGATE, 0, AS_SAME_COMPLEX, AS_SAME_COMPLEX),
+    MATH("cabs", LIBRARY, 0, AS_SAME, AS_SAME_COMPLEX),
+
     PLAIN("expect", EXPECT, 0, AS_LONG, AS_LONG, AS_LONG),
     PLAIN("expect_with_probability", FIRST_ARGUMENT, 0, AS_LONG, AS_LONG, AS_LONG, AS_ANY),
     PLAIN("unpredictable", FIRST_ARGUMENT, 0, AS_LONG, AS_LONG),
@@ -287,6 +293,8 @@ CType *signature_type(Sema *sema, BuiltinMatch match, SignatureType code)
     if (code >= AS_ANY)
         return NULL;
     CType *type = basic_type(sema, code >= AS_SAME ? match.same : forms[code].kind);
+    if (code == AS_SAME_COMPLEX)
+        return complex_of(sema, type);
     if (forms[code].is_const)
         type = add_qualifiers(&sema->types, type, QUALIFIER_CONST);
     return forms[code].is_pointer ? pointer_to(&sema->types, type) : type;

@@ -106,7 +106,8 @@ static Expression *make_memory_builtin(Sema *sema, const BuiltinCall *call)
 /* gcc's numbers. */
 static int type_class(const CType *type)
 {
-    static const int8_t classes[] = {[C_POINTER] = 5, [C_VECTOR] = 19, [C_STRUCT] = 12, [C_UNION] = 13};
+    static const int8_t classes[] = {
+        [C_POINTER] = 5, [C_VECTOR] = 19, [C_STRUCT] = 12, [C_UNION] = 13, [C_COMPLEX] = 9};
     return is_integer_ctype(type) ? 1 : is_floating(type) ? 8 : classes[type->kind];
 }
 
@@ -202,6 +203,12 @@ static Expression *make_checked_builtin(Sema *sema, BuiltinCall *call)
     case BUILTIN_VA_ARG_PACK:
     case BUILTIN_VA_ARG_PACK_LENGTH: return keep_for_lowering(sema, call, type);
     case BUILTIN_CLASSIFY_TYPE: return integer_constant(sema, type, type_class(arguments[0]->type), call->position);
+    case BUILTIN_COMPLEX:
+        if (!is_floating(arguments[0]->type) || arguments[1]->type->plain != arguments[0]->type->plain)
+            fail_argument(sema, call, is_floating(arguments[0]->type), "of one floating type with the other");
+        return make_complex(sema, arguments[0]->type, arguments[0], arguments[1], call->position);
+    case BUILTIN_COMPLEX_PART: return as_rvalue(sema, make_part(sema, arguments[0], builtin->detail, call->position));
+    case BUILTIN_CONJUGATE: return apply_unary_operator(sema, '~', arguments[0], call->position);
     case BUILTIN_CONSTANT_P:
     case BUILTIN_OBJECT_SIZE: return make_question(sema, call, type);
     case BUILTIN_EXPECT:
@@ -250,7 +257,8 @@ Expression *replace_library_call(Sema *sema, const Entity *function, Expression 
     if (!type || type->prototype->parameter_count != count || !are_compatible(type->base, function->type->base))
         return NULL;
     for (uint32_t i = 0; i < count; i++)
-        if (type->prototype->parameters[i]->type->kind != arguments[i]->type->kind)
+        if (type->prototype->parameters[i]->type->kind != arguments[i]->type->kind ||
+            type->prototype->parameters[i]->type->size != arguments[i]->type->size)
             return NULL;
     return make_checked_builtin(sema, &call);
 }

@@ -33,6 +33,9 @@ typedef enum {
     BUILTIN_FLOAT_COMPARE,
     BUILTIN_FLOAT_COMPARE_REVERSED,
     BUILTIN_CLASSIFY_TYPE,
+    BUILTIN_COMPLEX,
+    BUILTIN_COMPLEX_PART, /* `detail` says whether the imaginary one */
+    BUILTIN_CONJUGATE,
     BUILTIN_FIRST_ARGUMENT, /* hints that only pass their argument on */
     BUILTIN_VA_START,
     BUILTIN_ASSUME_ALIGNED,
@@ -82,6 +85,7 @@ typedef enum {
     AS_CONST_STRING,
     AS_SAME,
     AS_SAME_POINTER,
+    AS_SAME_COMPLEX,
     AS_ANY,
     AS_MORE, /* `...` */
 } SignatureType;

@@ -79,6 +79,8 @@ static Expression *fold_address_test(Sema *sema, Expression *expression)
 Expression *as_condition(Sema *sema, Expression *expression)
 {
     expression = as_value(sema, expression);
+    if (expression->type->kind == C_COMPLEX)
+        return convert(sema, expression, basic_type(sema, C_BOOL));
     if (!is_scalar(expression->type))
         fail(sema, expression->position, "a condition must be a number or a pointer, not '%s'",
              spell(sema, expression->type));
@@ -134,6 +136,8 @@ Expression *convert(Sema *sema, Expression *expression, CType *type)
     type = type->plain;
     if (expression->type->plain == type)
         return expression;
+    if (type->kind == C_COMPLEX || (expression->type->kind == C_COMPLEX && type->kind != C_VOID))
+        return convert_complex(sema, expression, type);
     if (type->kind == C_VECTOR && expression->type->kind != C_VECTOR)
         expression = convert(sema, expression, type->base);
     else if (type->kind == C_BOOL)
@@ -210,7 +214,7 @@ Expression *convert_implicitly(Sema *sema, Expression *expression, CType *type, 
     if (source->plain == type->plain && type->kind != C_VOID)
         return value;
     bool is_to_pointer = type->kind == C_POINTER, is_from_pointer = source->kind == C_POINTER;
-    if (is_arithmetic(source) && is_arithmetic(type)) {
+    if (is_number(source) && is_number(type)) {
         check_constant_fits(sema, value, type);
     } else if (is_to_pointer && is_from_pointer) {
         check_pointer_conversion(sema, value, type, purpose);
@@ -235,12 +239,7 @@ static Expression *cast_to_union(Sema *sema, Expression *value, CType *type)
         if (!are_compatible_unqualified(member->type, value->type))
             continue;
         InitialPart part = {0, member->type, member->is_bit_field ? member : NULL, value};
-        Initialiser initialiser = {arena_copy(sema->arena, &part, sizeof part), 1, false, member->type->size};
-        Expression *literal = new_expression(sema, EXPRESSION_LITERAL, type->plain, value->position);
-        literal->entity = new_entity(sema, ENTITY_LOCAL, NO_NAME, type->plain, value->position);
-        literal->entity->initialiser = arena_copy(sema->arena, &initialiser, sizeof initialiser);
-        literal->has_effects = value->has_effects;
-        return literal;
+        return make_literal(sema, type, &part, 1, value->position);
     }
     return NULL;
 }
@@ -254,6 +253,8 @@ Expression *make_cast(Sema *sema, Expression *expression, CType *type, SourcePos
         result = new_operation(sema, EXPRESSION_CONVERT, type->plain, value, NULL, position);
     } else if (source->plain == type->plain) {
         result = as_rvalue(sema, value);
+    } else if (is_number(source) && is_number(type)) {
+        result = convert(sema, value, type);
     } else if (is_scalar(source) && is_scalar(type)) {
         if (!(is_floating(source) && type->kind == C_POINTER) && !(is_floating(type) && source->kind == C_POINTER))
             result = convert(sema, value, type);

@@ -46,6 +46,18 @@ Expression *make_string(Sema *sema, CType *element, const char *bytes, uint64_t 
     return as_lvalue(string, true);
 }
 
+Expression *make_literal(Sema *sema, CType *type, const InitialPart *parts, uint32_t count, SourcePosition position)
+{
+    Initialiser initialiser = {arena_copy(sema->arena, parts, count * sizeof *parts), count, false,
+                               parts[count - 1].offset + parts[count - 1].type->size};
+    Expression *literal = new_expression(sema, EXPRESSION_LITERAL, type->plain, position);
+    literal->entity = new_entity(sema, ENTITY_LOCAL, NO_NAME, type->plain, position);
+    literal->entity->initialiser = arena_copy(sema->arena, &initialiser, sizeof initialiser);
+    for (uint32_t i = 0; i < count; i++)
+        literal->has_effects |= parts[i].value->has_effects;
+    return literal;
+}
+
 static const Expression *whole_object(const Expression *object)
 {
     while (object->kind == EXPRESSION_MEMBER || object->kind == EXPRESSION_LANE)
@@ -199,6 +211,8 @@ Expression *make_update(Sema *sema, TokenKind op, Expression *target, Expression
     /* The read and the store of the target are one evaluation (C17 6.5.16.2), so no call may come between them. */
     operand = promote(sema, operand);
     Expression *first = operand->has_effects && operand->type->kind != C_VOID ? save_value(sema, &operand) : NULL;
+    if (target->type->kind == C_COMPLEX)
+        return make_comma(sema, first, update_complex(sema, op, target, operand, position));
     Expression *old = new_expression(sema, EXPRESSION_OLD_VALUE, target->type->plain, position);
     old->left = target;
     Expression *value = convert_implicitly(sema, apply_binary_operator(sema, op, old, operand, position), target->type,

@@ -28,6 +28,8 @@ Expression *apply_unary_operator(Sema *sema, TokenKind op, Expression *operand, 
     }
     operand = promote(sema, operand);
     CType *type = operand->type->plain;
+    if (type->kind == C_COMPLEX)
+        return apply_complex_unary(sema, op, operand, position);
     if (op == '~' ? !is_integer_ctype(lane_of(type)) : !is_arithmetic(lane_of(type)))
         fail(sema, position, "invalid operand to unary '%s': '%s'", token_kind_text(op), spell(sema, type));
     if (op == '+')
@@ -239,6 +241,12 @@ Expression *apply_binary_operator(Sema *sema, TokenKind op, Expression *left, Ex
     if (op == TOKEN_LOGICAL_AND || op == TOKEN_LOGICAL_OR)
         return make_logical(sema, op == TOKEN_LOGICAL_OR, left, right, position);
     Binary binary = {op, promote(sema, left), promote(sema, right), position};
+    if (binary.left->type->kind == C_COMPLEX || binary.right->type->kind == C_COMPLEX) {
+        Expression *result = apply_complex_binary(sema, op, binary.left, binary.right, position);
+        if (!result)
+            fail_operands(sema, &binary);
+        return result;
+    }
     switch ((int)op) {
     case '<':
     case '>':
@@ -301,7 +309,9 @@ static CType *merge_arms(Sema *sema, Binary *arms)
         return basic_type(sema, C_VOID);
     if (left->kind == C_POINTER || right->kind == C_POINTER)
         return merge_pointer_arms(sema, arms);
-    return operand_type(sema, arms);
+    CType *complex =
+        left->kind == C_COMPLEX || right->kind == C_COMPLEX ? common_complex_type(sema, left, right) : NULL;
+    return complex ? complex : operand_type(sema, arms);
 }
 
 Expression *make_conditional(Sema *sema, Expression *condition, Expression *if_true, Expression *if_false,

@@ -196,11 +196,28 @@ Expression *make_comma(Sema *sema, Expression *first, Expression *second);
 Expression *make_conditional(Sema *sema, Expression *condition, Expression *if_true, Expression *if_false,
                              SourcePosition position);
 
+/* ---- complex.c ---- */
+
+CType *complex_of(Sema *sema, const CType *part);
+/* A part that is NULL is zero. */
+Expression *make_complex(Sema *sema, CType *part, Expression *real, Expression *imaginary, SourcePosition position);
+/* GNU C's __real__ and __imag__. */
+Expression *make_part(Sema *sema, Expression *number, bool is_imaginary, SourcePosition position);
+/* In the rest, at least one of the operands or types is complex. NULL means that they do not suit. */
+CType *common_complex_type(Sema *sema, CType *left, CType *right);
+Expression *convert_complex(Sema *sema, Expression *number, CType *type);
+Expression *apply_complex_unary(Sema *sema, TokenKind op, Expression *number, SourcePosition position);
+Expression *apply_complex_binary(Sema *sema, TokenKind op, Expression *left, Expression *right,
+                                 SourcePosition position);
+Expression *update_complex(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position);
+
 /* ---- objects.c ---- */
 
 Expression *entity_expression(Sema *sema, Entity *entity, SourcePosition position);
 Expression *make_identifier(Sema *sema, Name name, SourcePosition position);
 Expression *make_string(Sema *sema, CType *element, const char *bytes, uint64_t length, SourcePosition position);
+/* A record with those parts, in rising order, that is only a value. */
+Expression *make_literal(Sema *sema, CType *type, const InitialPart *parts, uint32_t count, SourcePosition position);
 Expression *make_address(Sema *sema, Expression *operand, SourcePosition position);
 Expression *address_as(Sema *sema, Expression *object, CType *pointee, SourcePosition position);
 Expression *make_dereference(Sema *sema, Expression *pointer, SourcePosition position);

@@ -34,6 +34,8 @@ static const char *spell_specifier(CTypes *types, const CType *type)
                                                        "float",
                                                        "double",
                                                        "long double"};
+    if (type->kind == C_COMPLEX)
+        return arena_format(types->arena, "_Complex %s", basic_names[type->tag->members->type->kind]);
     if (type->tag && !type->tag->name && type->tag->typedef_name)
         return name_text(types->names, type->tag->typedef_name);
     if (type->tag) {

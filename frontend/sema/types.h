@@ -37,6 +37,7 @@ typedef enum {
     C_FUNCTION,
     C_STRUCT,
     C_UNION,
+    C_COMPLEX, /* laid out, copied and passed as a record of its two parts */
 } CKind;
 
 /* The address space counts as a qualifier, and takes the bits from ADDRESS_SPACE_SHIFT up. */
@@ -107,6 +108,7 @@ typedef struct {
     Arena *arena;
     const Names *names;
     CType *basic[C_POINTER];
+    CType *complex[C_POINTER]; /* by the kind of the parts, as far as they have been asked for */
     CType *void_pointer, *null_pointer;
     CType *unknown; /* stands for a type name that has been reported as unknown */
     List(CType *) vectors;
@@ -152,6 +154,8 @@ static inline bool is_arithmetic(const CType *type) { return type->kind >= C_BOO
 static inline bool is_scalar(const CType *type) { return type->kind >= C_BOOL && type->kind <= C_POINTER; }
 static inline bool is_record(const CType *type) { return type->kind >= C_STRUCT; }
 static inline bool is_aggregate(const CType *type) { return is_record(type) || type->kind == C_ARRAY; }
+static inline bool is_number(const CType *type) { return is_arithmetic(type) || type->kind == C_COMPLEX; }
+static inline CType *part_of(CType *type) { return type->kind == C_COMPLEX ? type->tag->members->type : type; }
 static inline unsigned address_space_of(const CType *type) { return type->qualifiers >> ADDRESS_SPACE_SHIFT; }
 static inline CType *lane_of(CType *type) { return type->kind == C_VECTOR ? type->base : type; }
 

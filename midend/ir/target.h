@@ -40,7 +40,7 @@ typedef struct {
 typedef struct AbiType {
     uint64_t size;
     uint32_t alignment;
-    bool is_aggregate, is_union; /* is_union: of the outermost type */
+    bool is_aggregate, is_union, is_complex; /* of the outermost type; a complex number is an aggregate too */
     bool is_signed, has_flexible_array;
     /* The scalars and vectors in it, in declaration order, arrays unrolled, every member of a union. For a type of
      * over 64 bytes there are none. */

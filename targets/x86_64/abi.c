@@ -120,6 +120,8 @@ static AbiPassing in_pieces(const AbiCall *call, const Classified *classified)
 void x86_classify_call(const AbiCall *call, AbiPassing *passings)
 {
     Classified result = classify(&call->types[0], call->features);
+    if (call->types[0].is_complex && call->types[0].leaves[0].type == TYPE_F80) /* the class COMPLEX_X87 */
+        result = (Classified){.piece_count = 2, .pieces = {call->types[0].leaves[0], call->types[0].leaves[1]}};
     passings[0] = result.is_in_memory ? (AbiPassing){.mode = ABI_INDIRECT} : in_pieces(call, &result);
     unsigned integers = result.is_in_memory, vectors = 0;
 

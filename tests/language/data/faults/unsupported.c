@@ -1,7 +1,6 @@
-_Complex double complex_number; // error: _Complex is not supported
+void bump(_Atomic _Complex float *z) { *z += 1; } // error: atomic complex number is not supported
 _BitInt(7) odd; // error: the type '_BitInt' is not supported
 __float128 quadruple; // error: the type '__float128' is not supported
-double imaginary = 2.0i; // error: imaginary constants are not supported
 void other_convention(void) __attribute__((ms_abi)); // error: the attribute 'ms_abi' is not supported
 void resolved(void) __attribute__((ifunc("resolver"))); // error: 'ifunc' is not supported
 void traps(void) __attribute__((optimize("trapv"))); // error: optimize("trapv") is not supported

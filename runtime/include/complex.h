@@ -1,2 +1,0 @@
-/* Stands before the C library's header, so that the refusal names its cause. */
-#error "<complex.h> is not supported: mcc has no complex types"
