@@ -26,6 +26,7 @@ static Entity *parse_parameter(Parser *parser)
     Entity *parameter = new_entity(sema, ENTITY_LOCAL, declaration.name, adjust_parameter(parser, declaration.type),
                                    declaration.position);
     parameter->is_register = declaration.storage == STORAGE_REGISTER;
+    parameter->was_array = declaration.was_array;
     if (parameter->name)
         declare_unique(sema, parameter);
     return parameter;
@@ -260,6 +261,7 @@ void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind k
     for (uint32_t i = mark; i < parser->derivations.count; i++)
         type = derive(parser, type, &parser->derivations.items[i],
                       kind == DECLARATOR_PARAMETER && i + 1 == parser->derivations.count);
+    declaration->was_array = parser->derivations.count > mark && list_last(&parser->derivations).kind == C_ARRAY;
     parser->derivations.count = mark;
     /* With no object to belong to, these belong to the type. */
     if (declaration->storage == STORAGE_TYPEDEF || kind == DECLARATOR_ABSTRACT) {

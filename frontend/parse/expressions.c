@@ -149,6 +149,8 @@ static Expression *parse_measure(Parser *parser)
     if (operand) {
         if (operand->kind == EXPRESSION_MEMBER && operand->member->is_bit_field)
             fail(sema, keyword.position, "'%s' cannot be applied to a bit-field", text_of(sema, keyword.name));
+        if (keyword.kind == TOKEN_SIZEOF)
+            warn_of_measured(sema, operand);
         type = operand->type;
         sizes = operand;
     }
@@ -235,7 +237,12 @@ static Expression *parse_binary(Parser *parser, Expression *left, unsigned floor
     while (precedences[parser->token.kind] > floor) {
         Token op = advance(parser);
         Expression *right = parse_binary(parser, parse_cast(parser), precedences[op.kind]);
+        if (!parser->sema.diagnostics->hides_warnings)
+            warn_of_operands(&parser->sema, op, left, right);
         left = apply_binary_operator(&parser->sema, op.kind, left, right, op.position);
+        left->is_written_comparison =
+            op.position < FIRST_EXPANSION_POSITION &&
+            (precedences[op.kind] == precedences[TOKEN_EQUAL] || precedences[op.kind] == precedences['<']);
     }
     return left;
 }

@@ -47,9 +47,7 @@ static Expression *parse_condition(Parser *parser)
 {
     Sema *sema = &parser->sema;
     Expression *condition = parse_full_expression(parser);
-    if (condition->kind == EXPRESSION_ASSIGN && !condition->is_parenthesised && is_warning_wanted(sema, "parentheses"))
-        report_named_warning(sema->diagnostics, condition->position, "parentheses",
-                             "an assignment is used as a condition; did you mean '=='?");
+    warn_of_condition(sema, condition);
     return as_condition(sema, condition);
 }
 
@@ -61,6 +59,16 @@ static Expression *parse_parenthesised_condition(Parser *parser)
     return condition;
 }
 
+/* A macro that expands to nothing leaves a gap before the semicolon, and is no slip. */
+static void warn_of_empty_body(Parser *parser)
+{
+    Sema *sema = &parser->sema;
+    if (is_at(parser, ';') && here(parser) == parser->previous.position + 1 &&
+        here(parser) < FIRST_EXPANSION_POSITION && look_ahead(parser).kind != TOKEN_ELSE &&
+        (is_warning_named(sema, "extra") || is_warning_named(sema, "empty-body")))
+        report_named_warning(sema->diagnostics, here(parser), "empty-body", "this ';' is the whole body of the 'if'");
+}
+
 /* A chain of `else if` is a loop, so its length has no limit. */
 static void parse_if(Parser *parser)
 {
@@ -70,6 +78,7 @@ static void parse_if(Parser *parser)
         SourcePosition position = advance(parser).position;
         Statement *otherwise = new_label(parser);
         add_jump(parser, STATEMENT_JUMP_UNLESS, parse_parenthesised_condition(parser), otherwise, position);
+        warn_of_empty_body(parser);
         parse_statement(parser);
         has_else = is_at(parser, TOKEN_ELSE);
         if (has_else)
@@ -201,7 +210,7 @@ static void parse_switch(Parser *parser)
     Sema *sema = &parser->sema;
     SourcePosition position = advance(parser).position;
     expect(parser, '(');
-    Expression *value = promote(sema, parse_full_expression(parser));
+    Expression *written = parse_full_expression(parser), *value = promote(sema, written);
     if (!is_integer_ctype(value->type))
         fail(sema, value->position, "a switch needs an integer, not '%s'", spell(sema, value->type));
     expect(parser, ')');
@@ -212,12 +221,13 @@ static void parse_switch(Parser *parser)
     Switch *choices = parser->around.switch_statement->choices = arena_new(sema->arena, Switch);
     parse_statement(parser);
     parser->around = outer;
+    check_cases(sema, choices);
     if (!choices->default_label) {
+        warn_of_missing_cases(sema, written->type, choices, position);
         choices->default_label = end;
         end->jump_count++;
     }
     place_label(parser, end);
-    check_cases(sema, choices);
 }
 
 static SignedWide parse_case_value(Parser *parser, CType *type)

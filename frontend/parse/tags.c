@@ -138,7 +138,8 @@ static Entity *parse_enumerator(Parser *parser, CType *enumeration, SignedWide v
     Sema *sema = &parser->sema;
     SourcePosition position = here(parser);
     Name name = expect_identifier(parser);
-    skip_attributes(parser);
+    Attributes attributes = {0};
+    parse_attributes(parser, &attributes);
     if (accept(parser, '='))
         value = constant_value(parse_integer_constant(parser, "an enumerator's value"));
     CType *type = enumeration->is_complete ? enumeration : basic_type(sema, C_INT);
@@ -148,7 +149,10 @@ static Entity *parse_enumerator(Parser *parser, CType *enumeration, SignedWide v
         type = underlying_type(sema, C_INT, value, value, position);
     Entity *enumerator = new_entity(sema, ENTITY_ENUMERATOR, name, type, position);
     enumerator->constant = integer_constant(sema, type, (Wide)value, position);
+    if (attributes.flags & ATTRIBUTE_UNUSED)
+        enumerator->attributes = arena_copy(sema->arena, &attributes, sizeof attributes);
     declare_unique(sema, enumerator);
+    list_push(sema->arena, &enumeration->tag->enumerators, enumerator);
     return enumerator;
 }
 
@@ -156,15 +160,12 @@ static void parse_enumerators(Parser *parser, CType *type, Attributes *attribute
 {
     Sema *sema = &parser->sema;
     SignedWide lowest = 0, highest = 0, value = -1;
-    List(Entity *) wide = {0}; /* those that `int` cannot hold take the enumeration's type, once that is known */
     type->tag->is_defined = true;
     do {
         Entity *enumerator = parse_enumerator(parser, type, (SignedWide)((Wide)value + 1));
         value = constant_value(enumerator->constant);
         lowest = value < lowest ? value : lowest;
         highest = value > highest ? value : highest;
-        if (enumerator->type->kind != C_INT)
-            list_push(sema->arena, &wide, enumerator);
     } while (accept(parser, ',') && !is_at(parser, '}'));
     if (!accept(parser, '}'))
         fail_wanting(parser, "',' or '}'");
@@ -176,8 +177,9 @@ static void parse_enumerators(Parser *parser, CType *type, Attributes *attribute
         parser, underlying_type(sema, least, lowest, highest, type->tag->position), attributes, type->tag->position);
     complete_type(type, underlying->kind, underlying->size,
                   attributes->alignment ? attributes->alignment : underlying->alignment);
-    for (uint32_t i = 0; i < wide.count; i++)
-        wide.items[i]->type = type;
+    for (uint32_t i = 0; i < type->tag->enumerators.count; i++) /* those that `int` cannot hold take the new type */
+        if (type->tag->enumerators.items[i]->type->kind != C_INT)
+            type->tag->enumerators.items[i]->type = type;
 }
 
 CType *parse_enumeration(Parser *parser)

@@ -12,15 +12,25 @@ Expression *new_list_expression(Sema *sema, ExpressionKind kind, uint32_t operat
     return expression;
 }
 
+static bool has_argument_count(Sema *sema, const char *callee, uint32_t count, uint32_t least, uint32_t most,
+                               SourcePosition position)
+{
+    if (count >= least && count <= most)
+        return true;
+    report_error(sema->diagnostics, position, "too %s arguments to '%s': expected %s%u, have %u",
+                 count < least ? "few" : "many", callee,
+                 least == most   ? ""
+                 : count < least ? "at least "
+                                 : "at most ",
+                 count < least ? least : most, count);
+    return false;
+}
+
 void require_argument_count(Sema *sema, const char *callee, uint32_t count, uint32_t least, uint32_t most,
                             SourcePosition position)
 {
-    if (count < least || count > most)
-        fail(sema, position, "too %s arguments to '%s': expected %s%u, have %u", count < least ? "few" : "many", callee,
-             least == most   ? ""
-             : count < least ? "at least "
-                             : "at most ",
-             count < least ? least : most, count);
+    if (!has_argument_count(sema, callee, count, least, most, position))
+        recover(sema);
 }
 
 /* A transparent union takes a value of any of its members' types, and travels as its first member does. */
@@ -60,6 +70,8 @@ static void note_direct_call(Sema *sema, const Entity *function, Expression **ar
         format = library_format_index(sema, function->name), first = format + 1;
     if (format && first > format && first <= count)
         check_format(sema, arguments[format], arguments + first, count - first);
+    else if (function->type->prototype->is_variadic && !function->is_internal)
+        check_scanning(sema, function, arguments, count);
 }
 
 Expression *make_call(Sema *sema, Expression **arguments, uint32_t count, SourcePosition position)
@@ -75,9 +87,12 @@ Expression *make_call(Sema *sema, Expression **arguments, uint32_t count, Source
 
     uint32_t fixed = prototype->has_prototype ? prototype->parameter_count : 0;
     bool takes_more = prototype->is_variadic || !prototype->has_prototype;
-    if (count - 1 != fixed)
-        require_argument_count(sema, named ? text_of(sema, named->name) : spell(sema, pointer), count - 1, fixed,
-                               takes_more ? UINT32_MAX : fixed, position);
+    if (count - 1 != fixed && !has_argument_count(sema, named ? text_of(sema, named->name) : spell(sema, pointer),
+                                                  count - 1, fixed, takes_more ? UINT32_MAX : fixed, position)) {
+        if (named && !named->is_implicit)
+            report_note(sema->diagnostics, named->position, "it is declared here, as '%s'", spell(sema, named->type));
+        recover(sema);
+    }
     for (uint32_t i = 1; i < count; i++)
         arguments[i] = i <= fixed ? pass_argument(sema, arguments[i], prototype->parameters[i - 1]->type)
                                   : promote_argument(sema, arguments[i]);

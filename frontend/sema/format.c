@@ -1,4 +1,4 @@
-/* Compares the arguments of a function like printf with its format (C17 7.21.6.1). It only warns, and gives up
+/* Compares the arguments of a function like printf or scanf with its format (C17 7.21.6). It only warns, and gives up
  * at anything it does not know. */
 #include "sema/sema.h"
 
@@ -49,20 +49,34 @@ static const CType *converted_type(Sema *sema, char conversion, char modifier)
     return conversion == 'p' || conversion == 'n' ? sema->types.void_pointer : NULL;
 }
 
-void check_format(Sema *sema, const Expression *format, Expression *const *arguments, uint32_t count)
+/* NULL unless the format is a plain string literal. */
+static const char *format_text(const Expression *format)
 {
     AddressConstant address;
-    if (!evaluate_address(format, &address)) {
-        if (count == 0 && is_warning_named(sema, "format-security") && format->kind != EXPRESSION_CONDITIONAL)
+    bool is_literal = evaluate_address(format, &address) && address.base && address.base->kind == EXPRESSION_STRING &&
+                      !address.offset && address.base->type->base->size == 1;
+    return is_literal ? address.base->bytes : NULL;
+}
+
+static void finish_check(const FormatCheck *check)
+{
+    if (check->used < check->count)
+        report_named_warning(check->sema->diagnostics, check->arguments[check->used]->position, "format-extra-args",
+                             "the format does not use this argument");
+}
+
+void check_format(Sema *sema, const Expression *format, Expression *const *arguments, uint32_t count)
+{
+    const char *text = format_text(format);
+    if (!text) {
+        if (count == 0 && is_warning_named(sema, "format-security") && format->kind != EXPRESSION_CONDITIONAL &&
+            !evaluate_address(format, &(AddressConstant){0}))
             report_named_warning(sema->diagnostics, format->position, "format-security",
                                  "the format is not a string literal, and has no arguments");
         return;
     }
-    if (!address.base || address.base->kind != EXPRESSION_STRING || address.offset ||
-        address.base->type->base->size > 1)
-        return;
     FormatCheck check = {sema, arguments, count, 0, format->position};
-    for (const char *start = address.base->bytes, *next; (start = strchr(start, '%')); start = next + 1) {
+    for (const char *start = text, *next; (start = strchr(start, '%')); start = next + 1) {
         for (next = start + 1; *next && strchr("-+ #0'123456789.*", *next); next++)
             if (*next == '*' && !take_argument(&check, start, next + 1, basic_type(sema, C_INT)))
                 return;
@@ -75,7 +89,37 @@ void check_format(Sema *sema, const Expression *format, Expression *const *argum
         if (!wanted || !take_argument(&check, start, next + 1, wanted))
             return;
     }
-    if (check.used < count)
-        report_named_warning(sema->diagnostics, arguments[check.used]->position, "format-extra-args",
-                             "the format does not use this argument");
+    finish_check(&check);
+}
+
+static CType *scanned_type(Sema *sema, char conversion, const char *modifiers, size_t modifier_count)
+{
+    bool is_long = modifier_count && *modifiers != 'h';
+    if (strchr("diouxXn", conversion))
+        return basic_type(sema, is_long ? C_LONG : modifier_count == 2 ? C_CHAR : modifier_count ? C_SHORT : C_INT);
+    if (strchr("eEfFgG", conversion))
+        return basic_type(sema, !is_long ? C_FLOAT : *modifiers == 'L' ? C_LONG_DOUBLE : C_DOUBLE);
+    return conversion == 's' || conversion == 'c' ? basic_type(sema, is_long ? C_INT : C_CHAR) : NULL;
+}
+
+void check_scanning(Sema *sema, const Entity *function, Expression *const *arguments, uint32_t count)
+{
+    const char *name = text_of(sema, function->name);
+    uint32_t index = strcmp(name, "scanf") == 0                                   ? 1
+                     : strcmp(name, "fscanf") == 0 || strcmp(name, "sscanf") == 0 ? 2
+                                                                                  : count;
+    const char *text = index < count ? format_text(arguments[index]) : NULL;
+    if (!text || !is_warning_wanted(sema, "format"))
+        return;
+    FormatCheck check = {sema, arguments + index + 1, count - index - 1, 0, arguments[index]->position};
+    for (const char *start = text, *next; (start = strchr(start, '%')); start = next + 1) {
+        const char *modifiers = start + 1 + strspn(start + 1, "*0123456789");
+        next = modifiers + strspn(modifiers, "hljztL");
+        if (*next == '%')
+            continue;
+        CType *wanted = *next ? scanned_type(sema, *next, modifiers, (size_t)(next - modifiers)) : NULL;
+        if (!wanted || (start[1] != '*' && !take_argument(&check, start, next + 1, pointer_to(&sema->types, wanted))))
+            return;
+    }
+    finish_check(&check);
 }

@@ -107,6 +107,7 @@ typedef struct {
     Storage storage;
     bool is_inline, is_thread_local, is_constexpr;
     bool is_inferred;         /* the type is to come from the initialiser */
+    bool was_array;           /* a parameter that is written as one */
     bool is_definition;       /* an initialiser or a body follows */
     uint32_t least_alignment; /* from _Alignas, which C allows in fewer places than the attribute */
     Attributes attributes;
@@ -248,7 +249,18 @@ void require_argument_count(Sema *sema, const char *callee, uint32_t count, uint
 /* TYPE_VOID for an aggregate. */
 Type type_in_ir(const Module *module, const CType *type);
 
+/* ---- slips.c ---- */
+
+void warn_of_operands(Sema *sema, Token op, const Expression *left, const Expression *right);
+void warn_of_condition(Sema *sema, const Expression *condition);
+/* The operand of `sizeof`. */
+void warn_of_measured(Sema *sema, const Expression *operand);
+/* For a switch on that type, with its cases in order and no default. */
+void warn_of_missing_cases(Sema *sema, const CType *type, const Switch *choices, SourcePosition position);
+
 /* ---- format.c ---- */
 
 /* Warns of arguments that do not suit the format of a function like printf. */
 void check_format(Sema *sema, const Expression *format, Expression *const *arguments, uint32_t count);
+/* Likewise if the function is scanf or one of its kin. `arguments` has the callee first. */
+void check_scanning(Sema *sema, const Entity *function, Expression *const *arguments, uint32_t count);

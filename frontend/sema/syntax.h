@@ -50,8 +50,9 @@ struct Expression {
     bool is_lvalue : 1;
     bool has_effects : 1;
     bool is_parenthesised : 1;
-    bool yields_old_value : 1;     /* a postfix UPDATE */
-    bool has_excess_precision : 1; /* narrows the result of _Float16 arithmetic, which more of it may skip */
+    bool is_written_comparison : 1; /* though it may have been folded */
+    bool yields_old_value : 1;      /* a postfix UPDATE */
+    bool has_excess_precision : 1;  /* narrows the result of _Float16 arithmetic, which more of it may skip */
     union {
         uint16_t op;     /* TokenKind */
         uint16_t detail; /* of a builtin; for an IR operation, its flags */
@@ -255,6 +256,7 @@ struct Entity {
     bool is_used : 1;
     bool is_inline : 1;
     bool has_external_definition : 1; /* by C17 6.7.4, or by the older GNU rule */
+    bool was_array : 1;               /* a parameter that is written as one */
     bool is_implicit : 1;             /* declared by its use */
     Name name;
     SourcePosition position;

@@ -68,6 +68,7 @@ typedef struct {
     SourcePosition position;
     Member *members;
     uint32_t member_count;
+    List(Entity *) enumerators;
     Table member_index; /* from a name to 1 + the index of the member that has it, or that holds it anonymously */
     bool is_defined, is_transparent, has_const_member, has_volatile_member, has_character_array, has_short_pointer;
 } Tag;

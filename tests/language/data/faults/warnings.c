@@ -1,4 +1,4 @@
-// OPTIONS: -Wall
+// OPTIONS: -Wall -Wextra
 #include <stdio.h>
 
 __attribute__((warn_unused_result)) int matters(void);
@@ -28,3 +28,25 @@ int unset(void) { int x; return x + 1; } // warning: 'x' is used, but never give
 int falls_off(int x) { if (x) return 1; } // warning: can reach its end
 int loops(int x) { for (;;) if (x) return 1; }
 int stops(int x) { if (x) return 1; stop(); }
+
+enum colour { RED, GREEN, BLUE, COUNT __attribute__((unused)) };
+#define NOTHING()
+
+int slips(int x, enum colour colour, const char *text, int values[8], float *real)
+{
+    if (x & 1 == 0) // warning: the comparison is made before this '&'
+        x = 0 < x < 3; // warning: did you mean '&&'?
+    if ((x & 1) == 0 && (0 < x) < 3 && text != (void *)0)
+        NOTHING();
+    if (text == "yes") x++; // warning: did you mean 'strcmp'?
+    if (x); // warning: the whole body of the 'if'
+    if (loops) // warning: did you mean to call it?
+        x = sizeof values; // warning: parameter 'values' is a pointer
+    switch (colour) { case RED: case BLUE: x++; } // warning: no case for 'GREEN'
+    switch (colour) { case RED ... BLUE: x++; }
+    switch (colour) { case RED: default: x++; }
+    scanf("%d", x); // warning: '%d' takes 'int *', but the argument is 'int'
+    sscanf(text, "%*s %lf", real); // warning: '%lf' takes 'double *'
+    sscanf(text, "%3f%% %n", real, &x);
+    return x + sizeof values[0];
+}

@@ -1,0 +1,80 @@
+/* Warnings about valid code that seldom means what it says. Each is given under the option that gcc has for it. What
+ * a macro spells passes in silence, since it is written for more uses than this one. */
+#include "sema/sema.h"
+
+#include <stdlib.h>
+
+static bool is_written_out(const Expression *expression) { return expression->position < FIRST_EXPANSION_POSITION; }
+
+static bool is_bare_comparison(const Expression *operand)
+{
+    return operand->is_written_comparison && !operand->is_parenthesised;
+}
+
+static bool is_string_beside_pointer(const Expression *string, const Expression *other)
+{
+    return string->kind == EXPRESSION_STRING && is_written_out(string) && !is_literal_constant(other);
+}
+
+void warn_of_operands(Sema *sema, Token op, const Expression *left, const Expression *right)
+{
+    bool is_bitwise = op.kind == '&' || op.kind == '|' || op.kind == '^';
+    bool is_ordering =
+        op.kind == '<' || op.kind == '>' || op.kind == TOKEN_LESS_EQUAL || op.kind == TOKEN_GREATER_EQUAL;
+    bool is_equality = op.kind == TOKEN_EQUAL || op.kind == TOKEN_NOT_EQUAL;
+    if (op.position >= FIRST_EXPANSION_POSITION)
+        return;
+    if (is_bitwise && is_bare_comparison(left) != is_bare_comparison(right) && is_warning_wanted(sema, "parentheses"))
+        report_named_warning(sema->diagnostics, op.position, "parentheses", "the comparison is made before this '%s'",
+                             token_kind_text(op.kind));
+    if (is_ordering && is_bare_comparison(left) && is_warning_wanted(sema, "parentheses"))
+        report_named_warning(sema->diagnostics, op.position, "parentheses",
+                             "this compares the 0 or 1 of the comparison before it; did you mean '&&'?");
+    if (is_equality && (is_string_beside_pointer(left, right) || is_string_beside_pointer(right, left)) &&
+        is_warning_wanted(sema, "address"))
+        report_named_warning(sema->diagnostics, op.position, "address",
+                             "this compares addresses, not text; did you mean 'strcmp'?");
+}
+
+void warn_of_condition(Sema *sema, const Expression *condition)
+{
+    if (condition->kind == EXPRESSION_ASSIGN && !condition->is_parenthesised && is_warning_wanted(sema, "parentheses"))
+        report_named_warning(sema->diagnostics, condition->position, "parentheses",
+                             "an assignment is used as a condition; did you mean '=='?");
+    if (condition->type->kind == C_FUNCTION && condition->kind == EXPRESSION_ENTITY && is_written_out(condition) &&
+        !(attribute_flags(condition->entity) & (ATTRIBUTE_WEAK | ATTRIBUTE_WEAK_REFERENCE)) &&
+        condition->entity->is_defined && is_warning_wanted(sema, "address"))
+        report_named_warning(sema->diagnostics, condition->position, "address",
+                             "the address of '%s' is never null; did you mean to call it?",
+                             text_of(sema, condition->entity->name));
+}
+
+void warn_of_measured(Sema *sema, const Expression *operand)
+{
+    if (operand->kind == EXPRESSION_ENTITY && operand->entity->was_array && is_written_out(operand))
+        report_named_warning(sema->diagnostics, operand->position, "sizeof-array-argument",
+                             "parameter '%s' is a pointer, so this is the size of '%s' and not of an array",
+                             text_of(sema, operand->entity->name), spell(sema, operand->type));
+}
+
+static int compare_with_case(const void *value, const void *range)
+{
+    SignedWide number = *(const SignedWide *)value;
+    return (number > ((const CaseRange *)range)->high) - (number < ((const CaseRange *)range)->low);
+}
+
+void warn_of_missing_cases(Sema *sema, const CType *type, const Switch *choices, SourcePosition position)
+{
+    if (!type->tag || choices->cases.count == 0 || !is_warning_wanted(sema, "switch"))
+        return;
+    for (uint32_t i = 0; i < type->tag->enumerators.count; i++) {
+        const Entity *enumerator = type->tag->enumerators.items[i];
+        SignedWide value = constant_value(enumerator->constant);
+        if (!(attribute_flags(enumerator) & ATTRIBUTE_UNUSED) &&
+            !bsearch(&value, choices->cases.items, choices->cases.count, sizeof(CaseRange), compare_with_case)) {
+            report_named_warning(sema->diagnostics, position, "switch",
+                                 "this switch has no case for '%s', and no default", text_of(sema, enumerator->name));
+            return;
+        }
+    }
+}
