@@ -1,7 +1,6 @@
 /* Drives the rules: the builder's hook, and the worklist. Nodes are visited in the order they were queued, which for
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
 #include "combine/engine.h"
-#include "search/search.h"
 
 enum { MAX_HOOK_DEPTH = 12, MAX_FORESEEN_STEPS = 3, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
 enum { MAX_SEARCHED_NEW_NODES = 256 };
@@ -227,7 +226,7 @@ bool combine_function(Function *fn, unsigned phases)
     return drain_worklist(fn);
 }
 
-NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left)
+NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, Effort *effort)
 {
     RuleBook *book = fn->combiner->book;
     if (!(fn->combiner->phases & RULES_COMBINE) || book->fired_count >= book->limit)
@@ -241,7 +240,7 @@ NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_
     NodeId result = given_count ? NO_NODE : expand_polynomial(fn, id);
     if (!result) {
         name = "search";
-        result = search_cheaper(book->searcher, fn, id, given, given_count, tries_left);
+        result = search_cheaper(book->searcher, fn, id, given, given_count, effort);
     }
     if (!result || result == id || fn->nodes[id].use_count > uses)
         return NO_NODE;
@@ -252,12 +251,12 @@ NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_
 bool search_function(Function *fn, Arena scratch)
 {
     (void)scratch;
-    unsigned tries_left = MAX_VAIN_SEARCHES;
+    Effort effort = effort_for(fn);
     uint32_t end = fn->node_count + MAX_SEARCHED_NEW_NODES;
     bool has_changed = false;
     for (NodeId id = 1; id < fn->node_count && id < end; id++) {
         bool computes = node_op(fn, id) >= OP_ADD && node_op(fn, id) <= OP_SELECT && node_op(fn, id) != OP_PTRADD;
-        NodeId result = computes && fn->nodes[id].use_count ? search_node(fn, id, NULL, 0, &tries_left) : NO_NODE;
+        NodeId result = computes && fn->nodes[id].use_count ? search_node(fn, id, NULL, 0, &effort) : NO_NODE;
         if (result) {
             replace(fn, id, result);
             run_combiner(fn);

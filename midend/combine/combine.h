@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "rules/rules.h"
+#include "search/search.h"
 
 /* A set of phases. */
 enum {
@@ -37,7 +38,7 @@ typedef struct RuleBook {
     uint64_t fired_count;
     uint32_t exhausted_count;     /* runs that used up their budget, which means that rules go round in a circle */
     const struct Recipe *recipes; /* for formulas.c, once it has needed them */
-    struct Searcher *searcher;    /* likewise, for the search */
+    Searcher *searcher;           /* likewise, for the search */
     void *observer;
     void (*fired)(void *observer, Function *fn, const Rewrite *rewrite);
     void (*missed)(void *observer, Function *fn, const Rewrite *rewrite);
@@ -81,9 +82,8 @@ bool run_combiner(Function *fn);
 /* The same for every node, in new phases, which stay attached. */
 bool combine_function(Function *fn, unsigned phases);
 
-enum { MAX_VAIN_SEARCHES = 6 }; /* in one pass over a function */
 /* As search_cheaper in search/search.h, and reported like a rule. */
-NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left);
+NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, Effort *effort);
 /* Offers each node to the search in search/search.h, and runs the combiner after each that it improves. */
 bool search_function(Function *fn, Arena scratch);
 
@@ -96,8 +96,8 @@ NodeId rewrite_node(Function *fn, NodeId id, unsigned phases);
 bool is_relation(const Function *fn, NodeId test);
 /* What a value comes to where all the relations hold, or NO_NODE. The result may be used only there. */
 NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsigned count);
-/* The same by a search, which takes one of `tries_left` if it is in vain. */
-NodeId search_given(Function *fn, NodeId value, const NodeId *relations, unsigned count, unsigned *tries_left);
+/* The same by a search. */
+NodeId search_given(Function *fn, NodeId value, const NodeId *relations, unsigned count, Effort *effort);
 
 /* What the worklist would make of a new node once the old users of its operands were gone. It is for pricing a change
  * beforehand. The node must have no uses, and is deleted unless it is the result. */

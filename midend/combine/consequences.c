@@ -84,16 +84,17 @@ NodeId simplify_given(Function *fn, NodeId value, const NodeId *relations, unsig
     return result == value ? NO_NODE : result;
 }
 
-NodeId search_given(Function *fn, NodeId value, const NodeId *relations, unsigned count, unsigned *tries_left)
+NodeId search_given(Function *fn, NodeId value, const NodeId *relations, unsigned count, Effort *effort)
 {
     NodeId given[2], related[2];
     unsigned given_count = 0;
-    for (unsigned i = 0; i < count && given_count < COUNT_OF(given) && *tries_left && is_arithmetic(node_op(fn, value)); i++) {
+    for (unsigned i = 0;
+         i < count && given_count < COUNT_OF(given) && effort->tries_left && is_arithmetic(node_op(fn, value)); i++) {
         find_related(fn, relations[i], related);
         if (relations[i] != value && find_mentions(fn, value, related, 0) == 3)
             given[given_count++] = relations[i];
     }
-    return given_count ? search_node(fn, value, given, given_count, tries_left) : NO_NODE;
+    return given_count ? search_node(fn, value, given, given_count, effort) : NO_NODE;
 }
 
 /* ---- Selects ---- */

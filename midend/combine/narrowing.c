@@ -1,6 +1,6 @@
-/* Redoes the tree under a truncation or a comparison at the narrow width, when that takes no more casts. C widens before it
- * computes, so this is what brings arithmetic on bytes and shorts back to their own lanes. The new nodes have no flags.
- * Looks at a bounded number of nodes. */
+/* Redoes the tree under a truncation or a comparison at the narrow width, when that takes no more casts. C widens
+ * before it computes, so this is what brings arithmetic on bytes and shorts back to their own lanes. The new nodes have
+ * no flags. Looks at a bounded number of nodes. */
 #include "analysis/transfer.h"
 #include "combine/engine.h"
 
@@ -49,8 +49,10 @@ static bool is_only_needed_narrow(const Narrowing *narrowing, NodeId id, unsigne
     FOR_EACH_USE (fn, id, use) {
         NodeId user = fn->uses[use].user;
         Opcode op = node_op(fn, user);
-        bool truncates = op == OP_TRUNC ? node_type(fn, user) == narrowing->type : mask_width(fn, user) == narrowing->width;
-        bool passes_on = op == OP_ADD || op == OP_SUB || op == OP_MUL || (op >= OP_AND && op <= OP_XOR) || op == OP_SELECT;
+        bool truncates =
+            op == OP_TRUNC ? node_type(fn, user) == narrowing->type : mask_width(fn, user) == narrowing->width;
+        bool passes_on =
+            op == OP_ADD || op == OP_SUB || op == OP_MUL || (op >= OP_AND && op <= OP_XOR) || op == OP_SELECT;
         if (!truncates && !(passes_on && is_only_needed_narrow(narrowing, user, depth - 1)))
             return false;
     }
@@ -105,7 +107,8 @@ static int count_added_casts(const Narrowing *narrowing, NodeId id, unsigned dep
 {
     const Function *fn = narrowing->fn;
     if (is_resizing(node_op(fn, id)))
-        return (node_type(fn, operand(fn, id, 0)) != narrowing->type) - (has_one_use(fn, id) || is_only_needed_narrow(narrowing, id, MAX_SHARING_DEPTH));
+        return (node_type(fn, operand(fn, id, 0)) != narrowing->type) -
+               (has_one_use(fn, id) || is_only_needed_narrow(narrowing, id, MAX_SHARING_DEPTH));
     if (!narrow_opcode(narrowing, id, depth))
         return is_constant(fn, id) ? 0 : narrowing->cost_of_truncation;
     int count = -(mask_width(fn, id) == narrowing->width);

@@ -59,7 +59,8 @@ static void add_variable(Algebra *algebra, Polynomial *sum, Variable variable, u
     unsigned index = 0;
     for (; index < algebra->variable_count; index++) {
         const Variable *known = &algebra->variables[index];
-        if (known->value == variable.value && known->division == variable.division && known->divisor == variable.divisor)
+        if (known->value == variable.value && known->division == variable.division &&
+            known->divisor == variable.divisor)
             break;
     }
     algebra->has_repeat |= index < algebra->variable_count;
@@ -80,10 +81,10 @@ static Variable quotient_in(const Algebra *algebra, NodeId id)
     if (op < OP_UDIV || op > OP_LSHR || !is_simple_constant(fn, operand(fn, id, 1)))
         return (Variable){0};
     uint64_t constant = fn->nodes[operand(fn, id, 1)].immediate, mask = algebra->mask;
-    uint64_t divisor = op <= OP_SREM                                            ? constant
+    uint64_t divisor = op <= OP_SREM                                          ? constant
                        : op == OP_LSHR && constant < lane_bits(algebra->type) ? (uint64_t)1 << constant
-                       : op == OP_AND && is_power_of_two(constant + 1)          ? constant + 1
-                                                                                : 0;
+                       : op == OP_AND && is_power_of_two(constant + 1)        ? constant + 1
+                                                                              : 0;
     if (divisor <= 1 || divisor > mask / 2)
         return (Variable){0};
     return (Variable){operand(fn, id, 0), op == OP_SDIV || op == OP_SREM ? OP_SDIV : OP_UDIV, divisor};
@@ -112,8 +113,9 @@ static void add_product(Algebra *algebra, Polynomial *sum, NodeId id, uint64_t f
     algebra->is_too_large |= sum->degree > MAX_DEGREE;
     for (unsigned i = 0; i < left.count; i++)
         for (unsigned k = 0; k < right.count; k++)
-            add_monomial(algebra, sum,
-                         (Monomial){left.terms[i].powers + right.terms[k].powers, left.terms[i].factor * right.terms[k].factor});
+            add_monomial(
+                algebra, sum,
+                (Monomial){left.terms[i].powers + right.terms[k].powers, left.terms[i].factor * right.terms[k].factor});
 }
 
 static void add_node(Algebra *algebra, Polynomial *sum, NodeId id, uint64_t factor)
@@ -135,7 +137,8 @@ static void add_node(Algebra *algebra, Polynomial *sum, NodeId id, uint64_t fact
     algebra->visits++;
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
     if (quotient.division) {
-        add_variable(algebra, sum, shorten_quotient(algebra, quotient), is_quotient(op) ? factor : -factor * quotient.divisor);
+        add_variable(algebra, sum, shorten_quotient(algebra, quotient),
+                     is_quotient(op) ? factor : -factor * quotient.divisor);
         if (!is_quotient(op))
             add_node(algebra, sum, left, factor);
     } else if (op == OP_MUL) {
@@ -153,8 +156,9 @@ static void add_node(Algebra *algebra, Polynomial *sum, NodeId id, uint64_t fact
 static NodeId build_variable(const Algebra *algebra, unsigned index)
 {
     Variable variable = algebra->variables[index];
-    return variable.divisor == 1 ? variable.value
-                                 : build_with_integer(algebra->fn, variable.division, variable.value, (int64_t)variable.divisor);
+    return variable.divisor == 1
+               ? variable.value
+               : build_with_integer(algebra->fn, variable.division, variable.value, (int64_t)variable.divisor);
 }
 
 /* The variable that saves the most products if it is taken out, or MAX_VARIABLES. */
@@ -164,7 +168,8 @@ static unsigned commonest_variable(const Polynomial *polynomial)
     for (unsigned variable = 0; variable < MAX_VARIABLES; variable++) {
         unsigned count = 0;
         for (unsigned i = 0; i < polynomial->count; i++)
-            count += power_of(polynomial->terms[i], variable) && polynomial->terms[i].powers != 1U << POWER_BITS * variable;
+            count +=
+                power_of(polynomial->terms[i], variable) && polynomial->terms[i].powers != 1U << POWER_BITS * variable;
         if (count > best_count) {
             best = variable;
             best_count = count;
@@ -193,7 +198,8 @@ static NodeId build_polynomial(const Algebra *algebra, Polynomial rest)
     }
     for (unsigned i = 0; i < rest.count; i++) {
         if (rest.terms[i].powers)
-            add_summand(&sum, build_variable(algebra, floor_log2(rest.terms[i].powers) / POWER_BITS), rest.terms[i].factor);
+            add_summand(&sum, build_variable(algebra, floor_log2(rest.terms[i].powers) / POWER_BITS),
+                        rest.terms[i].factor);
         else
             sum.constant = rest.terms[i].factor;
     }
@@ -270,7 +276,8 @@ NodeId expand_polynomial(Function *fn, NodeId id)
     if (!is_test && has_one_use(fn, id) && is_linear(fn, fn->uses[fn->nodes[id].first_use].user))
         return NO_NODE;
     for (bool opens_shared = false;; opens_shared = true) {
-        Algebra algebra = {.fn = fn, .type = type, .mask = low_mask(lane_bits(type)), .visits = 1, .opens_shared = opens_shared};
+        Algebra algebra = {
+            .fn = fn, .type = type, .mask = low_mask(lane_bits(type)), .visits = 1, .opens_shared = opens_shared};
         Polynomial sum;
         sum.count = sum.degree = 0;
         add_node(&algebra, &sum, left, 1);

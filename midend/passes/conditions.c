@@ -21,7 +21,8 @@ typedef struct {
     NodeId *images;                  /* by old NodeId; NO_NODE if it stands */
     NodeId relations[MAX_RELATIONS]; /* the latest that hold here */
     NodeId assumed[MAX_RELATIONS];   /* the conditions of the assumes so far in this block */
-    unsigned relation_count, assumed_count, searches_left;
+    unsigned relation_count, assumed_count;
+    Effort effort;
     bool has_relations; /* they are collected when first needed */
     bool is_in_loop, has_changed;
 } Walk;
@@ -179,8 +180,8 @@ static NodeId simplify_here(Walk *walk, NodeId id)
         collect_relations(walk);
     NodeId implied = simplify_given(fn, id, walk->relations, walk->relation_count);
     if (!implied)
-        implied = walk->assumed_count ? search_node(fn, id, walk->assumed, walk->assumed_count, &walk->searches_left)
-                                      : search_given(fn, id, walk->relations, walk->relation_count, &walk->searches_left);
+        implied = walk->assumed_count ? search_node(fn, id, walk->assumed, walk->assumed_count, &walk->effort)
+                                      : search_given(fn, id, walk->relations, walk->relation_count, &walk->effort);
     if (implied)
         return implied;
     for (unsigned i = 0;
@@ -281,7 +282,7 @@ bool apply_conditions(Function *fn, Arena scratch)
     walk.first_here = arena_array(&scratch, NodeId, fn->block_count);
     walk.next_here = arena_raw_array(&scratch, NodeId, fn->node_count);
     place_nodes(&walk, flow, scratch);
-    walk.searches_left = MAX_VAIN_SEARCHES;
+    walk.effort = effort_for(fn);
     walk.images = arena_array(&scratch, NodeId, fn->node_count);
     uint32_t *lesson_counts = arena_array(&scratch, uint32_t, fn->block_count);
     BlockId *preorder = arena_array(&scratch, BlockId, flow->order_count + 1);

@@ -2,6 +2,7 @@
  * memcpy; one that does nothing but count runs only its last iteration; and a short one is unrolled in full. Linear in
  * the loop and the code that is made. */
 #include "analysis/alias.h"
+#include "passes/bit_idioms.h"
 #include "passes/bytes.h"
 #include "passes/clone.h"
 #include "passes/cost.h"
@@ -259,7 +260,7 @@ static bool remove_loop(const LoopShape *loop, void *context)
     Function *fn = loop->fn;
     NodeId repeats = is_innermost(loop) && !loop->origins->flow->is_irreducible ? build_repeat_count(loop) : NO_NODE;
     if (!repeats)
-        return false;
+        return skip_bit_loop(loop);
     return (leaves_only_at_latch(loop) && skip_loop(loop, &unroller->aliases, repeats)) ||
            (is_constant(fn, repeats) && unroll_loop(unroller, loop, fn->nodes[repeats].immediate));
 }

@@ -247,7 +247,8 @@ static bool is_safe_when_skipped(const Function *fn, NodeId division, NodeId tes
     NodeId divisor = operand(fn, division, 1);
     if (op == (is_true ? OP_EQ : OP_NE))
         return operand(fn, test, 0) == divisor && is_constant_equal_to(fn, operand(fn, test, 1), 1);
-    return op == (is_true ? OP_ULT : OP_ULE) && operand(fn, test, is_true) == divisor && (divides == OP_UDIV || divides == OP_UREM);
+    return op == (is_true ? OP_ULT : OP_ULE) && operand(fn, test, is_true) == divisor &&
+           (divides == OP_UDIV || divides == OP_UREM);
 }
 
 /* Runs a division before the branch, where the other arm only gives what the division would. */
@@ -258,13 +259,15 @@ static bool hoist_idle_division(Function *fn, BlockId block, uint32_t index)
     if (!is_safe_when_skipped(fn, division, operand(fn, branch, 0), index == 1) || predecessor_count(fn, arm) > 1 ||
         node_op(fn, fn->nodes[division].next) != OP_JUMP)
         return false;
-    Edge ends[2] = {skip_empty_blocks(fn, edge_target(fn, arm, 0)), skip_empty_blocks(fn, edge_target(fn, block, !index))};
+    Edge ends[2] = {skip_empty_blocks(fn, edge_target(fn, arm, 0)),
+                    skip_empty_blocks(fn, edge_target(fn, block, !index))};
     NodeId phi = fn->blocks[ends[0].block].first;
     if (ends[0].block != ends[1].block || node_op(fn, phi) != OP_PHI || node_op(fn, fn->nodes[phi].next) == OP_PHI)
         return false;
     build_before(fn, branch);
     NodeId divided = operand(fn, phi, ends[0].index);
-    NodeId folded = foresee_rewrites(fn, build_select(fn, operand(fn, branch, 0), operand(fn, phi, ends[index].index), operand(fn, phi, ends[!index].index)));
+    NodeId folded = foresee_rewrites(fn, build_select(fn, operand(fn, branch, 0), operand(fn, phi, ends[index].index),
+                                                      operand(fn, phi, ends[!index].index)));
     if (folded != divided) {
         delete_if_unused(fn, folded);
         return false;
@@ -286,7 +289,8 @@ bool convert_branches_in(Function *fn, const BlockId *blocks, uint32_t count, un
         for (BlockId block = blocks[i]; !fn->blocks[block].is_deleted && ends_in(fn, block, OP_BRANCH);
              has_changed = true) {
             unsigned budget = branch_budget(fn, terminator(fn, block));
-            if (!share_arm_ends(fn, block, scratch) && !hoist_idle_division(fn, block, 0) && !hoist_idle_division(fn, block, 1) &&
+            if (!share_arm_ends(fn, block, scratch) && !hoist_idle_division(fn, block, 0) &&
+                !hoist_idle_division(fn, block, 1) &&
                 !convert_branch(fn, block, budget > least_budget ? budget : least_budget) &&
                 !merge_conditions(fn, block, 0) && !merge_conditions(fn, block, 1))
                 break;

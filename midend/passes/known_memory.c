@@ -1,6 +1,7 @@
 /* Memory operations and library calls whose operands say enough to do them now: loads from constant data, short copies
  * and fills, and string functions of constant strings. One sweep. */
 #include "analysis/alias.h"
+#include "passes/bit_idioms.h"
 #include "passes/bytes.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
@@ -60,7 +61,9 @@ static NodeId fold_load(Function *fn, NodeId load)
     uint64_t offset;
     const Symbol *symbol = constant_data(fn, operand(fn, load, 0), type_bytes(type), &offset);
     uint8_t bytes[MAX_LANES];
-    if (!symbol || type_bytes(type) > sizeof bytes || lane_bits(type) < 8)
+    if (!symbol)
+        return fold_table_of_places(fn, load);
+    if (type_bytes(type) > sizeof bytes || lane_bits(type) < 8)
         return NO_NODE;
     if (read_data(symbol, offset, bytes, type_bytes(type)))
         return build_constant_from_bytes(fn, type, bytes);

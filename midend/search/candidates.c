@@ -38,8 +38,11 @@ static const Summary empty_summary = {0, UINT64_MAX, UINT64_MAX, 0, INT64_MAX, I
 static inline void summarise(Summary *summary, uint64_t value, unsigned width)
 {
     int64_t number = sign_extend(value, width);
-    *summary = (Summary){summary->any | value, summary->all & value, unsigned_least(summary->min, value),
-                         unsigned_most(summary->max, value), signed_least(summary->signed_min, number),
+    *summary = (Summary){summary->any | value,
+                         summary->all & value,
+                         unsigned_least(summary->min, value),
+                         unsigned_most(summary->max, value),
+                         signed_least(summary->signed_min, number),
                          signed_most(summary->signed_max, number)};
 }
 
@@ -137,7 +140,8 @@ static void pool_single(Search *search, PartId a, bool has_tests)
     if (has_tests)
         add_part(window, OP_ABS, type, a, NO_PART, NO_PART);
     for (int op = OP_POPCOUNT; op <= OP_BITREVERSE; op++)
-        if ((op <= OP_CTTZ ? has_operation(window, OP_POPCOUNT, OP_CTTZ) : has_operation(window, op, op)) && lane_bits(type) >= (op == OP_BSWAP ? 16 : 32))
+        if ((op <= OP_CTTZ ? has_operation(window, OP_POPCOUNT, OP_CTTZ) : has_operation(window, op, op)) &&
+            lane_bits(type) >= (op == OP_BSWAP ? 16 : 32))
             add_part(window, op, type, a, NO_PART, NO_PART);
 }
 
@@ -170,9 +174,9 @@ static bool meets_goal(Window *window, const Goal *goal, PartId id)
     if (sample_of(window, id, goal->first) != goal->values[goal->first] ||
         sample_of(window, id, goal->second) != goal->values[goal->second])
         return false;
-    FOR_EACH_SAMPLE (goal->samples, sample)
-        if (sample_of(window, id, (unsigned)sample) != goal->values[sample])
-            return false;
+    FOR_EACH_SAMPLE(goal->samples, sample)
+    if (sample_of(window, id, (unsigned)sample) != goal->values[sample])
+        return false;
     return true;
 }
 
@@ -214,7 +218,8 @@ static void offer_shifts(Search *search, Goal *goal, PartId id)
     down = width - 1 - bit_length((uint64_t)(goal->summary.signed_max | ~goal->summary.signed_min));
     if (down < width && down && sign_extend(value, width) >> down == sign_extend(wanted, width))
         offer_with_constant(search, goal, OP_ASHR, id, down);
-    FOR_EACH_SAMPLE (window->parts[id].is_count ? goal->samples : 0, unshifted) {
+    FOR_EACH_SAMPLE(window->parts[id].is_count ? goal->samples : 0, unshifted)
+    {
         if (sample_of(window, id, (unsigned)unshifted) == 0) {
             for (int op = OP_SHL; op <= OP_ASHR; op++)
                 offer_after_constant(search, goal, op, goal->values[unshifted], id);
@@ -228,7 +233,8 @@ static void offer_numbers(Search *search, Goal *goal, PartId id)
     Window *window = search->window;
     const Summary *summary = &goal->summary;
     uint64_t mask = low_mask(lane_bits(goal->type)), a = sample_of(window, id, goal->first),
-             b = sample_of(window, id, goal->second), to_a = goal->values[goal->first], to_b = goal->values[goal->second];
+             b = sample_of(window, id, goal->second), to_a = goal->values[goal->first],
+             to_b = goal->values[goal->second];
     if (a == b)
         return;
     if (!((to_a - a - to_b + b) & mask))
@@ -261,7 +267,9 @@ static void offer_fields(Search *search, Goal *goal, PartId id)
     uint64_t a = sample_of(window, id, goal->first), b = sample_of(window, id, goal->second);
     uint64_t to_a = goal->values[goal->first], to_b = goal->values[goal->second];
     if (((a ^ b) & varying) == (to_a ^ to_b))
-        offer(search, goal, add_with_constant(search, OP_XOR, add_with_constant(search, OP_AND, id, varying), to_a ^ (a & varying)), mark);
+        offer(search, goal,
+              add_with_constant(search, OP_XOR, add_with_constant(search, OP_AND, id, varying), to_a ^ (a & varying)),
+              mark);
     mark = window->part_count;
     if (low && ((a + low) & ~low & low_mask(width)) == to_a)
         offer(search, goal, add_with_constant(search, OP_AND, add_with_constant(search, OP_ADD, id, low), ~low), mark);
@@ -273,7 +281,9 @@ static void offer_fields(Search *search, Goal *goal, PartId id)
         uint64_t bias = part->op == OP_LSHR ? low_mask((unsigned)divisor->constant) : divisor->constant - 1;
         offer_with_constant(search, goal, part->op, id, divisor->constant);
         mark = window->part_count;
-        offer(search, goal, add_with_constant(search, part->op, add_with_constant(search, OP_ADD, id, bias), divisor->constant), mark);
+        offer(search, goal,
+              add_with_constant(search, part->op, add_with_constant(search, OP_ADD, id, bias), divisor->constant),
+              mark);
     }
 }
 
@@ -283,14 +293,15 @@ static void offer_tests(Search *search, Goal *goal, PartId id)
     Window *window = search->window;
     unsigned width = part_width(window, id);
     Summary sides[2] = {empty_summary, empty_summary};
-    FOR_EACH_SAMPLE (goal->samples, sample)
-        summarise(&sides[goal->values[sample]], sample_of(window, id, (unsigned)sample), width);
+    FOR_EACH_SAMPLE(goal->samples, sample)
+    summarise(&sides[goal->values[sample]], sample_of(window, id, (unsigned)sample), width);
     for (unsigned side = 0; side < 2; side++) {
         const Summary *in = &sides[side], *out = &sides[!side];
         if (in->min == in->max)
             offer_with_constant(search, goal, side ? OP_EQ : OP_NE, id, in->min);
         if (in->max < out->min)
-            side ? offer_with_constant(search, goal, OP_ULE, id, in->max) : offer_after_constant(search, goal, OP_ULT, in->max, id);
+            side ? offer_with_constant(search, goal, OP_ULE, id, in->max)
+                 : offer_after_constant(search, goal, OP_ULT, in->max, id);
         if (in->signed_max < out->signed_min)
             side ? offer_with_constant(search, goal, OP_SLE, id, (uint64_t)in->signed_max)
                  : offer_after_constant(search, goal, OP_SLT, (uint64_t)in->signed_max, id);
@@ -300,7 +311,8 @@ static void offer_tests(Search *search, Goal *goal, PartId id)
         uint64_t varying = (in->any | sides[!side].any) & ~(in->all & sides[!side].all);
         uint64_t agreed = ~(in->any ^ in->all) & varying, span = in->max - in->min;
         bool is_range = true, is_field = true;
-        FOR_EACH_SAMPLE (goal->samples, sample) {
+        FOR_EACH_SAMPLE(goal->samples, sample)
+        {
             uint64_t value = sample_of(window, id, (unsigned)sample);
             is_range &= goal->values[sample] == side || value - in->min > span;
             is_field &= goal->values[sample] == side || (value ^ in->all) & agreed;
@@ -309,11 +321,16 @@ static void offer_tests(Search *search, Goal *goal, PartId id)
         }
         unsigned mark = window->part_count;
         if (is_field)
-            offer(search, goal, add_with_constant(search, side ? OP_EQ : OP_NE, add_with_constant(search, OP_AND, id, agreed), in->all & agreed), mark);
+            offer(search, goal,
+                  add_with_constant(search, side ? OP_EQ : OP_NE, add_with_constant(search, OP_AND, id, agreed),
+                                    in->all & agreed),
+                  mark);
         mark = window->part_count;
         if (is_range) {
-            PartId offset = add_with_constant(search, OP_ADD, id, -in->min), last = add_constant(window, type_of(search, id), span);
-            offer(search, goal, side ? add_binary(search, OP_ULE, offset, last) : add_binary(search, OP_ULT, last, offset), mark);
+            PartId offset = add_with_constant(search, OP_ADD, id, -in->min),
+                   last = add_constant(window, type_of(search, id), span);
+            offer(search, goal,
+                  side ? add_binary(search, OP_ULE, offset, last) : add_binary(search, OP_ULT, last, offset), mark);
         }
     }
 }
@@ -323,7 +340,9 @@ static void offer_float_tests(Search *search, Goal *goal, PartId id)
 {
     Window *window = search->window;
     for (unsigned i = 1; i < window->own_count; i++) {
-        for (int op = OP_FOEQ; window->parts[i].op == OP_CONSTANT && window->parts[i].type == type_of(search, id) && op <= OP_FULE; op++) {
+        for (int op = OP_FOEQ;
+             window->parts[i].op == OP_CONSTANT && window->parts[i].type == type_of(search, id) && op <= OP_FULE;
+             op++) {
             offer_with_constant(search, goal, op, id, window->parts[i].constant);
             offer_after_constant(search, goal, op, window->parts[i].constant, id);
         }
@@ -351,7 +370,8 @@ static void offer_one_more(Search *search, Goal *goal, PartId id)
         if (is_near && is_affordable(search, goal, id, 2 * SIMPLE_COST))
             offer_fields(search, goal, id);
     } else if (!is_vector(window->type)) {
-        for (int op = width > wanted ? OP_TRUNC : OP_ZEXT; op <= (width > wanted ? OP_TRUNC : OP_SEXT); op++, mark = window->part_count)
+        for (int op = width > wanted ? OP_TRUNC : OP_ZEXT; op <= (width > wanted ? OP_TRUNC : OP_SEXT);
+             op++, mark = window->part_count)
             offer(search, goal, add_part(window, op, goal->type, id, NO_PART, NO_PART), mark);
     }
 }
@@ -366,14 +386,15 @@ static PartId meet_rest(Search *search, const Goal *goal, uint64_t samples, cons
 {
     if (spent >= goal->limit || !samples)
         return NO_PART;
-    return meet(search, (Goal){.type = goal->type, .samples = samples, .values = values, .limit = goal->limit - spent}, depth);
+    return meet(search, (Goal){.type = goal->type, .samples = samples, .values = values, .limit = goal->limit - spent},
+                depth);
 }
 
 static uint64_t samples_where_true(Search *search, const Goal *goal, PartId id)
 {
     uint64_t set = 0;
-    FOR_EACH_SAMPLE (goal->samples, sample)
-        set |= sample_of(search->window, id, (unsigned)sample) << sample;
+    FOR_EACH_SAMPLE(goal->samples, sample)
+    set |= sample_of(search->window, id, (unsigned)sample) << sample;
     return set;
 }
 
@@ -386,20 +407,27 @@ static void undo_last(Search *search, Goal *goal, PartId id)
     for (unsigned i = 0; i < (width == 1 ? 3 : COUNT_OF(ops)); i++) {
         uint64_t values[MAX_SAMPLES], samples = goal->samples, mask = low_mask(width);
         Opcode op = ops[i];
-        FOR_EACH_SAMPLE (goal->samples, sample) {
+        FOR_EACH_SAMPLE(goal->samples, sample)
+        {
             uint64_t own = sample_of(window, id, (unsigned)sample), wanted = goal->values[sample];
             if ((op == OP_AND && wanted & ~own) || (op == OP_OR && own & ~wanted)) {
                 samples = 0;
                 break;
             }
-            values[sample] = (op == OP_XOR ? wanted ^ own : op == OP_ADD ? wanted - own : op == OP_SUB ? own - wanted : op ? wanted : wanted + own) & mask;
+            values[sample] = (op == OP_XOR   ? wanted ^ own
+                              : op == OP_ADD ? wanted - own
+                              : op == OP_SUB ? own - wanted
+                              : op           ? wanted
+                                             : wanted + own) &
+                             mask;
             samples &= ~((uint64_t)((op == OP_AND && !own) || (op == OP_OR && own == mask)) << sample);
         }
         unsigned mark = window->part_count;
         if (width > 1 && (op == OP_AND || op == OP_OR)) {
             for (unsigned other = 1; samples && other < search->pool_count; other++, mark = window->part_count)
                 if (type_of(search, (PartId)other) == goal->type && is_affordable(search, goal, other, SIMPLE_COST) &&
-                    compute_lane(op, width, sample_of(window, id, goal->first), sample_of(window, (PartId)other, goal->first), 0) == goal->values[goal->first])
+                    compute_lane(op, width, sample_of(window, id, goal->first),
+                                 sample_of(window, (PartId)other, goal->first), 0) == goal->values[goal->first])
                     offer(search, goal, add_binary(search, op, id, (PartId)other), mark);
             continue;
         }
@@ -424,7 +452,8 @@ static void offer_choice(Search *search, Goal *goal)
 {
     Window *window = search->window;
     uint64_t truths[MAX_SAMPLES], low = goal->summary.min, high = goal->summary.max;
-    FOR_EACH_SAMPLE (goal->samples, sample) {
+    FOR_EACH_SAMPLE(goal->samples, sample)
+    {
         if (goal->values[sample] != low && goal->values[sample] != high)
             return;
         truths[sample] = goal->values[sample] == high;
@@ -446,7 +475,8 @@ static PartId meet(Search *search, Goal goal, unsigned depth)
     unsigned width = lane_bits(goal.type);
     goal.summary = empty_summary;
     goal.first = goal.second = (unsigned)__builtin_ctzll(goal.samples);
-    FOR_EACH_SAMPLE (goal.samples, sample) {
+    FOR_EACH_SAMPLE(goal.samples, sample)
+    {
         summarise(&goal.summary, goal.values[sample], width);
         goal.second = goal.values[goal.second] == goal.values[goal.first] ? (unsigned)sample : goal.second;
     }
@@ -463,7 +493,8 @@ static PartId meet(Search *search, Goal goal, unsigned depth)
         offer_choice(search, &goal);
     for (unsigned i = 1; depth && i < search->near_count; i++) {
         const Part *part = &window->parts[i];
-        if (part->type == goal.type && is_integer(goal.type) && (width == 1 || part->cost <= 1) && is_affordable(search, &goal, i, part->op || width == 1 ? SIMPLE_COST : 2 * SIMPLE_COST))
+        if (part->type == goal.type && is_integer(goal.type) && (width == 1 || part->cost <= 1) &&
+            is_affordable(search, &goal, i, part->op || width == 1 ? SIMPLE_COST : 2 * SIMPLE_COST))
             undo_last(search, &goal, (PartId)i);
         if (part->type == TYPE_I1 && width > 1 && is_affordable(search, &goal, i, SELECT_COST))
             offer_select(search, &goal, (PartId)i);
@@ -479,5 +510,9 @@ PartId find_candidate(Window *window)
     if (window->sample_count == 0)
         return add_constant(window, root->type, 0);
     fill_pool(&search);
-    return meet(&search, (Goal){.type = root->type, .samples = low_mask(window->sample_count), .values = root->values, .limit = root->cost}, 1);
+    return meet(
+        &search,
+        (Goal){
+            .type = root->type, .samples = low_mask(window->sample_count), .values = root->values, .limit = root->cost},
+        1);
 }

@@ -3,13 +3,6 @@
 
 #include "analysis/transfer.h"
 
-bool has_circuit(Opcode op)
-{
-    return (op >= OP_ADD && op <= OP_SLE && op != OP_UMULH && op != OP_SMULH && op != OP_UMULO && op != OP_SMULO) ||
-           (op >= OP_FNEG && op <= OP_COPYSIGN) || (op >= OP_FOEQ && op <= OP_SEXT) || op == OP_BITCAST ||
-           op == OP_SELECT;
-}
-
 Number constant_number(uint64_t value, unsigned width)
 {
     Number result = {.width = width};
@@ -64,7 +57,8 @@ Bit number_is_less(Diagrams *diagrams, const Number *a, const Number *b, bool is
     Bit less = NEVER;
     for (unsigned i = 0; i < a->width; i++) {
         bool is_reversed = is_signed && i == a->width - 1;
-        less = majority(diagrams, bit_not(diagrams, (is_reversed ? b : a)->bits[i]), (is_reversed ? a : b)->bits[i], less);
+        less =
+            majority(diagrams, bit_not(diagrams, (is_reversed ? b : a)->bits[i]), (is_reversed ? a : b)->bits[i], less);
     }
     return less;
 }
@@ -75,7 +69,8 @@ static Bit compare_floats(Diagrams *diagrams, unsigned outcomes, const Number *a
     Number a_size = with_sign(a, NEVER), b_size = with_sign(b, NEVER);
     Bit unordered = bit_or(diagrams, number_is_less(diagrams, &infinity, &a_size, false),
                            number_is_less(diagrams, &infinity, &b_size, false));
-    Bit zeros = bit_and(diagrams, numbers_are_equal(diagrams, &a_size, &zero), numbers_are_equal(diagrams, &b_size, &zero));
+    Bit zeros =
+        bit_and(diagrams, numbers_are_equal(diagrams, &a_size, &zero), numbers_are_equal(diagrams, &b_size, &zero));
     Bit equal = bit_or(diagrams, zeros, numbers_are_equal(diagrams, a, b));
     /* Of two that differ, the order is that of their bits, and the reverse if either is negative. */
     Bit less = bit_xor(diagrams, number_is_less(diagrams, a, b, false), bit_or(diagrams, sign_of(a), sign_of(b)));
@@ -136,7 +131,8 @@ static Number funnel(Diagrams *diagrams, bool is_left, Number high, Number low, 
 {
     for (unsigned i = 0, step = 1; step < high.width; i++, step *= 2) {
         unsigned up = is_left ? step : high.width - step;
-        Number joined = shift_by(OP_SHL, &high, up), rest = shift_by(is_left ? OP_SHL : OP_LSHR, is_left ? &low : &high, step);
+        Number joined = shift_by(OP_SHL, &high, up),
+               rest = shift_by(is_left ? OP_SHL : OP_LSHR, is_left ? &low : &high, step);
         for (unsigned k = 0; k < up; k++)
             joined.bits[k] = low.bits[low.width - up + k];
         high = choose_number(diagrams, count->bits[i], is_left ? &joined : &rest, &high);
@@ -152,7 +148,8 @@ static Number multiply(Diagrams *diagrams, const Number *a, const Number *b)
     for (unsigned i = 0; i < a->width; i++) {
         Bit below = i ? b->bits[i - 1] : NEVER;
         for (unsigned subtracts = 0; subtracts < 2; subtracts++) {
-            Bit counts = subtracts ? bit_and_not(diagrams, b->bits[i], below) : bit_and_not(diagrams, below, b->bits[i]);
+            Bit counts =
+                subtracts ? bit_and_not(diagrams, b->bits[i], below) : bit_and_not(diagrams, below, b->bits[i]);
             if (counts == NEVER)
                 continue;
             Number term = shift_by(OP_SHL, a, i), next = add_or_subtract(diagrams, &total, &term, subtracts, NULL);
@@ -217,8 +214,8 @@ static Number apply_sum(Diagrams *diagrams, Opcode op, unsigned flags, const Num
         limit = with_sign(&limit, sign_of(a));
         return choose_number(diagrams, wraps.as_signed, &limit, &result);
     default:
-        result.poison = bit_or(diagrams, flags & FLAG_NSW ? wraps.as_signed : NEVER,
-                             flags & FLAG_NUW ? wraps.as_unsigned : NEVER);
+        result.poison =
+            bit_or(diagrams, flags & FLAG_NSW ? wraps.as_signed : NEVER, flags & FLAG_NUW ? wraps.as_unsigned : NEVER);
         return result;
     }
 }
@@ -282,7 +279,8 @@ static Number move_bits(Opcode op, unsigned width, const Number *a)
 }
 
 /* The result's `poison` says only what the operation itself adds. */
-static Number apply_to_values(Diagrams *diagrams, Opcode op, unsigned flags, unsigned width, const Number *const *operands)
+static Number apply_to_values(Diagrams *diagrams, Opcode op, unsigned flags, unsigned width,
+                              const Number *const *operands)
 {
     const Number *a = operands[0], *b = operands[1];
     Number result;
@@ -346,7 +344,8 @@ static Bit product_wraps(Diagrams *diagrams, unsigned flags, const Number *a, co
     SignedWide signed_factor = sign_extend(factor, width), top = top_bit(width);
     SignedWide low = (signed_factor > 0 ? -top : top - 1) / signed_factor;
     SignedWide high = (signed_factor > 0 ? top - 1 : -top) / signed_factor;
-    Number lowest = constant_number((uint64_t)low, width), highest = constant_number((uint64_t)(high - (high == top)), width);
+    Number lowest = constant_number((uint64_t)low, width),
+           highest = constant_number((uint64_t)(high - (high == top)), width);
     Number most = constant_number(low_mask(width) / factor, width);
     Bit wraps = flags & FLAG_NUW ? number_is_less(diagrams, &most, a, false) : NEVER;
     if (!(flags & FLAG_NSW))

@@ -14,7 +14,13 @@ typedef struct {
 
 /* Whether there is a circuit for the operation. A divisor must be a safe constant, and so must the second
  * factor of a product that has flags. */
-bool has_circuit(Opcode op);
+static inline bool has_circuit(Opcode op)
+{
+    return (op >= OP_ADD && op <= OP_SLE && op != OP_UMULH && op != OP_SMULH && op != OP_UMULO && op != OP_SMULO) ||
+           (op >= OP_FNEG && op <= OP_COPYSIGN) || (op >= OP_FOEQ && op <= OP_SEXT) || op == OP_BITCAST ||
+           op == OP_SELECT;
+}
+
 Number constant_number(uint64_t value, unsigned width);
 /* `width` is that of the result. */
 Number apply_circuit(Diagrams *diagrams, Opcode op, unsigned flags, unsigned width, const Number *const *operands);

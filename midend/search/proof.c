@@ -19,7 +19,8 @@ static Bit is_outside(Diagrams *diagrams, const Number *number, uint64_t low, ui
     Number bound = constant_number(low, number->width);
     Bit below = (low & mask) == lowest ? NEVER : number_is_less(diagrams, number, &bound, is_signed);
     bound = constant_number(high, number->width);
-    return ((high + 1) & mask) == lowest ? below : bit_or(diagrams, below, number_is_less(diagrams, &bound, number, is_signed));
+    return ((high + 1) & mask) == lowest ? below
+                                         : bit_or(diagrams, below, number_is_less(diagrams, &bound, number, is_signed));
 }
 
 /* Returns when the input breaks its facts. One that is poison has no value, and is given any that keeps them. */
@@ -54,8 +55,9 @@ static const Number *encode(Window *window, PartId id)
     const Number *operands[3] = {NULL};
     for (unsigned i = 0; i < COUNT_OF(operands) && part->operands[i]; i++)
         operands[i] = encode(window, part->operands[i]);
-    *number = part->op == OP_CONSTANT ? constant_number(part->constant, lane_bits(part->type))
-                                      : apply_circuit(&window->diagrams, part->op, part->flags, lane_bits(part->type), operands);
+    *number = part->op == OP_CONSTANT
+                  ? constant_number(part->constant, lane_bits(part->type))
+                  : apply_circuit(&window->diagrams, part->op, part->flags, lane_bits(part->type), operands);
     part->is_encoded = true;
     return number;
 }

@@ -138,8 +138,9 @@ void add_sample(Window *window, const uint64_t *inputs)
                                                                   window->parts[operands[2]].values[sample]);
         part->values[sample] = value &= low_mask(lane_bits(part->type));
         part->evaluated = UINT64_MAX;
-        is_poison[i] = is_poison[operands[0]] || is_poison[operands[part->op == OP_SELECT && !a ? 2 : 1]] ||
-                       ((part->flags || (part->op >= OP_SHL && part->op <= OP_ASHR)) && makes_poison(part, a, b, value));
+        is_poison[i] =
+            is_poison[operands[0]] || is_poison[operands[part->op == OP_SELECT && !a ? 2 : 1]] ||
+            ((part->flags || (part->op >= OP_SHL && part->op <= OP_ASHR)) && makes_poison(part, a, b, value));
     }
     for (unsigned i = 0; i < window->given_count; i++)
         if (!window->parts[window->given[i]].values[sample])

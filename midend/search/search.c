@@ -4,12 +4,27 @@
 #include "analysis/transfer.h"
 #include "search/window.h"
 
-enum { MAX_GUESSES = 8, STEPS_PER_BIT = 1200, STEPS_PER_SKEWED_BIT = 200, FEW_BITS = 16, REMEMBERED_FAILURES = 1 << 10 };
+enum {
+    THOROUGH_TRIES = 6,
+    HASTY_TRIES = 1,
+    MAX_THOROUGH_OPERATIONS = 40,
+    MAX_GUESSES = 8,
+    REMEMBERED_FAILURES = 1 << 10
+};
+enum { STEPS_PER_BIT = 900, STEPS_PER_SKEWED_BIT = 200, HASTY_STEPS = 2000, FEW_BITS = 16 };
 
 struct Searcher {
     Window window;
     uint64_t failures[REMEMBERED_FAILURES]; /* hashes of windows, since inlining and unrolling repeat them */
 };
+
+Effort effort_for(const Function *fn)
+{
+    unsigned count = 0;
+    for (NodeId id = 1; id < fn->node_count && count <= MAX_THOROUGH_OPERATIONS; id++)
+        count += operand_count(fn, id) != 0;
+    return count <= MAX_THOROUGH_OPERATIONS ? (Effort){THOROUGH_TRIES, true} : (Effort){HASTY_TRIES, false};
+}
 
 Searcher *new_searcher(Arena *arena)
 {
@@ -26,7 +41,8 @@ static uint64_t hash_window(const Window *window)
     for (unsigned i = 1; i < window->own_count; i++) {
         const Part *part = &window->parts[i];
         hash = mix(mix(hash, part->constant), (uint64_t)part->type << 32 | part->op << 16 | part->flags);
-        hash = mix(hash, (uint64_t)part->cost << 32 | part->operands[0] << 16 | part->operands[1] << 8 | part->operands[2]);
+        hash = mix(hash,
+                   (uint64_t)part->cost << 32 | part->operands[0] << 16 | part->operands[1] << 8 | part->operands[2]);
     }
     for (unsigned i = 0; i < window->input_count; i++) {
         const ValueFacts *facts = &window->facts[i];
@@ -53,12 +69,10 @@ static unsigned allowed_steps(const Window *window)
     return widest * (free_bits <= FEW_BITS ? STEPS_PER_BIT : per_bit);
 }
 
-
-
-static PartId guess_and_prove(Window *window)
+static PartId guess_and_prove(Window *window, bool is_thorough)
 {
     draw_samples(window);
-    window->diagrams.steps_left = allowed_steps(window);
+    window->diagrams.steps_left = is_thorough ? allowed_steps(window) : HASTY_STEPS;
     Judgement judgement = CANDIDATE_REFUTED;
     PartId candidate = NO_PART;
     for (unsigned guess = 0; guess < MAX_GUESSES && judgement == CANDIDATE_REFUTED; guess++) {
@@ -68,16 +82,18 @@ static PartId guess_and_prove(Window *window)
     return judgement == CANDIDATE_PROVED ? candidate : NO_PART;
 }
 
-NodeId search_cheaper(Searcher *searcher, Function *fn, NodeId id, const NodeId *given, unsigned given_count, unsigned *tries_left)
+NodeId search_cheaper(Searcher *searcher, Function *fn, NodeId id, const NodeId *given, unsigned given_count,
+                      Effort *effort)
 {
     Window *window = &searcher->window;
-    if (*tries_left == 0 || !open_window(window, fn, id, given, given_count))
+    if (effort->tries_left == 0 || !open_window(window, fn, id, given, given_count))
         return NO_NODE;
-    uint64_t hash = hash_window(window), *failure = &searcher->failures[(hash >> 32) % REMEMBERED_FAILURES];
-    PartId found = *failure == hash ? NO_PART : guess_and_prove(window);
+    uint64_t hash = mix(hash_window(window), effort->is_thorough),
+             *failure = &searcher->failures[(hash >> 32) % REMEMBERED_FAILURES];
+    PartId found = *failure == hash ? NO_PART : guess_and_prove(window, effort->is_thorough);
     if (found)
         return build_part(window, found);
     *failure = hash;
-    --*tries_left;
+    effort->tries_left--;
     return NO_NODE;
 }

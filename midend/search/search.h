@@ -4,11 +4,19 @@
 
 #include "ir/ir.h"
 
+/* What one pass over a function may still spend. */
+typedef struct {
+    unsigned tries_left; /* searches in vain */
+    bool is_thorough;    /* long proofs are allowed */
+} Effort;
+
+/* One better expression means less to a large function, so it gets less. */
+Effort effort_for(const Function *fn);
+
 /* Room to work in, for any number of functions. */
 typedef struct Searcher Searcher;
 Searcher *new_searcher(Arena *arena);
 
-/* A node that refines `id` wherever the `given` truth values hold, and costs less; or NO_NODE. At most two of them are
- * used. A search in vain takes one of `tries_left`, and without any none is made. */
+/* A node that refines `id` wherever the `given` truth values hold, and costs less; or NO_NODE. */
 NodeId search_cheaper(Searcher *searcher, Function *fn, NodeId id, const NodeId *given, unsigned given_count,
-                      unsigned *tries_left);
+                      Effort *effort);

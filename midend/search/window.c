@@ -17,7 +17,7 @@ typedef struct {
     unsigned count, input_count;
     NodeSet inputs;
     NodeSet in_reach; /* the inputs that lie under no other */
-    NodeSet shared; /* met more than once */
+    NodeSet shared;   /* met more than once */
     NodeId nodes[MAX_SURVEYED];
     NodeSet operands[MAX_SURVEYED], below[MAX_SURVEYED], users[MAX_SURVEYED];
 } Survey;
@@ -50,7 +50,8 @@ static bool can_open(Function *fn, NodeId id, Type root)
     NodeId factor = operand(fn, id, 1);
     if (is_constant(fn, factor) && is_power_of_two(fn->nodes[factor].immediate))
         return true;
-    if (!is_constant(fn, factor) || signed_constant(fn, factor) < -MAX_FACTOR || signed_constant(fn, factor) > MAX_FACTOR)
+    if (!is_constant(fn, factor) || signed_constant(fn, factor) < -MAX_FACTOR ||
+        signed_constant(fn, factor) > MAX_FACTOR)
         return false;
     ValueFacts facts = facts_of(fn, operand(fn, id, 0));
     return op == OP_MUL || facts.width - known_sign_bits(&facts) <= MAX_DIVIDEND_BITS;
@@ -72,7 +73,8 @@ static NodeSet survey_node(Survey *survey, NodeId id, unsigned depth)
         NodeId value = operand(fn, id, i);
         if (is_constant(fn, value))
             continue;
-        NodeSet found = survey_node(survey, value, depth + (survey->input_count > 1 && !has_one_use(fn, value) ? SHARED_DEPTH : 1));
+        NodeSet found =
+            survey_node(survey, value, depth + (survey->input_count > 1 && !has_one_use(fn, value) ? SHARED_DEPTH : 1));
         if (!found)
             return 0;
         operands |= found;
@@ -171,7 +173,8 @@ static NodeSet find_freed(const Survey *survey, unsigned root)
     const Function *fn = survey->fn;
     NodeSet freed = 1U << root;
     for (unsigned i = root; i-- > 0;) {
-        if (!(survey->below[root] >> i & 1) || survey->inputs >> i & 1 || survey->users[i] & survey->below[root] & ~freed)
+        if (!(survey->below[root] >> i & 1) || survey->inputs >> i & 1 ||
+            survey->users[i] & survey->below[root] & ~freed)
             continue;
         uint32_t uses = fn->nodes[survey->nodes[i]].use_count;
         for (NodeSet rest = survey->users[i] & freed; rest; rest &= rest - 1) {
@@ -192,7 +195,15 @@ static unsigned count_operations(const Survey *survey, NodeSet set)
     return count;
 }
 
-/* Rules know each pair of masks, sums and constant shifts, so a short chain of only those hides nothing. */
+/* Rules know each pair of masks, sums, comparisons and constant shifts, so a short chain of only those hides nothing.
+ */
+static unsigned weight_of(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    bool is_plain = op <= OP_XOR || is_integer_comparison(op) || (is_shift(op) && is_constant(fn, operand(fn, id, 1)));
+    return is_cast(op) ? 0 : is_plain ? 1 : 2;
+}
+
 static bool is_promising(const Survey *survey, unsigned root, NodeSet freed)
 {
     const Function *fn = survey->fn;
@@ -206,10 +217,7 @@ static bool is_promising(const Survey *survey, unsigned root, NodeSet freed)
     unsigned length = 0;
     for (NodeSet rest = freed; rest; rest &= rest - 1) {
         unsigned index = (unsigned)__builtin_ctz(rest);
-        NodeId id = survey->nodes[index];
-        Opcode op = node_op(fn, id);
-        bool is_plain = op <= OP_XOR || (op >= OP_EQ && op <= OP_SLE) || (is_shift(op) && is_constant(fn, operand(fn, id, 1)));
-        length += is_cast(op) ? 0 : is_plain && !operands_meet(survey, index) ? 1 : 2;
+        length += weight_of(fn, survey->nodes[index]) + operands_meet(survey, index);
     }
     return length >= LEAST_PLAIN_CHAIN && is_several(freed);
 }
@@ -234,7 +242,8 @@ unsigned cost_of_operation(const Window *window, const Part *part)
     case OP_OR:
     case OP_XOR: return lane_bits(part->type) == 1 && window->parts[part->operands[1]].op != OP_CONSTANT ? 3 : 2;
     case OP_SELECT:
-        return 3 + (window->parts[part->operands[1]].op == OP_CONSTANT || window->parts[part->operands[2]].op == OP_CONSTANT);
+        return 3 + (window->parts[part->operands[1]].op == OP_CONSTANT ||
+                    window->parts[part->operands[2]].op == OP_CONSTANT);
     case OP_MUL: return 5;
     case OP_SMIN:
     case OP_SMAX:
@@ -365,13 +374,34 @@ static bool has_few_inputs(const Survey *survey, NodeSet inputs)
     return __builtin_popcount(inputs) <= MAX_INPUTS && wide_count <= MAX_WIDE_INPUTS;
 }
 
+/* The weight of the operations that go with a node for sure, and one more for each value below them that may be
+ * met again. `met` has a bit for each of those, by its number. */
+static unsigned weigh_own_operations(const Function *fn, NodeId id, uint64_t *met, unsigned depth)
+{
+    unsigned weight = weight_of(fn, id);
+    for (uint32_t i = 0; i < operand_count(fn, id); i++) {
+        NodeId value = operand(fn, id, i);
+        bool can_open = has_circuit(node_op(fn, value)) && !is_pinned(fn, value);
+        if (can_open && has_one_use(fn, value)) {
+            weight += depth ? weigh_own_operations(fn, value, met, depth - 1) : LEAST_PLAIN_CHAIN;
+        } else if (!is_constant(fn, value)) {
+            weight += *met >> value % 64 & 1 || can_open;
+            *met |= (uint64_t)1 << value % 64;
+        }
+    }
+    return weight;
+}
+
 bool open_window(Window *window, Function *fn, NodeId root, const NodeId *given, unsigned given_count)
 {
     Survey survey;
     survey.fn = fn;
     survey.type = node_type(fn, root);
     survey.count = survey.input_count = survey.inputs = survey.shared = 0;
-    if (!has_plain_lanes(survey.type, survey.type) || !can_open(fn, root, survey.type))
+    /* Most nodes are turned away here, before the cost of a survey. */
+    if (!has_circuit(node_op(fn, root)) ||
+        (!given_count && weigh_own_operations(fn, root, &(uint64_t){0}, LEAST_PLAIN_CHAIN) < LEAST_PLAIN_CHAIN) ||
+        !has_plain_lanes(survey.type, survey.type) || !can_open(fn, root, survey.type))
         return false;
     NodeSet roots = survey_node(&survey, root, 0);
     if (!roots)

@@ -1,5 +1,5 @@
 mcc_unit_test(algorithms rule_samples)
-mcc_expect_tests(data/memory.c)
+mcc_expect_tests(data/*.c)
 
 file(GLOB families CONFIGURE_DEPENDS data/folds/*.c)
 foreach(family ${families})

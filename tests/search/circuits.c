@@ -44,14 +44,14 @@ static bool shape_instance(const RuleSet *set, Instance *instance, unsigned widt
     instance->types[0] = op == OP_SELECT ? TYPE_I1 : type;
     instance->types[1] = instance->types[2] = type;
     instance->result = (op >= OP_UADDO && op <= OP_SLE) || compares_floats(op) ? TYPE_I1
-                       : op == OP_TRUNC                                        ? integer_type(width == 8 ? 1 : width / 2)
-                       : op == OP_ZEXT || op == OP_SEXT                        ? TYPE_I64
-                       : op == OP_BITCAST                                      ? float_type(width)
-                                                                               : type;
-    return takes_floats || op == OP_BITCAST       ? width >= 16
-           : op == OP_TRUNC || op == OP_BSWAP     ? width > 1
-           : op == OP_ZEXT || op == OP_SEXT       ? width < 64
-                                                  : true;
+                       : op == OP_TRUNC                 ? integer_type(width == 8 ? 1 : width / 2)
+                       : op == OP_ZEXT || op == OP_SEXT ? TYPE_I64
+                       : op == OP_BITCAST               ? float_type(width)
+                                                        : type;
+    return takes_floats || op == OP_BITCAST   ? width >= 16
+           : op == OP_TRUNC || op == OP_BSWAP ? width > 1
+           : op == OP_ZEXT || op == OP_SEXT   ? width < 64
+                                              : true;
 }
 
 static uint64_t draw_operand(Sandbox *sandbox, Type type, uint64_t previous)
@@ -60,7 +60,8 @@ static uint64_t draw_operand(Sandbox *sandbox, Type type, uint64_t previous)
     uint64_t any = (uint64_t)random_below(sandbox, UINT32_MAX) << 32 | random_below(sandbox, UINT32_MAX);
     uint64_t small = (uint64_t)random_below(sandbox, 5) - 2, top = top_bit(width);
     uint64_t edge = is_float(type) ? infinity_bits(width) | (any & top) : width;
-    const uint64_t kinds[] = {any, any >> any % 64, ~(any >> any % 64), small, top + small, edge + small, any % width, previous};
+    const uint64_t kinds[] = {any,         any >> any % 64, ~(any >> any % 64), small,
+                              top + small, edge + small,    any % width,        previous};
     return kinds[random_below(sandbox, COUNT_OF(kinds))] & low_mask(width);
 }
 
@@ -124,7 +125,8 @@ int main(void)
                 for (unsigned i = 0; i < INPUT_COUNT && agrees; i++)
                     agrees = agrees_once(&sandbox, &instance);
                 if (!agrees)
-                    printf("%s differs at %u bits with flags %u\n", operation_of(sandbox.module, op)->name, width, flags);
+                    printf("%s differs at %u bits with flags %u\n", operation_of(sandbox.module, op)->name, width,
+                           flags);
                 checked++;
                 failures += !agrees;
             }

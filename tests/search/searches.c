@@ -1,5 +1,5 @@
-/* The search keeps every value, and lets in no poison. It gets random graphs in which a few values meet again and
- * again, with and without a condition that is given. The argument is their number. */
+/* The search and the algebra of polynomials keep every value, and let in no poison. They get random graphs in which a
+ * few values meet again and again, with and without a condition that is given. The argument is their number. */
 #include "analysis/transfer.h"
 #include "rules/samples.h"
 
@@ -12,6 +12,7 @@ typedef struct {
     Sandbox *sandbox;
     NodeId values[MAX_VALUES];
     unsigned count;
+    bool is_polynomial;
 } Graph;
 
 static bool one_in(Sandbox *sandbox, uint32_t count) { return random_below(sandbox, count) == 0; }
@@ -19,7 +20,8 @@ static bool one_in(Sandbox *sandbox, uint32_t count) { return random_below(sandb
 /* The latest values are the likeliest, so that the graph is deep. */
 static NodeId pick_value(Graph *graph)
 {
-    uint64_t index = unsigned_most(random_below(graph->sandbox, graph->count), random_below(graph->sandbox, graph->count));
+    uint64_t index =
+        unsigned_most(random_below(graph->sandbox, graph->count), random_below(graph->sandbox, graph->count));
     return graph->values[index];
 }
 
@@ -37,7 +39,8 @@ static NodeId build_test(Graph *graph)
     Sandbox *sandbox = graph->sandbox;
     NodeId left = pick_value(graph), right = pick_operand(graph);
     bool is_swapped = one_in(sandbox, 2);
-    NodeId test = build_compare(sandbox->fn, OP_EQ + random_below(sandbox, 6), is_swapped ? right : left, is_swapped ? left : right);
+    NodeId test = build_compare(sandbox->fn, OP_EQ + random_below(sandbox, 6), is_swapped ? right : left,
+                                is_swapped ? left : right);
     if (!one_in(sandbox, 4))
         return test;
     NodeId other = build_test(graph);
@@ -53,15 +56,18 @@ static NodeId build_step(Graph *graph)
     Function *fn = sandbox->fn;
     NodeId left = pick_value(graph), right = pick_operand(graph);
     Type type = node_type(fn, left);
-    Opcode op = ops[random_below(sandbox, COUNT_OF(ops))];
+    /* A polynomial is made of the first three operations and of divisions. */
+    Opcode op = ops[random_below(sandbox, graph->is_polynomial ? 3 : COUNT_OF(ops))];
     bool may_wrap = op <= OP_MUL || op == OP_SHL;
-    switch (random_below(sandbox, 10)) {
+    switch (graph->is_polynomial ? 5 + random_below(sandbox, 4) : random_below(sandbox, 11)) {
     case 0:
     case 1: return build_select(fn, build_test(graph), left, right);
     case 2: return build_resize(fn, type, build_test(graph), one_in(sandbox, 2));
     case 3: return build_resize(fn, type, build_resize(fn, TYPE_I8, left, false), one_in(sandbox, 2));
     case 4: return build_unary(fn, OP_ABS + random_below(sandbox, 4), left);
-    default: return build_flagged(fn, op, may_wrap && one_in(sandbox, 3) ? FLAG_NSW << one_in(sandbox, 2) : 0, left, right);
+    case 5: return build_with_integer(fn, OP_UDIV + random_below(sandbox, 4), left, 2 + random_below(sandbox, 5));
+    default:
+        return build_flagged(fn, op, may_wrap && one_in(sandbox, 3) ? FLAG_NSW << one_in(sandbox, 2) : 0, left, right);
     }
 }
 
@@ -72,7 +78,7 @@ static Outcome search_graph(Sandbox *sandbox, uint64_t seed)
     sandbox->random = seed;
     start_function(sandbox);
     Function *fn = sandbox->fn;
-    Graph graph = {.sandbox = sandbox};
+    Graph graph = {.sandbox = sandbox, .is_polynomial = one_in(sandbox, 3)};
     Type type = integer_type(one_in(sandbox, 2) ? 8 : 8U << random_below(sandbox, 4));
     for (unsigned left = 1 + random_below(sandbox, 3); left > 0; left--, graph.count++)
         graph.values[graph.count] = build_leaf(fn, OP_PARAMETER, type, graph.count);
@@ -84,7 +90,7 @@ static Outcome search_graph(Sandbox *sandbox, uint64_t seed)
     NodeId given = one_in(sandbox, 4) ? build_test(&graph) : NO_NODE;
     BUILD(fn, OP_RETURN, TYPE_VOID, root);
     attach_combiner(fn, RULES_COMBINE);
-    NodeId found = search_node(fn, root, &given, given != NO_NODE, &(unsigned){1});
+    NodeId found = search_node(fn, root, &given, given != NO_NODE, &(Effort){.tries_left = 1, .is_thorough = true});
     for (unsigned i = 0; found && i < INPUT_COUNT; i++) {
         Value holds = {.lanes = {1}}, before, after;
         if (given)
@@ -103,7 +109,8 @@ static Outcome search_graph(Sandbox *sandbox, uint64_t seed)
 
 int main(int argument_count, char **arguments)
 {
-    unsigned count = argument_count > 1 ? strtoul(arguments[1], NULL, 10) : DEFAULT_GRAPH_COUNT, totals[FOUND_WRONG + 1] = {0};
+    unsigned count = argument_count > 1 ? strtoul(arguments[1], NULL, 10) : DEFAULT_GRAPH_COUNT,
+             totals[FOUND_WRONG + 1] = {0};
     Sandbox sandbox;
     open_sandbox(&sandbox, NULL);
     for (uint64_t seed = 0; seed < count; seed++)

@@ -19,3 +19,5 @@ u64 rotate_by_int(u64 x, i32 n) { return x >> n | x << (64 - n); } // => zext fs
 u16 rotate_short(u16 x, u32 n) { return x >> (n & 15) | x << (-n & 15); } // => trunc fshr
 u32 funnel_in_two_steps(u32 x, u32 y, u32 n) { return x << n | y >> 1 >> (31 - n); } // => fshl
 u32x4 rotate_lanes(u32x4 x) { return x << 9 | x >> 23; } // => fshl
+u32 length_by_loop(u32 x) { u32 n = 0; for (; x; x >>= 1) n++; return n; } // => ctlz sub
+u32 place_by_table(u32 x) { static const u8 t[32] = {0, 1, 28, 2, 29, 14, 24, 3, 30, 22, 20, 15, 25, 17, 4, 8, 31, 27, 13, 23, 21, 19, 16, 7, 26, 12, 18, 6, 11, 5, 10, 9}; return t[(x & -x) * 0x077cb531 >> 27]; } // => cttz and

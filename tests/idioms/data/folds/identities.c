@@ -18,3 +18,7 @@ u32 next_in_ring(u32 i, u32 n) { GIVEN(i < n); return (i + 1) % n; } // => add e
 _Bool order_passes_on(i32 a, i32 b, i32 c) { GIVEN(a < b); GIVEN(b < c); return a < c; } // =>
 _Bool shift_may_tie(u32 a, u32 b) { GIVEN(a < b); return a >> 2 < b >> 2; } // => xor ult
 u32 disjoint_taken_back(u32 x, u32 y) { GIVEN((x & y) == 0); return (x | y) - x; } // =>
+u32 small_quotient(u32 x, u32 n) { return x < n ? 0 : x / n; } // => udiv
+u64 small_remainder(u64 x, u64 n) { if (x >= n) x %= n; return x; } // => urem
+i32 three_ways(i32 x, i32 y) { return x == y ? 0 : x < y ? -1 : 1; } // => slt slt zext zext sub
+_Bool shorts_differ_alike(u16 x, u16 y, u16 z) { return (u16)(x - z) == (u16)(y - z); } // => eq
