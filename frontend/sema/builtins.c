@@ -82,12 +82,17 @@ Expression *make_library_call(Sema *sema, const BuiltinCall *call)
 
 static Expression *fold_string_length(Sema *sema, const BuiltinCall *call)
 {
-    AddressConstant address;
-    if (!evaluate_address(call->arguments[0], &address) || !address.base || address.base->kind != EXPRESSION_STRING ||
-        (uint64_t)address.offset >= address.base->type->size)
+    const char *text = constant_text(call->arguments[0]);
+    return text ? integer_constant(sema, basic_type(sema, C_UNSIGNED_LONG), strlen(text), call->position) : NULL;
+}
+
+static Expression *fold_string_order(Sema *sema, const BuiltinCall *call)
+{
+    const char *left = constant_text(call->arguments[0]), *right = constant_text(call->arguments[1]);
+    if (!left || !right)
         return NULL;
-    return integer_constant(sema, basic_type(sema, C_UNSIGNED_LONG), strlen(address.base->bytes + address.offset),
-                            call->position);
+    int order = strcmp(left, right);
+    return integer_constant(sema, basic_type(sema, C_INT), (Wide)((order > 0) - (order < 0)), call->position);
 }
 
 /* A fortified call keeps the checking function at hand, for when lowering cannot see that the size fits. */
@@ -197,6 +202,7 @@ static Expression *make_checked_builtin(Sema *sema, BuiltinCall *call)
     switch (builtin->kind) {
     case BUILTIN_LIBRARY: return NULL;
     case BUILTIN_STRING_LENGTH: return fold_string_length(sema, call);
+    case BUILTIN_STRING_ORDER: return fold_string_order(sema, call);
     case BUILTIN_MEMORY: return make_memory_builtin(sema, call);
     case BUILTIN_VA_START: return make_va_start(sema, call);
     case BUILTIN_VA_COPY: return make_va_copy(sema, call);

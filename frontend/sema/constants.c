@@ -175,3 +175,11 @@ bool evaluate_address(const Expression *expression, AddressConstant *address)
         }
     }
 }
+
+const char *constant_text(const Expression *pointer)
+{
+    AddressConstant address;
+    bool is_text = evaluate_address(pointer, &address) && address.base && address.base->kind == EXPRESSION_STRING &&
+                   address.base->type->base->size == 1 && (uint64_t)address.offset < address.base->type->size;
+    return is_text ? address.base->bytes + address.offset : NULL;
+}

@@ -49,15 +49,6 @@ static const CType *converted_type(Sema *sema, char conversion, char modifier)
     return conversion == 'p' || conversion == 'n' ? sema->types.void_pointer : NULL;
 }
 
-/* NULL unless the format is a plain string literal. */
-static const char *format_text(const Expression *format)
-{
-    AddressConstant address;
-    bool is_literal = evaluate_address(format, &address) && address.base && address.base->kind == EXPRESSION_STRING &&
-                      !address.offset && address.base->type->base->size == 1;
-    return is_literal ? address.base->bytes : NULL;
-}
-
 static void finish_check(const FormatCheck *check)
 {
     if (check->used < check->count)
@@ -67,7 +58,7 @@ static void finish_check(const FormatCheck *check)
 
 void check_format(Sema *sema, const Expression *format, Expression *const *arguments, uint32_t count)
 {
-    const char *text = format_text(format);
+    const char *text = constant_text(format);
     if (!text) {
         if (count == 0 && is_warning_named(sema, "format-security") && format->kind != EXPRESSION_CONDITIONAL &&
             !evaluate_address(format, &(AddressConstant){0}))
@@ -108,7 +99,7 @@ void check_scanning(Sema *sema, const Entity *function, Expression *const *argum
     uint32_t index = strcmp(name, "scanf") == 0                                   ? 1
                      : strcmp(name, "fscanf") == 0 || strcmp(name, "sscanf") == 0 ? 2
                                                                                   : count;
-    const char *text = index < count ? format_text(arguments[index]) : NULL;
+    const char *text = index < count ? constant_text(arguments[index]) : NULL;
     if (!text || !is_warning_wanted(sema, "format"))
         return;
     FormatCheck check = {sema, arguments + index + 1, count - index - 1, 0, arguments[index]->position};

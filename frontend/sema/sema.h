@@ -162,6 +162,8 @@ typedef struct {
 
 /* C17 6.6: whether a pointer, or an integer as wide, is known by the time the program is linked. */
 bool evaluate_address(const Expression *expression, AddressConstant *address);
+/* What a pointer into a narrow string literal points to, or NULL for any other. */
+const char *constant_text(const Expression *pointer);
 
 /* ---- conversions.c ---- */
 

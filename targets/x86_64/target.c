@@ -1,16 +1,35 @@
 /* x86-64 with the System V ABI, as the front end and the midend see it. */
 #include "x86_64/vector/vector.h"
 
-static const char prelude[] = "#define __x86_64__ 1\n"
-                              "#define __x86_64 1\n"
-                              "#define __amd64__ 1\n"
-                              "#define __amd64 1\n"
-                              "#define __SSE_MATH__ 1\n"
-                              "#define __SSE2_MATH__ 1\n"
-                              "typedef struct __va_list_tag {\n"
-                              "    unsigned gp_offset, fp_offset;\n"
-                              "    void *overflow_arg_area, *reg_save_area;\n"
-                              "} __builtin_va_list[1];\n";
+/* What __builtin_cpu_supports can ask, each with its place among the bits that libgcc fills in at start-up. */
+/* clang-format off */
+#define DETECTED_FEATURES(X) \
+    X(cmov, 0) X(mmx, 1) X(popcnt, 2) X(sse, 3) X(sse2, 4) X(sse3, 5) X(ssse3, 6) X(sse4.1, 7) X(sse4.2, 8) \
+    X(avx, 9) X(avx2, 10) X(sse4a, 11) X(fma4, 12) X(xop, 13) X(fma, 14) X(avx512f, 15) X(bmi, 16) X(bmi2, 17) \
+    X(aes, 18) X(pclmul, 19) X(avx512vl, 20) X(avx512bw, 21) X(avx512dq, 22) X(avx512cd, 23) X(avx512er, 24) \
+    X(avx512pf, 25) X(avx512vbmi, 26) X(avx512ifma, 27) X(avx512vpopcntdq, 30) X(avx512vbmi2, 31) X(gfni, 32) \
+    X(vpclmulqdq, 33) X(avx512vnni, 34) X(avx512bitalg, 35) X(avx512bf16, 36) X(adx, 40) X(f16c, 49) \
+    X(lzcnt, 57) X(movbe, 58) X(rdrnd, 69) X(rdseed, 70) X(sha, 74) X(vaes, 78) X(xsave, 81) X(avxvnni, 93)
+/* clang-format on */
+#define SELECT_BIT(name, bit) "!__builtin_strcmp(name, \"" #name "\") ? " #bit " : "
+
+static const char prelude[] =
+    "#define __x86_64__ 1\n"
+    "#define __x86_64 1\n"
+    "#define __amd64__ 1\n"
+    "#define __amd64 1\n"
+    "#define __SSE_MATH__ 1\n"
+    "#define __SSE2_MATH__ 1\n"
+    "#define __builtin_cpu_init() __extension__({ int __cpu_indicator_init(void); (void)__cpu_indicator_init(); })\n"
+    "#define __builtin_cpu_supports(name) __extension__({ enum { __bit = " DETECTED_FEATURES(
+        SELECT_BIT) "-1 };"
+                    "_Static_assert(__bit >= 0, \"__builtin_cpu_supports does not know \" name);"
+                    "extern unsigned __cpu_model[], __cpu_features2[];"
+                    "(int)((__bit < 32 ? __cpu_model[3] : __cpu_features2[__bit / 32 - 1]) >> __bit % 32 & 1); })\n"
+                    "typedef struct __va_list_tag {\n"
+                    "    unsigned gp_offset, fp_offset;\n"
+                    "    void *overflow_arg_area, *reg_save_area;\n"
+                    "} __builtin_va_list[1];\n";
 
 static unsigned operation_cost(FeatureSet features, Opcode op, Type type)
 {
