@@ -236,8 +236,18 @@ NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_
     uint64_t sequence = book->fired_count;
     uint32_t uses = fn->nodes[id].use_count;
     fn->position = fn->nodes[id].position;
-    const char *name = "expand-polynomial";
-    NodeId result = given_count ? NO_NODE : expand_polynomial(fn, id);
+    static const struct {
+        const char *name;
+        NodeId (*run)(Function *fn, NodeId id);
+    } algebra[] = {{"expand-polynomial", expand_polynomial}, {"divide-sum", divide_sum}, {"join-loads", join_loads}};
+    Opcode op = node_op(fn, id);
+    const char *name = NULL;
+    NodeId result = NO_NODE;
+    for (size_t i = 0;
+         i < COUNT_OF(algebra) && !result && !given_count && (op <= OP_UREM || op == OP_EQ || op == OP_NE); i++) {
+        name = algebra[i].name;
+        result = algebra[i].run(fn, id);
+    }
     if (!result) {
         name = "search";
         result = search_cheaper(book->searcher, fn, id, given, given_count, effort);
@@ -250,8 +260,7 @@ NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_
 
 bool search_function(Function *fn, Arena scratch)
 {
-    (void)scratch;
-    Effort effort = effort_for(fn);
+    Effort effort = effort_for(fn, &scratch);
     uint32_t end = fn->node_count + MAX_SEARCHED_NEW_NODES;
     bool has_changed = false;
     for (NodeId id = 1; id < fn->node_count && id < end; id++) {

@@ -3,7 +3,7 @@
 #include "analysis/transfer.h"
 #include "combine/engine.h"
 
-enum { MAX_DEPTH = 4, MAX_SUBSTITUTION_DEPTH = 3 };
+enum { MAX_DEPTH = 4, MAX_SUBSTITUTION_DEPTH = 5 };
 
 static bool is_arithmetic(Opcode op) { return op >= OP_ADD && op <= OP_SLE; }
 static bool is_computed(Opcode op) { return is_arithmetic(op) || (op >= OP_TRUNC && op <= OP_SEXT); }

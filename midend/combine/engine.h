@@ -61,6 +61,8 @@ NodeId build_rule_result(Match *match);
 
 /* Algorithms, for what no fixed pattern can say. Each returns a better node of the same value, or NO_NODE. */
 NodeId gather_sum(Function *fn, NodeId id);
+NodeId divide_sum(Function *fn, NodeId id);
+NodeId join_loads(Function *fn, NodeId id);
 NodeId expand_polynomial(Function *fn, NodeId id);
 NodeId shorten_formula(Function *fn, NodeId id);
 NodeId merge_tests(Function *fn, NodeId id);

@@ -3,6 +3,8 @@
  * The new nodes have no flags, so they are poison only if a term is. Looks at a bounded number of nodes. */
 #include "combine/sums.h"
 
+#include "analysis/facts.h"
+
 enum { MAX_VISITS = 24, MULTIPLY_COST = 2 };
 
 bool is_linear(const Function *fn, NodeId id)
@@ -117,4 +119,30 @@ NodeId gather_sum(Function *fn, NodeId id)
         if (opens_shared || !sum.met_shared)
             return NO_NODE;
     }
+}
+
+/* Where a sum cannot wrap, the terms that are multiples of the divisor leave a remainder, and pass a quotient. */
+NodeId divide_sum(Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    Type type = node_type(fn, id);
+    if ((op != OP_UDIV && op != OP_UREM) || is_pinned(fn, id) || !is_simple_constant(fn, operand(fn, id, 1)) ||
+        lane_bits(type) > 64 || node_op(fn, operand(fn, id, 0)) != OP_ADD || !has_one_use(fn, operand(fn, id, 0)))
+        return NO_NODE;
+    uint64_t divisor = fn->nodes[operand(fn, id, 1)].immediate;
+    Sum rest = {.fn = fn, .mask = low_mask(lane_bits(type))}, whole = rest;
+    gather_terms(&rest, operand(fn, id, 0), 1, true);
+    Wide most = rest.constant;
+    for (unsigned i = 0; i < rest.count && most <= rest.mask; i++) {
+        Summand *term = &rest.terms[i];
+        most += (Wide)term->factor * facts_of(fn, term->value).unsigned_max;
+        if (term->factor && term->factor % divisor == 0) {
+            add_summand(&whole, term->value, term->factor / divisor);
+            term->factor = 0;
+        }
+    }
+    if (rest.is_too_large || most > rest.mask || !whole.count)
+        return NO_NODE;
+    NodeId divided = build_binary(fn, op, build_sum(fn, &rest, type), operand(fn, id, 1));
+    return op == OP_UREM ? divided : build_binary(fn, OP_ADD, build_sum(fn, &whole, type), divided);
 }

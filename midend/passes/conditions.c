@@ -282,7 +282,7 @@ bool apply_conditions(Function *fn, Arena scratch)
     walk.first_here = arena_array(&scratch, NodeId, fn->block_count);
     walk.next_here = arena_raw_array(&scratch, NodeId, fn->node_count);
     place_nodes(&walk, flow, scratch);
-    walk.effort = effort_for(fn);
+    walk.effort = effort_for(fn, &scratch);
     walk.images = arena_array(&scratch, NodeId, fn->node_count);
     uint32_t *lesson_counts = arena_array(&scratch, uint32_t, fn->block_count);
     BlockId *preorder = arena_array(&scratch, BlockId, flow->order_count + 1);

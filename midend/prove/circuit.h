@@ -1,8 +1,8 @@
 /* The bits of a question's expressions, as decision diagrams. */
 #pragma once
 
-#include "prove/diagram.h"
 #include "prove/order.h"
+#include "support/diagram.h"
 
 typedef struct {
     Diagrams diagrams;

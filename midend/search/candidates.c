@@ -258,7 +258,8 @@ static void offer_numbers(Search *search, Goal *goal, PartId id)
     offer_shifts(search, goal, id);
 }
 
-/* Two operations with constants: a field with some bits flipped, a value rounded to a multiple, a shifted field. */
+/* Two operations with constants: a field with some bits flipped, a value rounded to a multiple, a signed field, a
+ * quotient. */
 static void offer_fields(Search *search, Goal *goal, PartId id)
 {
     Window *window = search->window;
@@ -273,6 +274,12 @@ static void offer_fields(Search *search, Goal *goal, PartId id)
     mark = window->part_count;
     if (low && ((a + low) & ~low & low_mask(width)) == to_a)
         offer(search, goal, add_with_constant(search, OP_AND, add_with_constant(search, OP_ADD, id, low), ~low), mark);
+    mark = window->part_count;
+    unsigned spare = width - 1 - bit_length((uint64_t)(goal->summary.signed_max | ~goal->summary.signed_min));
+    if (spare && spare < width && goal->summary.signed_min < 0 &&
+        sign_extend(a, width - spare) == sign_extend(to_a, width))
+        offer(search, goal, add_with_constant(search, OP_ASHR, add_with_constant(search, OP_SHL, id, spare), spare),
+              mark);
     for (unsigned i = 1; i < window->own_count; i++) {
         const Part *part = &window->parts[i], *divisor = &window->parts[part->operands[1]];
         if ((part->op != OP_LSHR && (part->op < OP_UDIV || part->op > OP_SREM)) || divisor->op != OP_CONSTANT ||

@@ -19,87 +19,87 @@ static uint64_t constant_value(const Number *constant)
     return value;
 }
 
-static Number truth_number(Bit bit) { return (Number){.width = 1, .bits = {bit}}; }
-static Bit sign_of(const Number *a) { return a->bits[a->width - 1]; }
+static Number truth_number(Diagram bit) { return (Number){.width = 1, .bits = {bit}}; }
+static Diagram sign_of(const Number *a) { return a->bits[a->width - 1]; }
 
-static Number with_sign(const Number *a, Bit sign)
+static Number with_sign(const Number *a, Diagram sign)
 {
     Number result = *a;
     result.bits[a->width - 1] = sign;
     return result;
 }
 
-static Number choose_number(Diagrams *diagrams, Bit condition, const Number *a, const Number *b)
+static Number choose_number(Diagrams *diagrams, Diagram condition, const Number *a, const Number *b)
 {
     Number result = {.width = a->width};
     for (unsigned i = 0; i < a->width; i++)
-        result.bits[i] = bit_choose(diagrams, condition, a->bits[i], b->bits[i]);
+        result.bits[i] = diagram_choose(diagrams, condition, a->bits[i], b->bits[i]);
     return result;
 }
 
 /* ---- Comparisons ---- */
 
-Bit numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b)
+Diagram numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b)
 {
-    Bit equal = ALWAYS;
+    Diagram equal = ALWAYS;
     for (unsigned i = 0; i < a->width; i++)
-        equal = bit_and_not(diagrams, equal, bit_xor(diagrams, a->bits[i], b->bits[i]));
+        equal = diagram_and_not(diagrams, equal, diagram_xor(diagrams, a->bits[i], b->bits[i]));
     return equal;
 }
 
-static Bit majority(Diagrams *diagrams, Bit a, Bit b, Bit rest)
+static Diagram majority(Diagrams *diagrams, Diagram a, Diagram b, Diagram rest)
 {
-    return bit_choose(diagrams, a, bit_or(diagrams, b, rest), bit_and(diagrams, b, rest));
+    return diagram_choose(diagrams, a, diagram_or(diagrams, b, rest), diagram_and(diagrams, b, rest));
 }
 
-Bit number_is_less(Diagrams *diagrams, const Number *a, const Number *b, bool is_signed)
+Diagram number_is_less(Diagrams *diagrams, const Number *a, const Number *b, bool is_signed)
 {
-    Bit less = NEVER;
+    Diagram less = NEVER;
     for (unsigned i = 0; i < a->width; i++) {
         bool is_reversed = is_signed && i == a->width - 1;
-        less =
-            majority(diagrams, bit_not(diagrams, (is_reversed ? b : a)->bits[i]), (is_reversed ? a : b)->bits[i], less);
+        less = majority(diagrams, diagram_not((is_reversed ? b : a)->bits[i]), (is_reversed ? a : b)->bits[i], less);
     }
     return less;
 }
 
-static Bit compare_floats(Diagrams *diagrams, unsigned outcomes, const Number *a, const Number *b)
+static Diagram compare_floats(Diagrams *diagrams, unsigned outcomes, const Number *a, const Number *b)
 {
     Number infinity = constant_number(infinity_bits(a->width), a->width), zero = {.width = a->width};
     Number a_size = with_sign(a, NEVER), b_size = with_sign(b, NEVER);
-    Bit unordered = bit_or(diagrams, number_is_less(diagrams, &infinity, &a_size, false),
-                           number_is_less(diagrams, &infinity, &b_size, false));
-    Bit zeros =
-        bit_and(diagrams, numbers_are_equal(diagrams, &a_size, &zero), numbers_are_equal(diagrams, &b_size, &zero));
-    Bit equal = bit_or(diagrams, zeros, numbers_are_equal(diagrams, a, b));
+    Diagram unordered = diagram_or(diagrams, number_is_less(diagrams, &infinity, &a_size, false),
+                                   number_is_less(diagrams, &infinity, &b_size, false));
+    Diagram zeros =
+        diagram_and(diagrams, numbers_are_equal(diagrams, &a_size, &zero), numbers_are_equal(diagrams, &b_size, &zero));
+    Diagram equal = diagram_or(diagrams, zeros, numbers_are_equal(diagrams, a, b));
     /* Of two that differ, the order is that of their bits, and the reverse if either is negative. */
-    Bit less = bit_xor(diagrams, number_is_less(diagrams, a, b, false), bit_or(diagrams, sign_of(a), sign_of(b)));
-    Bit apart = bit_choose(diagrams, less, !!(outcomes & FLOATS_LESS), !!(outcomes & FLOATS_GREATER));
-    return bit_choose(diagrams, unordered, !!(outcomes & FLOATS_UNORDERED),
-                      bit_choose(diagrams, equal, !!(outcomes & FLOATS_EQUAL), apart));
+    Diagram less =
+        diagram_xor(diagrams, number_is_less(diagrams, a, b, false), diagram_or(diagrams, sign_of(a), sign_of(b)));
+    Diagram apart = diagram_choose(diagrams, less, !!(outcomes & FLOATS_LESS), !!(outcomes & FLOATS_GREATER));
+    return diagram_choose(diagrams, unordered, !!(outcomes & FLOATS_UNORDERED),
+                          diagram_choose(diagrams, equal, !!(outcomes & FLOATS_EQUAL), apart));
 }
 
 /* ---- Arithmetic ---- */
 
 typedef struct {
-    Bit as_unsigned, as_signed;
+    Diagram as_unsigned, as_signed;
 } Wraps;
 
 static Number add_or_subtract(Diagrams *diagrams, const Number *a, const Number *b, bool subtracts, Wraps *wraps)
 {
     Number result = {.width = a->width};
-    Bit carry = NEVER, before = NEVER;
+    Diagram carry = NEVER, before = NEVER;
     for (unsigned i = 0; i < a->width; i++) {
         before = carry;
-        result.bits[i] = bit_xor(diagrams, bit_xor(diagrams, a->bits[i], b->bits[i]), carry);
-        carry = majority(diagrams, subtracts ? bit_not(diagrams, a->bits[i]) : a->bits[i], b->bits[i], carry);
+        result.bits[i] = diagram_xor(diagrams, diagram_xor(diagrams, a->bits[i], b->bits[i]), carry);
+        carry = majority(diagrams, subtracts ? diagram_not(a->bits[i]) : a->bits[i], b->bits[i], carry);
     }
     if (wraps)
-        *wraps = (Wraps){carry, bit_xor(diagrams, carry, before)};
+        *wraps = (Wraps){carry, diagram_xor(diagrams, carry, before)};
     return result;
 }
 
-static Number negate_if(Diagrams *diagrams, Bit condition, const Number *a)
+static Number negate_if(Diagrams *diagrams, Diagram condition, const Number *a)
 {
     Number negation = add_or_subtract(diagrams, &(Number){.width = a->width}, a, true, NULL);
     return choose_number(diagrams, condition, &negation, a);
@@ -146,10 +146,10 @@ static Number multiply(Diagrams *diagrams, const Number *a, const Number *b)
 {
     Number total = {.width = a->width};
     for (unsigned i = 0; i < a->width; i++) {
-        Bit below = i ? b->bits[i - 1] : NEVER;
+        Diagram below = i ? b->bits[i - 1] : NEVER;
         for (unsigned subtracts = 0; subtracts < 2; subtracts++) {
-            Bit counts =
-                subtracts ? bit_and_not(diagrams, b->bits[i], below) : bit_and_not(diagrams, below, b->bits[i]);
+            Diagram counts =
+                subtracts ? diagram_and_not(diagrams, b->bits[i], below) : diagram_and_not(diagrams, below, b->bits[i]);
             if (counts == NEVER)
                 continue;
             Number term = shift_by(OP_SHL, a, i), next = add_or_subtract(diagrams, &total, &term, subtracts, NULL);
@@ -165,16 +165,16 @@ static Number divide(Diagrams *diagrams, const Number *a, const Number *b, Numbe
     *remainder = quotient;
     uint64_t divisor = constant_value(b);
     if (is_power_of_two(divisor)) {
-        memcpy(remainder->bits, a->bits, floor_log2(divisor) * sizeof(Bit));
+        memcpy(remainder->bits, a->bits, floor_log2(divisor) * sizeof(Diagram));
         return shift_by(OP_LSHR, a, floor_log2(divisor));
     }
-    for (unsigned i = a->width; i-- > 0 && !is_out_of_steps(diagrams);) {
+    for (unsigned i = a->width; i-- > 0 && !is_spent(diagrams);) {
         Wraps wraps;
-        Bit lost = sign_of(remainder);
+        Diagram lost = sign_of(remainder);
         *remainder = shift_by(OP_SHL, remainder, 1);
         remainder->bits[0] = a->bits[i];
         Number reduced = add_or_subtract(diagrams, remainder, b, true, &wraps);
-        quotient.bits[i] = bit_choose(diagrams, wraps.as_unsigned, lost, ALWAYS);
+        quotient.bits[i] = diagram_choose(diagrams, wraps.as_unsigned, lost, ALWAYS);
         *remainder = choose_number(diagrams, quotient.bits[i], &reduced, remainder);
     }
     return quotient;
@@ -183,12 +183,12 @@ static Number divide(Diagrams *diagrams, const Number *a, const Number *b, Numbe
 static Number apply_division(Diagrams *diagrams, Opcode op, unsigned flags, const Number *a, const Number *b)
 {
     bool is_signed = op == OP_SDIV || op == OP_SREM;
-    Bit a_sign = is_signed ? sign_of(a) : NEVER, b_sign = is_signed ? sign_of(b) : NEVER;
+    Diagram a_sign = is_signed ? sign_of(a) : NEVER, b_sign = is_signed ? sign_of(b) : NEVER;
     Number dividend = negate_if(diagrams, a_sign, a), divisor = negate_if(diagrams, b_sign, b), remainder;
     Number result = divide(diagrams, &dividend, &divisor, &remainder);
     if (op == OP_UREM || op == OP_SREM)
         return negate_if(diagrams, a_sign, &remainder);
-    result = negate_if(diagrams, bit_xor(diagrams, a_sign, b_sign), &result);
+    result = negate_if(diagrams, diagram_xor(diagrams, a_sign, b_sign), &result);
     if (flags & FLAG_EXACT)
         result.poison = number_is_less(diagrams, &(Number){.width = a->width}, &remainder, false);
     return result;
@@ -209,13 +209,13 @@ static Number apply_sum(Diagrams *diagrams, Opcode op, unsigned flags, const Num
         return choose_number(diagrams, wraps.as_unsigned, &limit, &result);
     case OP_SADDSAT:
     case OP_SSUBSAT:
-        limit = with_sign(a, bit_not(diagrams, sign_of(a)));
+        limit = with_sign(a, diagram_not(sign_of(a)));
         limit = shift_by(OP_ASHR, &limit, a->width);
         limit = with_sign(&limit, sign_of(a));
         return choose_number(diagrams, wraps.as_signed, &limit, &result);
     default:
-        result.poison =
-            bit_or(diagrams, flags & FLAG_NSW ? wraps.as_signed : NEVER, flags & FLAG_NUW ? wraps.as_unsigned : NEVER);
+        result.poison = diagram_or(diagrams, flags & FLAG_NSW ? wraps.as_signed : NEVER,
+                                   flags & FLAG_NUW ? wraps.as_unsigned : NEVER);
         return result;
     }
 }
@@ -227,11 +227,11 @@ static Number apply_shift(Diagrams *diagrams, Opcode op, unsigned flags, const N
         Opcode back;
     } promises[] = {{FLAG_NSW, OP_ASHR}, {FLAG_NUW, OP_LSHR}, {FLAG_EXACT, OP_SHL}};
     Number result = shift(diagrams, op, a, count), last = constant_number(a->width - 1, a->width);
-    Bit poison = number_is_less(diagrams, &last, count, false);
+    Diagram poison = number_is_less(diagrams, &last, count, false);
     for (size_t i = 0; i < COUNT_OF(promises); i++) {
         if (flags & promises[i].flag) {
             Number undone = shift(diagrams, promises[i].back, &result, count);
-            poison = bit_choose(diagrams, numbers_are_equal(diagrams, &undone, a), poison, ALWAYS);
+            poison = diagram_choose(diagrams, numbers_are_equal(diagrams, &undone, a), poison, ALWAYS);
         }
     }
     result.poison = poison;
@@ -246,7 +246,7 @@ static Number apply_count(Diagrams *diagrams, Opcode op, unsigned flags, const N
     Number count = constant_number(op == OP_POPCOUNT ? 0 : a->width, digits);
     for (unsigned i = 0; i < a->width; i++) {
         /* The bit that is looked at last decides a count of zeros. */
-        Bit bit = a->bits[op == OP_CTTZ ? a->width - 1 - i : i];
+        Diagram bit = a->bits[op == OP_CTTZ ? a->width - 1 - i : i];
         Number next = constant_number(op == OP_POPCOUNT ? 1 : a->width - 1 - i, digits);
         if (op == OP_POPCOUNT)
             next = add_or_subtract(diagrams, &count, &next, false, NULL);
@@ -261,9 +261,11 @@ static Number apply_gates(Diagrams *diagrams, Opcode op, unsigned flags, const N
 {
     Number result = {.width = a->width};
     for (unsigned i = 0; i < a->width; i++) {
-        result.bits[i] = (op == OP_AND ? bit_and : op == OP_OR ? bit_or : bit_xor)(diagrams, a->bits[i], b->bits[i]);
+        result.bits[i] = (op == OP_AND  ? diagram_and
+                          : op == OP_OR ? diagram_or
+                                        : diagram_xor)(diagrams, a->bits[i], b->bits[i]);
         if (flags & FLAG_DISJOINT)
-            result.poison = bit_or(diagrams, bit_and(diagrams, a->bits[i], b->bits[i]), result.poison);
+            result.poison = diagram_or(diagrams, diagram_and(diagrams, a->bits[i], b->bits[i]), result.poison);
     }
     return result;
 }
@@ -316,17 +318,17 @@ static Number apply_to_values(Diagrams *diagrams, Opcode op, unsigned flags, uns
     case OP_SEXT:
     case OP_BITCAST: return move_bits(op, width, a);
     case OP_EQ: return truth_number(numbers_are_equal(diagrams, a, b));
-    case OP_NE: return truth_number(bit_not(diagrams, numbers_are_equal(diagrams, a, b)));
+    case OP_NE: return truth_number(diagram_not(numbers_are_equal(diagrams, a, b)));
     case OP_ULT:
     case OP_SLT: return truth_number(number_is_less(diagrams, a, b, op == OP_SLT));
     case OP_ULE:
-    case OP_SLE: return truth_number(bit_not(diagrams, number_is_less(diagrams, b, a, op == OP_SLE)));
-    case OP_FNEG: return with_sign(a, bit_not(diagrams, sign_of(a)));
+    case OP_SLE: return truth_number(diagram_not(number_is_less(diagrams, b, a, op == OP_SLE)));
+    case OP_FNEG: return with_sign(a, diagram_not(sign_of(a)));
     case OP_FABS: return with_sign(a, NEVER);
     case OP_COPYSIGN: return with_sign(a, sign_of(b));
     case OP_SELECT:
         result = choose_number(diagrams, a->bits[0], b, operands[2]);
-        result.poison = bit_choose(diagrams, a->bits[0], b->poison, operands[2]->poison);
+        result.poison = diagram_choose(diagrams, a->bits[0], b->poison, operands[2]->poison);
         return result;
     default:
         return compares_floats(op) ? truth_number(compare_floats(diagrams, accepted_outcomes(op), a, b))
@@ -335,7 +337,7 @@ static Number apply_to_values(Diagrams *diagrams, Opcode op, unsigned flags, uns
 }
 
 /* A product by a constant wraps outside a range of the other factor. */
-static Bit product_wraps(Diagrams *diagrams, unsigned flags, const Number *a, const Number *constant)
+static Diagram product_wraps(Diagrams *diagrams, unsigned flags, const Number *a, const Number *constant)
 {
     unsigned width = a->width;
     uint64_t factor = constant_value(constant);
@@ -347,11 +349,11 @@ static Bit product_wraps(Diagrams *diagrams, unsigned flags, const Number *a, co
     Number lowest = constant_number((uint64_t)low, width),
            highest = constant_number((uint64_t)(high - (high == top)), width);
     Number most = constant_number(low_mask(width) / factor, width);
-    Bit wraps = flags & FLAG_NUW ? number_is_less(diagrams, &most, a, false) : NEVER;
+    Diagram wraps = flags & FLAG_NUW ? number_is_less(diagrams, &most, a, false) : NEVER;
     if (!(flags & FLAG_NSW))
         return wraps;
-    wraps = bit_or(diagrams, wraps, number_is_less(diagrams, a, &lowest, true));
-    return bit_or(diagrams, wraps, number_is_less(diagrams, &highest, a, true));
+    wraps = diagram_or(diagrams, wraps, number_is_less(diagrams, a, &lowest, true));
+    return diagram_or(diagrams, wraps, number_is_less(diagrams, &highest, a, true));
 }
 
 Number apply_circuit(Diagrams *diagrams, Opcode op, unsigned flags, unsigned width, const Number *const *operands)
@@ -360,6 +362,6 @@ Number apply_circuit(Diagrams *diagrams, Opcode op, unsigned flags, unsigned wid
     if (op == OP_MUL && flags & POISON_FLAGS)
         result.poison = product_wraps(diagrams, flags, operands[0], operands[1]);
     for (unsigned i = 0; i < (op == OP_SELECT ? 1 : 3) && operands[i]; i++)
-        result.poison = bit_or(diagrams, result.poison, operands[i]->poison);
+        result.poison = diagram_or(diagrams, result.poison, operands[i]->poison);
     return result;
 }

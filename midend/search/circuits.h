@@ -3,13 +3,13 @@
 #pragma once
 
 #include "ir/module.h"
-#include "search/diagram.h"
+#include "support/diagram.h"
 #include "support/wide.h"
 
 typedef struct {
     unsigned width;
-    Bit poison;
-    Bit bits[64]; /* from the lowest */
+    Diagram poison;
+    Diagram bits[64]; /* from the lowest */
 } Number;
 
 /* Whether there is a circuit for the operation. A divisor must be a safe constant, and so must the second
@@ -25,8 +25,8 @@ Number constant_number(uint64_t value, unsigned width);
 /* `width` is that of the result. */
 Number apply_circuit(Diagrams *diagrams, Opcode op, unsigned flags, unsigned width, const Number *const *operands);
 
-Bit numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b);
-Bit number_is_less(Diagrams *diagrams, const Number *a, const Number *b, bool is_signed);
+Diagram numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b);
+Diagram number_is_less(Diagrams *diagrams, const Number *a, const Number *b, bool is_signed);
 
 /* How two floats may stand. A comparison is true for a set of these. */
 enum { FLOATS_EQUAL = 1, FLOATS_LESS = 2, FLOATS_GREATER = 4, FLOATS_UNORDERED = 8 };

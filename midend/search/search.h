@@ -8,10 +8,11 @@
 typedef struct {
     unsigned tries_left; /* searches in vain */
     bool is_thorough;    /* long proofs are allowed */
+    Arena *scratch;
 } Effort;
 
 /* One better expression means less to a large function, so it gets less. */
-Effort effort_for(const Function *fn);
+Effort effort_for(const Function *fn, Arena *scratch);
 
 /* Room to work in, for any number of functions. */
 typedef struct Searcher Searcher;

@@ -136,7 +136,9 @@ static bool is_better_closed(const Survey *survey, unsigned index, NodeSet under
     bool is_round = !is_several(survey->in_reach) && !(survey->in_reach & ~under) && operands_meet(survey, index);
     if ((!has_one_use(fn, id) && !is_round) || lane_bits(node_type(fn, id)) == 1)
         return true;
-    bool is_gate = node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR;
+    /* These keep each bit in its place, or only steer a constant, so they cost a proof little. */
+    bool is_gate = (node_op(fn, id) >= OP_AND && node_op(fn, id) <= OP_XOR) ||
+                   (is_shift(node_op(fn, id)) && is_constant(fn, operand(fn, id, 0)));
     return (is_several(under & survey->inputs) || (survey->in_reach & ~under && !is_gate)) &&
            !(under & survey->shared & ~survey->operands[index] || operands_meet(survey, index)) &&
            !are_truth_values(survey, under & survey->inputs);

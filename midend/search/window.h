@@ -34,7 +34,7 @@ typedef struct Window {
     PartId inputs[MAX_INPUTS];
     ValueFacts facts[MAX_INPUTS];
     uint64_t random;
-    Bit matters; /* for which inputs the root's value does */
+    Diagram matters; /* for which inputs the root's value does */
     Part parts[MAX_PARTS];
     Number numbers[MAX_PARTS];
     Diagrams diagrams;

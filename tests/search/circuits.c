@@ -65,16 +65,14 @@ static uint64_t draw_operand(Sandbox *sandbox, Type type, uint64_t previous)
     return kinds[random_below(sandbox, COUNT_OF(kinds))] & low_mask(width);
 }
 
-static bool read_bit(Bit bit, const bool *variables)
+static bool read_bit(Diagram bit, const bool *variables)
 {
-    while (bit > ALWAYS) {
-        const Decision *decision = &diagrams.decisions[bit];
-        bit = variables[decision->variable] ? decision->if_set : decision->if_clear;
-    }
+    while (bit > ALWAYS)
+        bit = diagram_branch(&diagrams, bit, diagram_level(&diagrams, bit), variables[diagram_level(&diagrams, bit)]);
     return bit;
 }
 
-static bool agrees_once(Sandbox *sandbox, const Instance *instance)
+static bool agrees_once(Sandbox *sandbox, const Instance *instance, Arena scratch)
 {
     Number numbers[OPERAND_COUNT];
     Value values[OPERAND_COUNT], wanted = {.type = instance->result};
@@ -82,8 +80,7 @@ static bool agrees_once(Sandbox *sandbox, const Instance *instance)
     const Value *operands[OPERAND_COUNT];
     bool variables[(VARIABLE_BITS + 1) * OPERAND_COUNT];
     bool needs_constant = instance->op >= OP_MUL && instance->op <= OP_SREM;
-    clear_diagrams(&diagrams);
-    diagrams.steps_left = UINT32_MAX;
+    diagrams = create_diagrams(&scratch, INT32_MAX);
     for (unsigned i = 0, variable = 0; i < instance->count; i++) {
         Type type = instance->types[i];
         uint64_t bits = draw_operand(sandbox, type, i ? (uint64_t)values[i - 1].lanes[0] : 0);
@@ -93,10 +90,10 @@ static bool agrees_once(Sandbox *sandbox, const Instance *instance)
         for (unsigned k = 0; k < VARIABLE_BITS && is_variable; k++) {
             unsigned place = random_below(sandbox, lane_bits(type));
             variables[variable] = bits >> place & 1;
-            numbers[i].bits[place] = bit_variable(&diagrams, variable++);
+            numbers[i].bits[place] = diagram_variable(&diagrams, variable++);
         }
         variables[variable] = is_poison;
-        numbers[i].poison = bit_variable(&diagrams, variable++);
+        numbers[i].poison = diagram_variable(&diagrams, variable++);
         circuit_operands[i] = &numbers[i];
         operands[i] = &values[i];
     }
@@ -106,7 +103,7 @@ static bool agrees_once(Sandbox *sandbox, const Instance *instance)
     uint64_t bits = 0;
     for (unsigned i = 0; i < got.width; i++)
         bits |= (uint64_t)read_bit(got.bits[i], variables) << i;
-    return !is_out_of_steps(&diagrams) && read_bit(got.poison, variables) == (wanted.poison != 0) &&
+    return !is_spent(&diagrams) && read_bit(got.poison, variables) == (wanted.poison != 0) &&
            (wanted.poison || bits == wanted.lanes[0]);
 }
 
@@ -123,7 +120,7 @@ int main(void)
                     continue;
                 bool agrees = true;
                 for (unsigned i = 0; i < INPUT_COUNT && agrees; i++)
-                    agrees = agrees_once(&sandbox, &instance);
+                    agrees = agrees_once(&sandbox, &instance, sandbox.module->arena);
                 if (!agrees)
                     printf("%s differs at %u bits with flags %u\n", operation_of(sandbox.module, op)->name, width,
                            flags);

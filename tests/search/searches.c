@@ -59,12 +59,15 @@ static NodeId build_step(Graph *graph)
     /* A polynomial is made of the first three operations and of divisions. */
     Opcode op = ops[random_below(sandbox, graph->is_polynomial ? 3 : COUNT_OF(ops))];
     bool may_wrap = op <= OP_MUL || op == OP_SHL;
-    switch (graph->is_polynomial ? 5 + random_below(sandbox, 4) : random_below(sandbox, 11)) {
+    switch (graph->is_polynomial ? 5 + random_below(sandbox, 5) : random_below(sandbox, 12)) {
     case 0:
     case 1: return build_select(fn, build_test(graph), left, right);
     case 2: return build_resize(fn, type, build_test(graph), one_in(sandbox, 2));
     case 3: return build_resize(fn, type, build_resize(fn, TYPE_I8, left, false), one_in(sandbox, 2));
     case 4: return build_unary(fn, OP_ABS + random_below(sandbox, 4), left);
+    case 6:
+        return build_with_integer(fn, graph->is_polynomial ? OP_MUL : OP_AND, build_with_integer(fn, OP_AND, left, 7),
+                                  2 + random_below(sandbox, 11));
     case 5: return build_with_integer(fn, OP_UDIV + random_below(sandbox, 4), left, 2 + random_below(sandbox, 5));
     default:
         return build_flagged(fn, op, may_wrap && one_in(sandbox, 3) ? FLAG_NSW << one_in(sandbox, 2) : 0, left, right);
@@ -90,7 +93,8 @@ static Outcome search_graph(Sandbox *sandbox, uint64_t seed)
     NodeId given = one_in(sandbox, 4) ? build_test(&graph) : NO_NODE;
     BUILD(fn, OP_RETURN, TYPE_VOID, root);
     attach_combiner(fn, RULES_COMBINE);
-    NodeId found = search_node(fn, root, &given, given != NO_NODE, &(Effort){.tries_left = 1, .is_thorough = true});
+    NodeId found = search_node(fn, root, &given, given != NO_NODE,
+                               &(Effort){.tries_left = 1, .is_thorough = true, .scratch = &fn->arena});
     for (unsigned i = 0; found && i < INPUT_COUNT; i++) {
         Value holds = {.lanes = {1}}, before, after;
         if (given)

@@ -19,3 +19,7 @@ u64 product_cancels(u64 x, u64 y) { return (x + 1) * (y + 1) - x * y - 1; } // =
 u32 minutes_by_hours(u32 x) { return x / 60 % 60 + x / 3600 * 60; } // => udiv
 _Bool multiples_agree(u64 x, u64 y) { return x + (x << 21) == y + (y << 21); } // => eq
 _Bool even_multiples_agree(u32 x, u32 y) { return (x << 5) - x - x == (y << 5) - y - y; } // => xor and eq
+u32 seconds_alone(u8 h, u8 m, u8 s) { return (h * 3600u + m * 60u + s) % 60; } // => zext urem
+u32 seconds_may_wrap(u32 m, u8 s) { return (m * 60 + s) % 60; } // => mul zext add urem
+_Bool four_zeros(const u8 *p) { return (p[3] | p[1] | p[2] | p[0]) == 0; } // => load eq
+_Bool zeros_apart(const u8 *p) { return (p[0] | p[2]) == 0; } // => load getelementptr load or eq

@@ -39,5 +39,14 @@ static inline Diagram diagram_xor(Diagrams *diagrams, Diagram a, Diagram b)
 {
     return diagram_choose(diagrams, a, diagram_not(b), b);
 }
+static inline Diagram diagram_and_not(Diagrams *diagrams, Diagram a, Diagram b)
+{
+    return diagram_choose(diagrams, b, NEVER, a);
+}
+
+/* That of the first variable that it tests. A constant lies below all. */
+uint32_t diagram_level(const Diagrams *diagrams, Diagram a);
+/* What is left of `a` once the variable at `level`, which is not below its first, has a value. */
+Diagram diagram_branch(const Diagrams *diagrams, Diagram a, uint32_t level, bool value);
 /* The value of `a` at the first assignment that satisfies `example`, which is not NEVER. */
 bool value_at_example(const Diagrams *diagrams, Diagram a, Diagram example);

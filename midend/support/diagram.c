@@ -1,6 +1,6 @@
 /* Every operation is a choice among three diagrams (Brace, Rudell and Bryant, 1990). Nothing is ever freed: a set of
  * diagrams serves one question, and its budget bounds its size. */
-#include "prove/diagram.h"
+#include "support/diagram.h"
 
 #include "support/table.h"
 
@@ -71,10 +71,9 @@ static Diagram make_node(Diagrams *diagrams, uint32_t level, Diagram low, Diagra
 
 Diagram diagram_variable(Diagrams *diagrams, uint32_t level) { return make_node(diagrams, level, NEVER, ALWAYS); }
 
-static uint32_t level_of(const Diagrams *diagrams, Diagram a) { return diagrams->nodes[a / 2].level; }
+uint32_t diagram_level(const Diagrams *diagrams, Diagram a) { return diagrams->nodes[a / 2].level; }
 
-/* What is left of `a` once the variable at `level`, which is not below its first, has a value. */
-static Diagram branch_of(const Diagrams *diagrams, Diagram a, uint32_t level, bool value)
+Diagram diagram_branch(const Diagrams *diagrams, Diagram a, uint32_t level, bool value)
 {
     const DiagramNode *node = &diagrams->nodes[a / 2];
     return node->level == level ? (value ? node->high : node->low) ^ (a & 1) : a;
@@ -82,9 +81,9 @@ static Diagram branch_of(const Diagrams *diagrams, Diagram a, uint32_t level, bo
 
 static Diagram choose_branch(Diagrams *diagrams, DiagramMemo choice, uint32_t level, bool value)
 {
-    return diagram_choose(diagrams, branch_of(diagrams, choice.condition, level, value),
-                          branch_of(diagrams, choice.if_true, level, value),
-                          branch_of(diagrams, choice.if_false, level, value));
+    return diagram_choose(diagrams, diagram_branch(diagrams, choice.condition, level, value),
+                          diagram_branch(diagrams, choice.if_true, level, value),
+                          diagram_branch(diagrams, choice.if_false, level, value));
 }
 
 static Diagram choose_afresh(Diagrams *diagrams, DiagramMemo choice)
@@ -94,9 +93,9 @@ static Diagram choose_afresh(Diagrams *diagrams, DiagramMemo choice)
         return memo.result;
     if (--diagrams->budget < 0)
         return NEVER;
-    uint32_t level = level_of(diagrams, choice.condition);
-    level = level_of(diagrams, choice.if_true) < level ? level_of(diagrams, choice.if_true) : level;
-    level = level_of(diagrams, choice.if_false) < level ? level_of(diagrams, choice.if_false) : level;
+    uint32_t level = diagram_level(diagrams, choice.condition);
+    level = diagram_level(diagrams, choice.if_true) < level ? diagram_level(diagrams, choice.if_true) : level;
+    level = diagram_level(diagrams, choice.if_false) < level ? diagram_level(diagrams, choice.if_false) : level;
     Diagram low = choose_branch(diagrams, choice, level, false), high = choose_branch(diagrams, choice, level, true);
     choice.result = is_spent(diagrams) ? NEVER : make_node(diagrams, level, low, high);
     if (!is_spent(diagrams))
@@ -125,10 +124,11 @@ Diagram diagram_choose(Diagrams *diagrams, Diagram condition, Diagram if_true, D
 bool value_at_example(const Diagrams *diagrams, Diagram a, Diagram example)
 {
     while (a > ALWAYS) {
-        uint32_t level = level_of(diagrams, level_of(diagrams, a) < level_of(diagrams, example) ? a : example);
-        bool value = branch_of(diagrams, example, level, false) == NEVER;
-        a = branch_of(diagrams, a, level, value);
-        example = branch_of(diagrams, example, level, value);
+        uint32_t level =
+            diagram_level(diagrams, diagram_level(diagrams, a) < diagram_level(diagrams, example) ? a : example);
+        bool value = diagram_branch(diagrams, example, level, false) == NEVER;
+        a = diagram_branch(diagrams, a, level, value);
+        example = diagram_branch(diagrams, example, level, value);
     }
     return a == ALWAYS;
 }
