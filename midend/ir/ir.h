@@ -54,7 +54,7 @@ typedef struct {
     uint8_t update;        /* AtomicUpdate */
     uint8_t address_space; /* of the address, which the back end may have turned into an integer */
     uint8_t alias_class;   /* accesses of two different nonzero classes never overlap (C17 6.5p7) */
-    uint16_t alias_scope;  /* nor do those of two different nonzero scopes, which come from `restrict` */
+    uint16_t unused;       /* zero, since nodes are compared by all of their immediate */
 } Access;
 
 typedef enum { HINT_NONE, HINT_LIKELY, HINT_UNLIKELY } BranchHint;

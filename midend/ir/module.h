@@ -134,7 +134,6 @@ struct Module {
     List(InlineAssembly) assemblies;
     List(const char *) file_assemblies; /* asm at file scope */
     Table symbols_by_name, signatures_by_hash;
-    uint32_t alias_scope_count; /* the scopes handed out so far */
 
     bool sets_functions_aside; /* an error in a function costs only that function; diagnostics must be collected */
     List(Refusal) refusals;

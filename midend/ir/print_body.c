@@ -157,8 +157,8 @@ static void print_access(const BodyPrinter *body, NodeId id)
     }
     body->out->length--;
     print_pattern(body, ", align $u", 1U << access.alignment_log2);
-    if (access.alias_class || access.alias_scope)
-        print_pattern(body, ", !alias !{i32 $u, i32 $u}", access.alias_class, access.alias_scope);
+    if (access.alias_class)
+        print_pattern(body, ", !alias !{i32 $u}", access.alias_class);
 }
 
 static void print_allocation_tail(const BodyPrinter *body, Type pointer, uint32_t alignment)

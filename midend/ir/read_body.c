@@ -140,11 +140,9 @@ static NodeId read_access(Body *body, Opcode op)
     access.alignment_log2 = take_word(reader, ", align") ? aligned_access(read_alignment(reader)).alignment_log2 : 0;
     if (take_word(reader, ", !alias !{ i32")) {
         access.alias_class = (uint8_t)read_number(reader, UINT8_MAX);
-        require_word(reader, ", i32");
-        access.alias_scope = (uint16_t)read_number(reader, UINT16_MAX);
+        if (take_word(reader, ", i32")) /* a scope, which nothing looks at */
+            read_number(reader, UINT16_MAX);
         require_word(reader, "}");
-        if (access.alias_scope > reader->module->alias_scope_count)
-            reader->module->alias_scope_count = access.alias_scope;
     }
     NodeId node = build_access(body->fn, op, type, access, operands, count);
     if (op == OP_COMPARE_EXCHANGE)

@@ -48,3 +48,56 @@ void infer_effects(Function *fn, Arena scratch)
         flags &= signature->parameters[i].flags & PASS_BY_VALUE ? ~SYMBOL_READS_NO_MEMORY : ~0;
     symbol_at(fn->module, fn->symbol)->flags |= returns ? flags : SYMBOL_NO_RETURN;
 }
+
+/* ---- Functions that never return, even by way of each other ---- */
+
+enum { MAX_RETURN_ROUNDS = 10 };
+
+static bool calls_endless_function(const Function *fn, BlockId block, const bool *is_endless)
+{
+    for (NodeId id = fn->blocks[block].first; id; id = fn->nodes[id].next) {
+        SymbolId callee = node_op(fn, id) == OP_CALL ? direct_callee(fn, id) : NO_SYMBOL;
+        if (callee && (is_endless[callee] || symbol_at(fn->module, callee)->flags & SYMBOL_NO_RETURN))
+            return true;
+    }
+    return false;
+}
+
+static bool reaches_return(const Function *fn, const bool *is_endless, Arena scratch)
+{
+    bool *is_seen = arena_array(&scratch, bool, fn->block_count);
+    BlockId *pending = arena_raw_array(&scratch, BlockId, fn->block_count);
+    uint32_t count = 0;
+    for (pending[count++] = ENTRY_BLOCK; count > 0;) {
+        BlockId block = pending[--count];
+        if (calls_endless_function(fn, block, is_endless))
+            continue;
+        if (node_op(fn, terminator(fn, block)) == OP_RETURN)
+            return true;
+        for (uint32_t i = 0; i < successor_count(fn, block); i++) {
+            if (!is_seen[successor(fn, block, i)])
+                pending[count++] = successor(fn, block, i);
+            is_seen[successor(fn, block, i)] = true;
+        }
+    }
+    return false;
+}
+
+/* Each is taken to be endless until a way out shows. Only calls back up the order need another round. */
+void find_endless_functions(Module *module, const SymbolId *order, uint32_t count, Arena scratch)
+{
+    bool *is_endless = arena_array(&scratch, bool, module->symbols.count), has_changed = true;
+    for (uint32_t i = 0; i < count; i++)
+        is_endless[order[i]] = symbol_at(module, order[i])->body && has_final_definition(module, order[i]);
+    for (unsigned round = 0; has_changed && round < MAX_RETURN_ROUNDS; round++) {
+        has_changed = false;
+        for (const SymbolId *id = order; id < order + count; id++) {
+            if (is_endless[*id] && reaches_return(symbol_at(module, *id)->body, is_endless, scratch)) {
+                is_endless[*id] = false;
+                has_changed = true;
+            }
+        }
+    }
+    for (uint32_t i = 0; !has_changed && i < count; i++)
+        symbol_at(module, order[i])->flags |= is_endless[order[i]] ? SYMBOL_NO_RETURN : 0;
+}

@@ -76,7 +76,7 @@ void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch)
         if (node->op == OP_CALL) {
             SymbolId callee = direct_callee(fn, id);
             uint32_t flags = symbol_at(fn->module, callee)->flags;
-            summary->has_calls |= !(flags & SYMBOL_NO_RETURN);
+            summary->has_calls = true;
             summary->can_inline &= callee != fn->symbol && !(flags & SYMBOL_RETURNS_TWICE);
         } else if (node->op == OP_SLOT) {
             summary->frame_size += fn->slots.items[node->immediate].size;

@@ -1,5 +1,5 @@
 /* Value numbering, for what sharing at construction cannot do: a division or a call of a const function that another
- * one dominates, and floating nodes that differ only in their poison flags. Linear in the nodes. */
+ * one dominates, equal calls that do not return, and floating nodes that differ only in their poison flags. Linear in the nodes. */
 #include "analysis/flow.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
@@ -39,6 +39,27 @@ bool number_values(Function *fn, Arena scratch)
         }
     }
     return has_changed;
+}
+
+/* Checks that have been inlined leave many blocks that only report the same error. */
+bool merge_dead_ends(Function *fn, Arena scratch)
+{
+    Table firsts = {0};
+    bool has_changed = false;
+    FOR_EACH_BLOCK (fn, block) {
+        NodeId call = fn->blocks[block].first;
+        if (node_op(fn, call) != OP_CALL || node_op(fn, fn->nodes[call].next) != OP_UNREACHABLE || is_convergent(fn, call))
+            continue;
+        NodeId *first = table_slot(&scratch, &firsts, hash_pinned(fn, call));
+        if (!*first || !do_the_same(fn, *first, call)) {
+            *first = call;
+            continue;
+        }
+        while (predecessor_count(fn, block) > 0)
+            redirect_edge(fn, predecessor(fn, block, 0), edge_source(fn, block, 0).index, fn->nodes[*first].block);
+        has_changed = true;
+    }
+    return has_changed && remove_unreachable_blocks(fn, scratch);
 }
 
 /* A node gives way to an existing twin that promises less. */

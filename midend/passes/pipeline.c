@@ -128,6 +128,7 @@ void simplify_function(Function *fn, Arena scratch)
     }
     simplify_memory(fn, scratch);
     run_pass(fn, "numbering", number_values, scratch);
+    run_pass(fn, "dead-ends", merge_dead_ends, scratch);
     run_and_tidy(fn, "conditions", apply_conditions, scratch);
     run_and_tidy(fn, "threading", thread_jumps, scratch);
     run_and_tidy(fn, "if-conversion", convert_branches_to_selects, scratch);

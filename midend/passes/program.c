@@ -180,6 +180,8 @@ void optimise_module(Module *module, FunctionSink *sink, void *context, Arena sc
     drop_unvisited(&program);
     for (uint32_t i = 0; i < order.count && module->options->optimisation_level > 0; i++)
         mark_hidden_data(&program, order.items[i]);
+    if (module->options->optimisation_level > 0 && is_pass_enabled(module, "effects"))
+        find_endless_functions(module, order.items, order.count, scratch);
     for (uint32_t i = 0; i < order.count; i++)
         if (symbol_at(module, order.items[i])->body)
             simplify_symbol(&program, order.items[i], scratch);

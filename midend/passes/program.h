@@ -41,7 +41,8 @@ void summarise_for_inlining(Summary *summary, Function *fn, Arena scratch);
 bool suits_last_call(const Program *program, SymbolId id);
 bool inline_calls(Function *fn, const Program *program, Arena scratch);
 
-/* effects.c: sets the flags that say what calling the function may do. */
+/* effects.c: sets the flags that say what calling a function may do. The first takes callees before callers. */
+void find_endless_functions(Module *module, const SymbolId *order, uint32_t count, Arena scratch);
 void infer_effects(Function *fn, Arena scratch);
 
 /* pipeline.c. The first lays the function bare: one return, locals in registers, callees inlined. The second is worth

@@ -90,7 +90,7 @@ static void join(Function *fn, const Member *members, uint32_t count, uint32_t s
     fn->cursor = before_node(fn, place->id);
     fn->position = fn->nodes[place->id].position;
     Access access = fn->nodes[members->id].access;
-    access.alias_class = access.alias_scope = 0;
+    access.alias_class = 0;
     NodeId address = operand(fn, members->id, 0);
     Type type = words_type(size / WORD_BYTES);
     NodeId words = is_load ? build_load(fn, type, address, access) : build_poison(fn, type);

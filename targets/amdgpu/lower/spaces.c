@@ -108,8 +108,7 @@ static void find_unchanging_loads(MachineFunction *mf, Arena scratch)
 {
     Function *fn = mf->fn;
     const Flow *flow = flow_of(fn, scratch);
-    Table written_scopes = {0};
-    bool has_barrier = false;
+    bool has_changes = false, has_barrier = false;
     NodeList loads = {0};
     uint32_t early_count = 0; /* of the loads that come before any change */
     for (uint32_t i = 0; i < flow->order_count; i++)
@@ -117,19 +116,17 @@ static void find_unchanging_loads(MachineFunction *mf, Arena scratch)
             Access access = fn->nodes[id].access;
             has_barrier |= node_op(fn, id) == AMDGPU_BARRIER || node_op(fn, id) == AMDGPU_WAIT_FOR_MEMORY;
             if (changes_global_memory(fn, id)) {
-                *table_slot(&scratch, &written_scopes, address_count(node_op(fn, id)) ? access.alias_scope : 0) = true;
+                has_changes = true;
             } else if (node_op(fn, id) == OP_LOAD && access.address_space == SPACE_GLOBAL && !access.is_volatile &&
                        !access.ordering) {
                 list_push(&scratch, &loads, id);
-                if (!written_scopes.count && !has_barrier && !flow->is_irreducible && !loop_depth(flow, flow->order[i]))
+                if (!has_changes && !has_barrier && !flow->is_irreducible && !loop_depth(flow, flow->order[i]))
                     early_count = loads.count;
             }
         }
     for (uint32_t i = 0; i < loads.count; i++) {
         NodeId id = loads.items[i], address = operand(fn, id, 0);
-        unsigned scope = fn->nodes[id].access.alias_scope;
-        bool is_untouched = i < early_count || !written_scopes.count ||
-                            (scope && !table_get(&written_scopes, 0) && !table_get(&written_scopes, scope));
+        bool is_untouched = i < early_count || !has_changes;
         if ((gpu_of(mf)->is_kernel && is_untouched) || is_read_only(fn, address)) {
             set_operand(fn, id, 0, build_cast(fn, OP_SPACECAST, TYPE_CONSTANT_POINTER, address));
             fn->nodes[id].access.address_space = SPACE_CONSTANT;

@@ -13,7 +13,7 @@
 ; CHECK: -170141183460469231731687303715884105728
 ; CHECK: @mcc.umulh.i64.i64.i64
 ; CHECK: @llvm.ctlz.i64\(i64 %v[0-9]+, i1 1\)
-; CHECK: load atomic volatile i32, ptr %p0 acquire, align 4, !alias !\{i32 3, i32 0\}
+; CHECK: load atomic volatile i32, ptr %p0 acquire, align 4, !alias !\{i32 3\}
 ; CHECK: cmpxchg ptr %p0, i32 %v[0-9]+, i32 7 acq_rel acquire
 ; CHECK: asm sideeffect "mov \$\{1:k\}, \$\{0\} # \$\$5", "=r,r,~\{memory\}"
 ; RUN: sed 's/$/\r/' %s > %t/crlf.ll && mcc -O0 -fno-pass=all -S -emit-llvm %t/crlf.ll -o - | cmp - %t/a.ll
