@@ -47,16 +47,35 @@ typedef struct {
 
 static Evolution evolve(Query query, NodeId id);
 
+/* Most steps and starts are constants, and the builder would make and drop a node for each sum of them. */
+static NodeId build_arithmetic(Function *fn, Opcode op, NodeId left, NodeId right)
+{
+    if (is_constant(fn, right) && fn->nodes[right].immediate == (op == OP_MUL))
+        return left;
+    if (!is_constant(fn, left) || op == OP_PTRADD)
+        return build_binary(fn, op, left, right);
+    uint64_t first = fn->nodes[left].immediate, second = fn->nodes[right].immediate;
+    if (is_constant(fn, right))
+        return build_constant(fn, node_type(fn, left),
+                              op == OP_MUL   ? first * second
+                              : op == OP_ADD ? first + second
+                                             : first - second);
+    return first == 0 && op != OP_SUB ? (op == OP_MUL ? left : right) : build_binary(fn, op, left, right);
+}
+
 static NodeId extend(Query query, NodeId id)
 {
     Function *fn = query.loop->fn;
+    if (is_constant(fn, id) && is_integer(node_type(fn, id)) && query.extension != OP_NONE)
+        return build_constant(fn, as_integer(query.type),
+                              query.extension == OP_SEXT ? (uint64_t)signed_constant(fn, id) : fn->nodes[id].immediate);
     return is_pointer(node_type(fn, id)) ? id
                                          : build_resize(fn, as_integer(query.type), id, query.extension == OP_SEXT);
 }
 
 static NodeId build_sum(Function *fn, NodeId left, NodeId right)
 {
-    return build_binary(fn, is_pointer(node_type(fn, left)) ? OP_PTRADD : OP_ADD, left, right);
+    return build_arithmetic(fn, is_pointer(node_type(fn, left)) ? OP_PTRADD : OP_ADD, left, right);
 }
 
 static Evolution invariant_evolution(Query query, NodeId id)
@@ -90,7 +109,7 @@ static NodeId find_step(Query query, NodeId phi, NodeId next)
         uint32_t amount = op != OP_ADD || is_loop_invariant(query.loop, operand(fn, next, 1));
         if (!is_loop_invariant(query.loop, operand(fn, next, amount)))
             return NO_NODE;
-        step = build_binary(fn, op == OP_SUB ? OP_SUB : OP_ADD, step, extend(query, operand(fn, next, amount)));
+        step = build_arithmetic(fn, op == OP_SUB ? OP_SUB : OP_ADD, step, extend(query, operand(fn, next, amount)));
         next = operand(fn, next, !amount);
     }
     return step;
@@ -118,8 +137,8 @@ static Evolution scale_evolution(Function *fn, Evolution evolution, NodeId facto
 {
     bool keeps_offset = is_constant(fn, factor);
     return (Evolution){
-        build_binary(fn, OP_MUL, keeps_offset ? evolution.start : build_first_value(fn, evolution), factor),
-        build_binary(fn, OP_MUL, evolution.step, factor),
+        build_arithmetic(fn, OP_MUL, keeps_offset ? evolution.start : build_first_value(fn, evolution), factor),
+        build_arithmetic(fn, OP_MUL, evolution.step, factor),
         keeps_offset ? evolution.offset * fn->nodes[factor].immediate : 0};
 }
 
@@ -147,8 +166,8 @@ static Evolution evolve_sum(Query query, NodeId id)
     if (!right.step)
         return right;
     if (node_op(fn, id) == OP_SUB)
-        return (Evolution){build_binary(fn, OP_SUB, left.start, right.start),
-                           build_binary(fn, OP_SUB, left.step, right.step), left.offset - right.offset};
+        return (Evolution){build_arithmetic(fn, OP_SUB, left.start, right.start),
+                           build_arithmetic(fn, OP_SUB, left.step, right.step), left.offset - right.offset};
     return (Evolution){build_sum(fn, left.start, right.start), build_sum(fn, left.step, right.step),
                        left.offset + right.offset};
 }
@@ -206,7 +225,7 @@ NodeId build_first_value(Function *fn, Evolution evolution)
 NodeId build_value_at(Function *fn, Evolution evolution, NodeId index)
 {
     NodeId distance =
-        build_binary(fn, OP_MUL, build_resize(fn, node_type(fn, evolution.step), index, false), evolution.step);
+        build_arithmetic(fn, OP_MUL, build_resize(fn, node_type(fn, evolution.step), index, false), evolution.step);
     return build_offset(fn, build_sum(fn, evolution.start, distance), (int64_t)evolution.offset);
 }
 

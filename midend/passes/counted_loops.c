@@ -216,7 +216,7 @@ static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t c
 {
     const Function *fn = loop->fn;
     uint32_t size = duplication_size(&unroller->cloner, loop->blocks, loop->block_count, MAX_BODY_SIZE);
-    if (size > MAX_BODY_SIZE || has_calls(loop)) /* beside a call, the loop's own work is nothing */
+    if (size > MAX_BODY_SIZE)
         return false;
     Folding folding = foresee_folding(unroller, loop);
     uint64_t unrolled = count * (size > folding.saved_size ? size - folding.saved_size : 0);
@@ -254,11 +254,29 @@ static bool unroll_loop(Unroller *unroller, const LoopShape *loop, uint64_t repe
     return true;
 }
 
+/* A count that varies is of use only in a loop that stores at most once, and it varies if the bound is opaque. */
+static bool may_go(const LoopShape *loop)
+{
+    const Function *fn = loop->fn;
+    LoopTest test;
+    if (!find_loop_test(loop, &test))
+        return false;
+    if (!is_pinned(fn, test.bound) && node_op(fn, test.bound) != OP_PARAMETER)
+        return true;
+    uint32_t store_count = 0;
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        FOR_EACH_NODE (fn, loop->blocks[i], id)
+            store_count += node_op(fn, id) == OP_STORE;
+    return store_count <= (loop->block_count == 1);
+}
+
 static bool remove_loop(const LoopShape *loop, void *context)
 {
     Unroller *unroller = context;
     Function *fn = loop->fn;
-    NodeId repeats = is_innermost(loop) && !loop->origins->flow->is_irreducible ? build_repeat_count(loop) : NO_NODE;
+    /* Beside a call, the loop's own work is nothing. */
+    bool is_candidate = is_innermost(loop) && !loop->origins->flow->is_irreducible && !has_calls(loop);
+    NodeId repeats = is_candidate && may_go(loop) ? build_repeat_count(loop) : NO_NODE;
     if (!repeats)
         return skip_bit_loop(loop);
     return (leaves_only_at_latch(loop) && skip_loop(loop, &unroller->aliases, repeats)) ||

@@ -138,6 +138,18 @@ static void replace_narrow_users(const LoopShape *loop, Widened node, NodeId tes
     }
 }
 
+/* Whether the value, or arithmetic on it, is extended. This builds nothing. */
+static bool may_be_index(const Function *fn, NodeId id, int *budget)
+{
+    FOR_EACH_USE (fn, id, use) {
+        NodeId user = fn->uses[use].user;
+        if (--*budget < 0 || node_op(fn, user) == OP_SEXT || node_op(fn, user) == OP_ZEXT ||
+            (commutes_with_extension(fn, user, OP_NONE) && may_be_index(fn, user, budget)))
+            return true;
+    }
+    return false;
+}
+
 static bool widen_counter(const LoopShape *loop, NodeId phi)
 {
     Function *fn = loop->fn;
@@ -169,7 +181,8 @@ static bool widen_in_loop(const LoopShape *loop, void *context)
     (void)context;
     bool has_changed = false;
     FOR_EACH_PHI (loop->fn, loop->header, phi)
-        has_changed |= node_type(loop->fn, phi) == TYPE_I32 && widen_counter(loop, phi);
+        has_changed |= node_type(loop->fn, phi) == TYPE_I32 && may_be_index(loop->fn, phi, &(int){MAX_WIDENED_NODES}) &&
+                       widen_counter(loop, phi);
     return has_changed;
 }
 
@@ -196,7 +209,9 @@ typedef struct {
 static int64_t index_scale(Function *fn, NodeId counter_step, NodeId address_step)
 {
     for (int64_t scale = 1; scale <= MAX_INDEX_SCALE; scale *= 2)
-        if (build_with_integer(fn, OP_MUL, counter_step, scale) == address_step)
+        if (is_constant(fn, counter_step)
+                ? is_constant_equal_to(fn, address_step, fn->nodes[counter_step].immediate * (uint64_t)scale)
+                : build_with_integer(fn, OP_MUL, counter_step, scale) == address_step)
             return scale;
     return 0;
 }

@@ -218,6 +218,28 @@ static void write_kernel(Generator *generator)
     generator->is_kernel = false;
 }
 
+/* Neighbouring results that share their sums and differences, in place or not. */
+static void write_butterfly(Generator *generator)
+{
+    unsigned lanes = 2U << BELOW(generator, 2), gap = lanes + BELOW(generator, 3);
+    const char *type = generator->types[0] == FLOAT_TYPE ? "float" : "uint32_t";
+    const char *source = generator->types[0] == generator->types[1] ? PICK(generator, "a", "b") : "a";
+    printf("{\n");
+    for (unsigned i = 0; i < lanes; i++)
+        printf("%s p%u = (%s)%s[%u] + a[%u], q%u = (%s)%s[%u] - a[%u];\n", type, i, type, source, i, gap + i, i, type,
+               source, i, gap + i);
+    for (unsigned half = 0; half < 2; half++) {
+        unsigned turn = BELOW(generator, lanes), signs = BELOW(generator, 16);
+        bool reads_again = BELOW(generator, 4) == 0;
+        for (unsigned i = 0; i < lanes; i++)
+            printf("a[%u] = (p%u %c q%u) %s;\n", half * gap + i, i, "+-"[signs >> i & 1], i ^ turn,
+                   reads_again    ? TEXT(generator, "- %s[%u]", source, i + turn)
+                   : *type == 'f' ? "* 0.25f"
+                                  : "* k");
+    }
+    printf("}\n");
+}
+
 /* The same statement for each of some neighbouring elements, in a shuffled order. */
 static void write_store_run(Generator *generator)
 {
@@ -298,7 +320,7 @@ static void write_function(Generator *generator, unsigned number)
            is_restricted ? "restrict" : "", types[own[1]].name, types[own[2]].name,
            PICK(generator, "uint32_t", "uint32_t", "uint64_t"));
     for (unsigned part = 0; part < 3; part++) {
-        unsigned kind = BELOW(generator, 15);
+        unsigned kind = BELOW(generator, 16);
         if (kind == 0)
             printf("for (int round = 0; round < %s; round++, b++)\n", PICK(generator, "2", "3", "k"));
         if (kind < 6)
@@ -307,6 +329,8 @@ static void write_function(Generator *generator, unsigned number)
             write_store_run(generator);
         else if (kind < 10)
             write_maze(generator, part);
+        else if (kind == 10)
+            write_butterfly(generator);
         else
             write_kernel(generator);
         if (BELOW(generator, 3))

@@ -102,3 +102,27 @@ void indexes_past_bound(int *restrict out, const int *in, int n)
     for (int i = 0; i < n; i++)
         out[i] = in[i] - in[i + n];
 }
+
+// CHECK: define .*@butterfly_shares_values
+// CHECK-NOT: store double
+// CHECK: shufflevector
+// CHECK-NOT: store double
+// CHECK: ret
+void butterfly_shares_values(double *x, double *y, double *z)
+{
+    double re = x[0] - y[0], im = x[1] - y[1], z_re = z[0], z_im = z[1];
+    x[0] = re - z_im;
+    x[1] = im + z_re;
+    y[0] = re + z_im;
+    y[1] = im - z_re;
+}
+
+// The second load may read what the first store wrote.
+// CHECK: define .*@overlap_keeps_order
+// CHECK-NOT: x double>
+// CHECK: ret
+void overlap_keeps_order(double *x, const double *y)
+{
+    x[0] = y[0] * 3;
+    x[1] = y[1] * 3;
+}
