@@ -183,6 +183,7 @@ static bool becomes_whole_vectors(Unroller *unroller, const LoopShape *loop, uin
     VectorPlan plan;
     plan.loop = loop;
     plan.aliases = &unroller->aliases;
+    plan.spare = NO_NODE;
     return count >= MAX_EARLY_COUNT && wants_vector_loops(loop->fn) && plan_vector_loop(&plan, count) &&
            plan.lanes * plan.copies == count && is_constant(loop->fn, plan.overlaps) && plan.reduction_count == 0 &&
            plan.value_count > plan.access_count;

@@ -81,7 +81,6 @@ static void simplify_loops(Function *fn, Arena scratch)
 
 static void finish_loops(Function *fn, Arena scratch)
 {
-    run_and_tidy(fn, "flattening", flatten_loops, scratch);
     if (run_and_tidy(fn, "vector-loops", vectorise_loops, scratch))
         run_pass(fn, "loads", remove_redundant_loads, scratch);
     remove_loops(fn, remove_counted_loops, scratch);

@@ -43,6 +43,5 @@ bool widen_counters(Function *fn, Arena scratch);
 bool reduce_address_strength(Function *fn, Arena scratch);
 bool rewrite_loop_tests(Function *fn, Arena scratch);
 /* vector_loops.c, vector_stores.c */
-bool flatten_loops(Function *fn, Arena scratch);
 bool vectorise_loops(Function *fn, Arena scratch);
 bool vectorise_stores(Function *fn, Arena scratch);

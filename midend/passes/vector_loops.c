@@ -3,6 +3,7 @@
  * one. The vectors are generic and may be wider than a register: the target's rules form its own instructions from
  * them, and the legaliser halves what is left. */
 #include "analysis/facts.h"
+#include "combine/combine.h"
 #include "passes/clone.h"
 #include "passes/edges.h"
 #include "passes/interleaving.h"
@@ -11,14 +12,7 @@
 #include "passes/transforms.h"
 #include "passes/vector_plan.h"
 
-enum {
-    MAX_COPIES = 2,
-    MAX_SCALAR_REMAINDER = 16,
-    REMAINDER_LANES = 8,
-    MAX_REMAINDER_VALUES = 24,
-    MAX_FLATTENED_BLOCKS = 16,
-    FLATTENING_BUDGET = 32
-};
+enum { MAX_COPIES = 2, MAX_SCALAR_REMAINDER = 16, REMAINDER_LANES = 8, MAX_REMAINDER_VALUES = 24 };
 
 typedef struct {
     Function *fn;
@@ -147,6 +141,25 @@ static NodeId in_direction_of(Vectoriser *vectoriser, const VectorAccess *access
     return is_reversed ? build_picked_lanes(vectoriser->fn, vector, plan->lanes - 1, -1, plan->lanes) : vector;
 }
 
+static void build_masked_access(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
+{
+    Function *fn = vectoriser->fn;
+    VectorPlan *plan = &vectoriser->plan;
+    NodeId mask = vector_of(vectoriser, access->mask);
+    mask = access->is_mask_inverted ? build_not(fn, mask) : mask;
+    Interleaving group = group_of(vectoriser, access, index, copy);
+    if (node_op(fn, access->node) == OP_STORE) {
+        NodeId operands[] = {group.address, vector_of(vectoriser, operand(fn, access->node, 1)), mask};
+        build_access(fn, OP_MASKED_STORE, TYPE_VOID, group.access, operands, 3);
+        return;
+    }
+    NodeId operands[] = {group.address, mask, build_constant(fn, group.type, 0)};
+    NodeId vector = build_access(fn, OP_MASKED_LOAD, group.type, group.access, operands, 3);
+    vectoriser->vectors[find_vector_value(plan, access->node) - plan->values] = vector;
+    map_set(vectoriser->cloner.arena, &vectoriser->last_values, access->node,
+            build_extract(fn, vector, plan->lanes - 1));
+}
+
 static void build_vector_load(Vectoriser *vectoriser, const VectorAccess *access, NodeId index, unsigned copy)
 {
     Function *fn = vectoriser->fn;
@@ -180,21 +193,6 @@ static void build_vector_store(Vectoriser *vectoriser, const VectorAccess *acces
     build_interleaved_store(fn, group, members);
 }
 
-static NodeId build_sum(Vectoriser *vectoriser, const Reduction *reduction, NodeId sum)
-{
-    Function *fn = vectoriser->fn;
-    for (uint32_t i = 0; i < reduction->term_count; i++) {
-        NodeId term = vector_of(vectoriser, reduction->terms[i].value);
-        for (unsigned j = 1; j <= reduction->pairings; j++) {
-            unsigned count = vectoriser->plan.lanes >> j;
-            term = build_binary(fn, OP_ADD, build_picked_lanes(fn, term, 0, 2, count),
-                                build_picked_lanes(fn, term, 1, 2, count));
-        }
-        sum = build_binary(fn, reduction->terms[i].is_subtracted ? OP_SUB : reduction->op, sum, term);
-    }
-    return sum;
-}
-
 static NodeId build_identity(Function *fn, Opcode op, Type type)
 {
     Wide ones = wide_mask(lane_bits(type));
@@ -206,6 +204,27 @@ static NodeId build_identity(Function *fn, Opcode op, Type type)
     case OP_SMAX: return build_constant(fn, type, ones / 2 + 1);
     default: return build_constant(fn, type, 0);
     }
+}
+
+static NodeId build_sum(Vectoriser *vectoriser, const Reduction *reduction, NodeId sum)
+{
+    Function *fn = vectoriser->fn;
+    for (uint32_t i = 0; i < reduction->term_count; i++) {
+        NodeId term = vector_of(vectoriser, reduction->terms[i].value);
+        if (reduction->terms[i].choice) {
+            NodeId nothing = build_identity(fn, reduction->op, node_type(fn, term));
+            NodeId condition = vector_of(vectoriser, operand(fn, reduction->terms[i].choice, 0));
+            term = reduction->terms[i].is_second_arm ? build_select(fn, condition, nothing, term)
+                                                     : build_select(fn, condition, term, nothing);
+        }
+        for (unsigned j = 1; j <= reduction->pairings; j++) {
+            unsigned count = vectoriser->plan.lanes >> j;
+            term = build_binary(fn, OP_ADD, build_picked_lanes(fn, term, 0, 2, count),
+                                build_picked_lanes(fn, term, 1, 2, count));
+        }
+        sum = build_binary(fn, reduction->terms[i].is_subtracted ? OP_SUB : reduction->op, sum, term);
+    }
+    return sum;
 }
 
 /* A phi whose lanes are a counter's values in the iterations of the first copy. */
@@ -242,7 +261,9 @@ static void build_copy_of_body(Vectoriser *vectoriser, NodeId index, unsigned co
         }
     }
     for (uint32_t i = 0; i < plan->access_count; i++) {
-        if (node_op(fn, plan->accesses[i].node) == OP_LOAD)
+        if (plan->accesses[i].mask)
+            build_masked_access(vectoriser, &plan->accesses[i], index, copy);
+        else if (node_op(fn, plan->accesses[i].node) == OP_LOAD)
             build_vector_load(vectoriser, &plan->accesses[i], index, copy);
         else if (!plan->has_store_groups)
             build_vector_store(vectoriser, &plan->accesses[i], index, copy);
@@ -292,10 +313,11 @@ static void merge_results(const LoopShape *loop, BlockId exit, NodeId phi, NodeI
 {
     Function *fn = loop->fn;
     NodeId result = operand(fn, phi, loop->back_index), merged = build_phi(fn, exit, node_type(fn, phi));
-    NodeId operands[] = {operand(fn, result, 0), operand(fn, result, 1)};
+    uint32_t count = operand_count(fn, result);
+    NodeId operands[] = {operand(fn, result, 0), operand(fn, result, 1), operand(fn, result, count - 1)};
     NodeShape shape = shape_of(fn, result);
     replace_node(fn, result, merged);
-    result = build_unfolded(fn, shape, operands, 2);
+    result = build_unfolded(fn, shape, operands, count);
     set_operand(fn, phi, loop->back_index, result);
     close_phi(fn, merged, result, total);
 }
@@ -386,48 +408,18 @@ bool vectorise_loops(Function *fn, Arena scratch)
     vectoriser->aliases = (Aliases){.fn = fn, .arena = &scratch};
     vectoriser->last_values = vectoriser->long_remainders = (NodeMap){0};
     vectoriser->takes_remainders = false;
-    bool has_changed = visit_loops(fn, vectorise_loop, vectoriser, &scratch);
+    vectoriser->plan.spare = NO_NODE;
+    bool has_changed = flatten_loops(fn, &vectoriser->plan.spare, scratch);
+    if (has_changed) {
+        remove_dead_nodes(fn, scratch);
+        run_combiner(fn);
+        simplify_control_flow(fn, scratch);
+    }
+    has_changed |= visit_loops(fn, vectorise_loop, vectoriser, &scratch);
     vectoriser->takes_remainders = true;
     if (vectoriser->long_remainders.count > 0) {
         remove_dead_nodes(fn, scratch);
         visit_loops(fn, vectorise_loop, vectoriser, &scratch);
     }
     return has_changed;
-}
-
-/* ---- Loops with branches ---- */
-
-/* Whether the node would be no obstacle, were the loop one block. */
-static bool suits_vectors(const LoopShape *loop, NodeId id)
-{
-    Function *fn = loop->fn;
-    BlockId block = fn->nodes[id].block;
-    if (node_op(fn, id) == OP_PHI) {
-        bool may_be_reduction = is_integer(node_type(fn, id)) && fn->nodes[id].use_count <= 2;
-        return block == loop->header ? may_be_reduction || evolution_of(loop, id).step : can_be_lane(node_type(fn, id));
-    }
-    if (!is_plain(fn, id, OP_LOAD) && !is_plain(fn, id, OP_STORE))
-        return node_op(fn, id) == OP_JUMP || node_op(fn, id) == OP_BRANCH;
-    Evolution address = evolution_of(loop, operand(fn, id, 0));
-    return dominates(loop->origins->flow, block, loop->latch) && address.step && is_constant(fn, address.step) &&
-           (fn->nodes[address.step].immediate == type_bytes(accessed_type(fn, id)) ||
-            is_constant_equal_to(fn, address.step, 0));
-}
-
-static bool flatten_loop(const LoopShape *loop, void *context)
-{
-    (void)context;
-    if (loop->block_count == 1 || loop->block_count > MAX_FLATTENED_BLOCKS || !is_innermost(loop) ||
-        !leaves_only_at_latch(loop) || !build_repeat_count(loop))
-        return false;
-    for (uint32_t i = 0; i < loop->block_count; i++)
-        FOR_EACH_NODE (loop->fn, loop->blocks[i], id)
-            if (!suits_vectors(loop, id))
-                return false;
-    return convert_branches_in(loop->fn, loop->blocks, loop->block_count - 1, FLATTENING_BUDGET, *loop->origins->arena);
-}
-
-bool flatten_loops(Function *fn, Arena scratch)
-{
-    return wants_vector_loops(fn) && visit_loops(fn, flatten_loop, NULL, &scratch);
 }

@@ -59,7 +59,16 @@ static bool add_access(VectorPlan *plan, NodeId id)
     if (plan->access_count == MAX_VECTOR_ACCESSES || accessed_type(fn, id) == TYPE_I1)
         return false;
     VectorAccess access = {.node = id, .size = type_bytes(accessed_type(fn, id))};
-    access.address = evolution_of(plan->loop, operand(fn, id, 0));
+    NodeId address = operand(fn, id, 0);
+    if (node_op(fn, address) == OP_SELECT &&
+        (operand(fn, address, 1) == plan->spare || operand(fn, address, 2) == plan->spare)) {
+        access.mask = operand(fn, address, 0);
+        access.is_mask_inverted = operand(fn, address, 1) == plan->spare;
+        address = operand(fn, address, 1 + access.is_mask_inverted);
+    }
+    access.address = evolution_of(plan->loop, address);
+    if (access.mask && (constant_step(fn, access.address) != access.size || !add_value(plan, access.mask, NO_NODE, 0)))
+        return false;
     if (!access.address.step || !is_constant(fn, access.address.step) ||
         node_type(fn, operand(fn, id, 0)) != TYPE_POINTER)
         return false;
@@ -161,6 +170,21 @@ static bool is_associative(Opcode op)
            op == OP_SMAX || op == OP_UMIN || op == OP_UMAX;
 }
 
+/* For `c ? sum + x : sum`, the use of `sum` in the addition; else NO_USE. */
+static UseId find_optional_step(const Function *fn, NodeId sum, ReductionTerm *term)
+{
+    if (fn->nodes[sum].use_count != 2)
+        return NO_USE;
+    UseId first = fn->nodes[sum].first_use, second = fn->uses[first].next;
+    UseId arm = node_op(fn, fn->uses[first].user) == OP_SELECT ? first : second, step = arm == first ? second : first;
+    term->choice = fn->uses[arm].user;
+    term->is_second_arm = use_index(fn, arm) == 1;
+    return node_op(fn, term->choice) == OP_SELECT && has_one_use(fn, fn->uses[step].user) &&
+                   operand(fn, term->choice, 1 + term->is_second_arm) == fn->uses[step].user
+               ? step
+               : NO_USE;
+}
+
 static bool add_reduction(VectorPlan *plan, NodeId phi)
 {
     const Function *fn = plan->loop->fn;
@@ -169,19 +193,21 @@ static bool add_reduction(VectorPlan *plan, NodeId phi)
     Reduction *reduction = &plan->reductions[plan->reduction_count++];
     *reduction = (Reduction){.phi = phi};
     for (NodeId id = phi; id != operand(fn, phi, plan->loop->back_index);) {
-        if (!has_one_use(fn, id) || reduction->term_count == MAX_REDUCTION_TERMS)
+        if (reduction->term_count == MAX_REDUCTION_TERMS)
             return false;
-        UseId use = fn->nodes[id].first_use;
+        ReductionTerm *term = &reduction->terms[reduction->term_count++];
+        UseId use = has_one_use(fn, id) ? fn->nodes[id].first_use : find_optional_step(fn, id, term);
         id = fn->uses[use].user;
-        bool is_subtracted = node_op(fn, id) == OP_SUB && use_index(fn, use) == 0;
-        Opcode op = is_subtracted ? OP_ADD : node_op(fn, id);
-        if (!is_associative(op) || (reduction->op && reduction->op != op))
+        term->is_subtracted = use && node_op(fn, id) == OP_SUB && use_index(fn, use) == 0;
+        Opcode op = term->is_subtracted ? OP_ADD : node_op(fn, id);
+        if (!use || !is_associative(op) || (reduction->op && reduction->op != op))
             return false;
         reduction->op = op;
-        reduction->terms[reduction->term_count].value = operand(fn, id, !use_index(fn, use));
-        reduction->terms[reduction->term_count].is_subtracted = is_subtracted;
-        if (!add_value(plan, reduction->terms[reduction->term_count++].value, NO_NODE, 0))
+        term->value = operand(fn, id, !use_index(fn, use));
+        if (!add_value(plan, term->value, NO_NODE, 0) ||
+            (term->choice && !add_value(plan, operand(fn, term->choice, 0), NO_NODE, 0)))
             return false;
+        id = term->choice ? term->choice : id;
     }
     return reduction->term_count > 0;
 }
@@ -223,19 +249,23 @@ static bool find_parts(VectorPlan *plan)
     const Function *fn = loop->fn;
     plan->access_count = plan->reduction_count = plan->value_count = 0;
     plan->has_store_groups = plan->has_gaps = plan->has_recurrences = false;
-    bool has_stores = false, loads_after_store = false;
+    bool has_stores = false, loads_after_store = false, has_masks = false;
     for (NodeId id = fn->blocks[loop->header].first; id != terminator(fn, loop->header); id = fn->nodes[id].next) {
         if (node_op(fn, id) == OP_PHI ? !add_phi(plan, id) : !add_access(plan, id))
             return false;
         has_stores |= node_op(fn, id) == OP_STORE;
         loads_after_store |= has_stores && node_op(fn, id) == OP_LOAD;
     }
-    for (uint32_t i = 0; i < plan->access_count; i++)
+    for (uint32_t i = 0; i < plan->access_count; i++) {
         if (!place_in_group(plan, &plan->accesses[i]))
             return false;
+        has_masks |= plan->accesses[i].mask != NO_NODE;
+    }
+    if (has_masks && plan->has_store_groups)
+        return false;
     plan->has_uniform_groups = plan->has_store_groups && are_groups_uniform(plan);
     plan->goes_both_ways = goes_both_ways(plan);
-    return (has_stores || plan->reduction_count > 0) && !(plan->has_recurrences && loads_after_store);
+    return (has_stores || plan->reduction_count > 0) && !(plan->has_recurrences && (loads_after_store || has_masks));
 }
 
 /* ---- Widths and costs ---- */
@@ -268,8 +298,8 @@ static unsigned plan_pairings(VectorPlan *plan, Reduction *reduction)
 {
     Function *fn = plan->loop->fn;
     unsigned bits = reduction->op == OP_ADD ? summed_lane_bits(fn, reduction->terms[0].value) : 0;
-    for (uint32_t i = 1; i < reduction->term_count; i++)
-        bits = summed_lane_bits(fn, reduction->terms[i].value) == bits ? bits : 0;
+    for (uint32_t i = 0; i < reduction->term_count; i++)
+        bits = !reduction->terms[i].choice && summed_lane_bits(fn, reduction->terms[i].value) == bits ? bits : 0;
     reduction->pairings = bits == 16 ? 1 : bits == 8 ? 3 : 0;
     for (uint32_t i = 0; bits && i < reduction->term_count; i++) {
         NodeId id = reduction->terms[i].value;
@@ -372,7 +402,7 @@ static unsigned access_cost(const VectorPlan *plan, const VectorAccess *access, 
 {
     const Function *fn = plan->loop->fn;
     Type type = lanes > 1 ? vector_type(accessed_type(fn, access->node), lanes) : accessed_type(fn, access->node);
-    unsigned cost = operation_cost(fn, node_op(fn, access->node), type);
+    unsigned cost = operation_cost(fn, node_op(fn, access->node), type) + (access->mask ? 2 : 0);
     if (lanes == 1 || plan->has_uniform_groups)
         return cost;
     if (access->is_packed)

@@ -14,6 +14,8 @@ typedef struct {
     uint32_t stride, position;
     bool is_backward; /* it steps down, by one element */
     bool is_packed;   /* its group moves as one integer */
+    NodeId mask;      /* an i1 that says whether it reaches its address, or NO_NODE if it always does */
+    bool is_mask_inverted;
 } VectorAccess;
 
 /* A value that varies in the loop and is needed as a vector. */
@@ -29,14 +31,17 @@ typedef struct {
     unsigned spread; /* the widest lanes that it has come through */
 } VectorValue;
 
+typedef struct {
+    NodeId value;
+    NodeId choice; /* the select that may pass the term over, or NO_NODE */
+    bool is_subtracted, is_second_arm;
+} ReductionTerm;
+
 /* A phi that only gathers terms by one associative operation. */
 typedef struct {
     NodeId phi;
     Opcode op;
-    struct {
-        NodeId value;
-        bool is_subtracted;
-    } terms[MAX_REDUCTION_TERMS];
+    ReductionTerm terms[MAX_REDUCTION_TERMS];
     uint32_t term_count;
     unsigned pairings; /* how often neighbouring lanes of a term are added before it joins the sum */
 } Reduction;
@@ -44,6 +49,7 @@ typedef struct {
 typedef struct {
     const LoopShape *loop;
     Aliases *aliases;
+    NodeId spare; /* the slot that flatten_loops sends accesses to that should not run, or NO_NODE */
     VectorAccess accesses[MAX_VECTOR_ACCESSES]; /* in the order they run */
     Reduction reductions[MAX_REDUCTIONS];
     VectorValue values[MAX_VECTOR_VALUES]; /* operands first */
@@ -61,10 +67,12 @@ typedef struct {
     NodeId overlaps;        /* an i1: the vectors would give another result */
 } VectorPlan;
 
-/* Fills in a plan whose first two fields are set, for at most that many iterations at a time. Returns whether it is
+/* Fills in a plan whose first three fields are set, for at most that many iterations at a time. Returns whether it is
  * possible and pays. */
 bool plan_vector_loop(VectorPlan *plan, uint64_t most);
 bool wants_vector_loops(const Function *fn);
+/* flattening.c: sets `*spare`, if it is not set, once it needs that slot. */
+bool flatten_loops(Function *fn, NodeId *spare, Arena scratch);
 /* vector_overlaps.c: sets `overlaps`, once the rest is planned. Fails if they surely do, or it takes too many tests. */
 bool find_overlaps(VectorPlan *plan);
 /* The access of the same kind that many elements further on in the same iteration, or NULL. */

@@ -83,8 +83,8 @@ static bool pack_together(Packer *packer, const Runs *runs, unsigned width)
             }
         }
     }
-    return (count > 1 && pack_groups(packer, groups, count)) ||
-           (widest > 2 * MIN_STORE_BITS && pack_together(packer, runs, widest / 2));
+    return count > 1 && (pack_groups(packer, groups, count) ||
+                         (widest > 2 * MIN_STORE_BITS && pack_together(packer, runs, widest / 2)));
 }
 
 /* Packs what it can of a run, widest first. */

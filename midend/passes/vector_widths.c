@@ -163,14 +163,18 @@ void choose_widths(VectorPlan *plan)
 {
     const Function *fn = plan->loop->fn;
     for (const VectorAccess *access = plan->accesses; access < plan->accesses + plan->access_count; access++) {
+        demand(plan, access->mask, 1);
         if (node_op(fn, access->node) == OP_STORE)
             demand(plan, operand(fn, access->node, 1), UINT8_MAX);
         else if (access->is_packed)
             find_vector_value(plan, access->node)->spread = access->size * access->stride * 8;
     }
     for (uint32_t i = 0; i < plan->reduction_count; i++)
-        for (uint32_t j = 0; j < plan->reductions[i].term_count; j++)
-            demand(plan, plan->reductions[i].terms[j].value, UINT8_MAX);
+        for (uint32_t j = 0; j < plan->reductions[i].term_count; j++) {
+            const ReductionTerm *term = &plan->reductions[i].terms[j];
+            demand(plan, term->value, UINT8_MAX);
+            demand(plan, term->choice ? operand(fn, term->choice, 0) : NO_NODE, 1);
+        }
     for (uint32_t i = 0; i < plan->value_count; i++)
         if (plan->values[i].is_recurrence)
             demand(plan, operand(fn, plan->values[i].node, plan->loop->back_index), UINT8_MAX);

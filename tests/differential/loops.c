@@ -211,7 +211,8 @@ static void write_kernel(Generator *generator)
         printf("sum += value0;\n");
     else if (kind == 3)
         printf("if (value0 %s) %s;\n", PICK(generator, "& 4", "> 20"),
-               PICK(generator, "a[i] = (int8_t)(int)b[i]", "sum += (int)c[i]", "a[i] = 3; else sum ^= (int)b[i + 1]"));
+               PICK(generator, "a[i] = (int8_t)(int)b[i]", "sum += (int)c[i]", "{} else sum -= value0",
+                    "last = least(last, value0)", "sum *= value0 | 1", "a[i] = 3; else sum ^= (int)b[i + 1]"));
     for (unsigned i = 0; i < count && (kind == 1 || kind > 3); i++)
         printf("a[%s * %u + %u] = %svalue%u;\n", count == 1 && kind == 4 ? "(99 - i)" : "i", count, i, cast, i);
     printf("}\nsum += (int)own[1] * 3U + (unsigned)(int)own[3] + (unsigned)(int)own[7] + (unsigned)(int)before; }\n");

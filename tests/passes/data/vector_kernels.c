@@ -126,3 +126,35 @@ void overlap_keeps_order(double *x, const double *y)
     x[0] = y[0] * 3;
     x[1] = y[1] * 3;
 }
+
+// CHECK: define .*@stores_some
+// CHECK: masked.load
+// CHECK: masked.store
+void stores_some(int *out, const int *keys, const int *in, int n)
+{
+    for (int i = 0; i < n; i++)
+        if (keys[i] > 0)
+            out[i] = in[i] + 1;
+}
+
+// AVX2 has no mask for bytes, and writing the old ones back would race with other threads.
+// CHECK: define .*@bytes_keep_branch
+// CHECK-NOT: x i8>|select
+// CHECK: ret
+void bytes_keep_branch(uint8_t *out, const uint8_t *in, int n)
+{
+    for (int i = 0; i < n; i++)
+        if (in[i])
+            out[i] = in[i];
+}
+
+// CHECK: define .*@sums_some
+// CHECK: add <8 x i32>
+int sums_some(const int *in, int limit, int n)
+{
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        if (in[i] > limit)
+            sum += in[i] * 3;
+    return sum;
+}
