@@ -3,7 +3,7 @@
 #include "driver/options.h"
 
 #include "driver/dependencies.h"
-#include "ir/module.h"
+#include "passes/run.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -264,6 +264,11 @@ static void add_feature_switch(OptionUse *use)
 static void add_pass_names(OptionUse *use)
 {
     const char **list = field_of(use);
+    bool disables = list == &use->command->options.disabled_passes;
+    TextList names = comma_separated(use);
+    for (uint32_t i = 0; i < names.count; i++)
+        if (!is_pass_name(names.items[i], disables))
+            report_error(use->diagnostics, NO_POSITION, is_pass_name(names.items[i], false) ? "the pass '%s' cannot be switched off" : "there is no pass '%s'; -ftime-report lists those that run", names.items[i]);
     *list = arena_format(&use->command->arena, "%s%s,", *list ? *list : "", use->value);
 }
 

@@ -298,7 +298,7 @@ static CType *type_in_mode(Sema *sema, const CType *type, const Attributes *attr
 
 static CType *vector_of_size(Sema *sema, CType *lane, uint32_t size, SourcePosition position)
 {
-    if (!is_arithmetic(lane) || lane->size > 8)
+    if (!is_arithmetic(lane) || !lane->is_complete || lane->size > 8)
         fail(sema, position, "vectors of '%s' are not supported", spell(sema, lane));
     if (size < lane->size || !is_power_of_two(size) || size / lane->size > MAX_LANES)
         fail(sema, position, "a vector of %u bytes does not hold a power of two of '%s', up to %d", size,

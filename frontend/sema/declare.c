@@ -104,10 +104,9 @@ Entity *library_function(Sema *sema, Name name, CType *type, SourcePosition posi
 }
 
 /* GNU C lets a prototype stand for an old-style definition whose parameters it repeats without promotion. */
-static bool matches_old_definition(Sema *sema, const CType *declared, const CType *defined)
+static bool matches_old_definition(Sema *sema, const Prototype *prototype, const Prototype *old)
 {
-    const Prototype *prototype = declared->prototype, *old = defined->prototype;
-    if (!are_compatible(declared->base, defined->base) || prototype->parameter_count != old->parameter_count)
+    if (prototype->parameter_count != old->parameter_count)
         return false;
     for (uint32_t i = 0; i < old->parameter_count; i++) {
         CType *wanted = prototype->parameters[i]->type, *given = old->parameters[i]->type;
@@ -128,7 +127,9 @@ static void redeclare(Sema *sema, Entity *entity, const Declaration *declaration
     bool is_old_definition = is_function && declaration->is_definition && !type->prototype->has_prototype &&
                              entity->type->prototype->has_prototype;
     bool agrees =
-        is_old_definition ? matches_old_definition(sema, entity->type, type) : are_compatible(entity->type, type);
+        is_old_definition ? are_compatible(entity->type->base, type->base) && matches_old_definition(sema, entity->type->prototype, type->prototype) : are_compatible(entity->type, type);
+    if (agrees && is_function && entity->body && !entity->type->prototype->has_prototype && type->prototype->has_prototype)
+        agrees = matches_old_definition(sema, type->prototype, entity->body->prototype);
     if (!agrees && !entity->is_implicit)
         fail_redeclaration(sema, entity, position, "conflicting types for");
     if (!agrees && !entity->type->prototype->has_prototype)

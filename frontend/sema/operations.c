@@ -36,17 +36,24 @@ Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const
     return operation;
 }
 
+/* Definitions cannot tell such a vector from a scalar. */
+static bool has_one_lane(const CType *type) { return type->kind == C_VECTOR && type->length == 1; }
+
 bool suits_definition(Sema *sema, const Expression *operation)
 {
     const RuleSet *set = rule_book_of(sema->module)->set;
-    if (operation->argument_count != definition_at(set, operation->operation)->operand_count)
+    const Definition *definition = definition_at(set, operation->operation);
+    if (operation->argument_count != definition->operand_count || has_one_lane(operation->type))
         return false;
     Type types[OPERAND_LIMIT];
-    for (uint32_t i = 0; i < operation->argument_count; i++)
+    for (uint32_t i = 0; i < operation->argument_count; i++) {
+        if (has_one_lane(operation->arguments[i]->type))
+            return false;
         types[i] = operand_type_in_ir(sema->module, operation->arguments[i]->type);
+    }
     Frame frame;
     return open_operation(&frame, set, NULL, operation->operation, types,
-                          operand_type_in_ir(sema->module, operation->type), false);
+                          operand_type_in_ir(sema->module, operation->type), false) && all_hold(&frame, definition->constraints);
 }
 
 static CType *type_for_target(Sema *sema, Type type)

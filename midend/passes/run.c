@@ -7,6 +7,31 @@
 #include <stdio.h>
 #include <time.h>
 
+/* clang-format off */
+static const char *const optional_passes[] = {
+    "all", "assumptions", "combine", "conditions", "control-flow", "counted-loops", "counter-flags", "dead-ends",
+    "early-exits", "effects", "flattening", "form", "hoisting", "if-conversion", "inline", "known-memory", "loads",
+    "loop-memory", "loop-tests", "lower-arithmetic", "numbering", "returns", "rotation", "search", "slots",
+    "store-merging", "stores", "strength", "switch-tables", "tail-calls", "tail-recursion", "tails", "target-combine",
+    "threading", "twins", "vector-loops", "vector-stores", "widening",
+};
+static const char *const required_passes[] = {
+    "after-layout", "after-legalising", "allocate", "before-allocation", "before-selection", "frame", "front-end",
+    "layout", "legalise", "lower-switches", "prepare", "select", "translate", "write",
+};
+/* clang-format on */
+
+bool is_pass_name(const char *name, bool must_be_optional)
+{
+    for (size_t i = 0; i < COUNT_OF(optional_passes); i++)
+        if (strcmp(name, optional_passes[i]) == 0)
+            return true;
+    for (size_t i = 0; i < COUNT_OF(required_passes); i++)
+        if (strcmp(name, required_passes[i]) == 0)
+            return !must_be_optional;
+    return false;
+}
+
 static bool is_item(const char *item, const char *name)
 {
     size_t length = strlen(name);
@@ -43,12 +68,14 @@ static void add_time(PassTimes *times, const char *name, int64_t nanoseconds, ui
 
 bool is_pass_enabled(const Module *module, const char *name)
 {
+    assert(!module->options->verifies || is_pass_name(name, true));
     return !is_listed(module->options->disabled_passes, name);
 }
 
 PassRun begin_pass(Module *module, SymbolId function, const char *name)
 {
     PassRun run = {module, name, module->current_pass, module->current_function, module->options->times ? now() : 0};
+    assert(!module->options->verifies || is_pass_name(name, false));
     module->current_pass = name;
     module->current_function = function ? symbol_name(module, function) : NULL;
     return run;

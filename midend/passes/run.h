@@ -13,6 +13,9 @@ bool run_pass(Function *fn, const char *name, Pass *pass, Arena scratch);
 /* A pass that cannot be switched off. */
 bool run_required_pass(Function *fn, const char *name, Pass *pass, Arena scratch);
 
+/* For checking what a user asks for. Every name that is given to the functions here must be listed in run.c. */
+bool is_pass_name(const char *name, bool must_be_optional);
+
 /* The parts of those two, for work of another shape, such as a pass over machine code. Passes may nest. */
 typedef struct {
     Module *module;

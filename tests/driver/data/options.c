@@ -28,6 +28,10 @@ ONE TWO F(3) GONE SLASH LAST __STDC_VERSION__ unix __OPTIMIZE__
 // RUN: ! mcc -E -march=x86-64-v9 -mno-red-zone %s
 // CHECK: error: .*no processor 'x86-64-v9'.*x86-64-v3
 // CHECK: error: unsupported option '-mno-red-zone'
+// RUN: ! mcc -E -fno-pass=inline,inlining,legalise -fprint-after=legalise,, %s
+// CHECK: error: there is no pass 'inlining'
+// CHECK-NEXT: error: the pass 'legalise' cannot be switched off
+// CHECK-NEXT: error: there is no pass ''
 // RUN: ! mcc --target=riscv64 %s
 // CHECK: error: unknown target 'riscv64'
 // RUN: ! mcc

@@ -1,0 +1,15 @@
+// Types that an operation, an attribute or a definition cannot take are refused before they reach the IR.
+// RUN: ! mcc -w -S %s -o %t/out.s
+typedef int One __attribute__((vector_size(4)));
+// CHECK: error: the operation 'zext' is not declared with these types
+int same_width(int x) { return __builtin_operation(int, "zext", x); }
+// CHECK: error: the operation 'add' is not declared with these types
+int one_lane(One x) { return __builtin_operation(int, "add", x, x); }
+// CHECK: error: vectors of 'enum Unknown' are not supported
+typedef enum Unknown Incomplete __attribute__((vector_size(16)));
+// CHECK: error: conflicting types for 'old'
+int old(x) int x; { return x; }
+int old();
+int old(void);
+// CHECK: error: conflicting types for 'inside'
+int inside(x) int x; { int inside(void); return x; }
