@@ -1,4 +1,4 @@
-/* Gives webs home registers, those with the most uses for the time that they hold a register first. A web does not
+/* Gives webs home registers, those with many uses and short lives first. A web does not
  * ask for one in a crowded loop that makes no use of it. If no register is free for all the rest of its life, it asks
  * again for each loop that uses it, outer ones first. Nothing is ever evicted. */
 #include "allocate/allocator.h"
@@ -247,7 +247,7 @@ static bool find_home(Planner *planner, Web *web, float weight)
         /* Saving one more register costs a store and a load each time that the function runs. */
         bool is_recomputed = allocator->lives[web->first_member].recipe != NULL;
         double reloads = survey.calls < weight ? survey.calls : weight;
-        if (reloads < (is_recomputed ? 4 : 0.5))
+        if (reloads < (is_recomputed ? 4 : 0.25))
             safe = mask_and(safe, allocator->inexpensive);
         if (!mask_is_empty(safe))
             candidates = safe;
@@ -306,6 +306,19 @@ static bool is_made_on_demand(const Allocator *allocator, const Web *web)
     return life->recipe && life->occurrence_count == 2 && life->occurrences[1].operand->flags & IS_FIXED;
 }
 
+/* Within 7% of the square root, since a float's bits are nearly its logarithm. */
+static float rough_root(float number)
+{
+    enum { BITS_OF_ONE = 0x3f800000 };
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    bits = bits / 2 + BITS_OF_ONE / 2;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+/* By uses alone, long lives would crowd the temporaries out of a hot loop. By uses per instruction, the temporaries of
+ * any cold corner would leave no register free throughout for an interpreter's state. This lies between. */
 static float priority_of(Planner *planner, const Web *web)
 {
     const Step *steps = planner->allocator->steps;
@@ -313,7 +326,7 @@ static float priority_of(Planner *planner, const Web *web)
     const Spans *parts = clip(planner, &web->spans[0]);
     for (const Span *part = parts->items; part < parts->items + parts->count; part++)
         runs += steps[(part->to + 1) / 2].runs - steps[part->from / 2].runs;
-    float priority = web->weight * (float)web->register_class.width / ((float)runs + 1e-9F);
+    float priority = web->weight * (float)web->register_class.width / rough_root((float)runs + 1e-9F);
     /* A short web with a hint should get that register before another takes it by chance. Recomputing is cheaper
      * than spilling. */
     if (web->is_local && web->hint != NOWHERE)

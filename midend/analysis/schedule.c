@@ -74,13 +74,28 @@ static BlockId block_of_use(const Scheduler *scheduler, UseId use)
     return is_reachable(scheduler->flow, block) ? block : NO_BLOCK;
 }
 
+/* Computing it again costs no more than fetching it from a spill slot. */
+static bool is_one_cheap_step(const Function *fn, NodeId id)
+{
+    if (operand_count(fn, id) != 2 || !is_integer(node_type(fn, id)) || is_vector(node_type(fn, id)))
+        return false;
+    for (uint32_t i = 0; i < 2; i++) {
+        NodeId used = operand(fn, id, i);
+        if (node_op(fn, used) != OP_CONSTANT && has_one_use(fn, used))
+            return false;
+    }
+    return node_op(fn, id) < OP_UDIV || node_op(fn, id) > OP_SREM;
+}
+
 static BlockId hoist(const Scheduler *scheduler, NodeId id, BlockId earliest, BlockId latest)
 {
     const Flow *flow = scheduler->flow;
     const float *frequencies = scheduler->options.frequencies;
     if (flow->blocks[latest].loop == NO_LOOP || stays_late(scheduler, id))
         return latest;
-    BlockId best = latest;
+    BlockId best = latest, header = flow->loops[flow->blocks[latest].loop].header;
+    if (frequencies && frequencies[latest] < 0.3F * frequencies[header] && is_one_cheap_step(scheduler->fn, id))
+        return latest;
     for (BlockId block = latest; !loop_contains(flow, flow->blocks[block].loop, earliest);) {
         block = flow->blocks[flow->loops[flow->blocks[block].loop].header].dominator;
         if (loop_depth(flow, block) < loop_depth(flow, best) &&
@@ -102,7 +117,9 @@ static void copy_for_groups(Scheduler *scheduler, NodeId id, BlockId earliest)
         if (block)
             uses[count++] = (PlacedUse){use, hoist(scheduler, id, earliest, block), 0};
     }
-    group_uses(scheduler->flow, scheduler->options.frequencies, uses, count, scratch);
+    /* A shared value is smaller code. But a step from a phi that lives on would take a second register. */
+    bool is_step = is_one_cheap_step(fn, id) && node_op(fn, operand(fn, id, 0)) == OP_PHI && node_op(fn, operand(fn, id, 1)) == OP_CONSTANT;
+    group_uses(scheduler->flow, scheduler->options.frequencies, is_step ? 0.8F : 1.15F, uses, count, scratch);
     NodeId copy = id;
     for (uint32_t i = 0; i < count; i++) {
         if (i > 0 && uses[i].block != uses[i - 1].block)

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* A shared value is smaller code, so it may run this much more often than its copies would. */
-#define SHARING_ALLOWANCE 1.15F
-
 typedef struct {
     BlockId block;
     uint32_t first; /* its uses run from here to those of the next subtree */
@@ -21,28 +18,42 @@ static int compare_uses(const void *first, const void *second)
     return one->rank != other->rank ? (one->rank < other->rank ? -1 : 1) : one->use < other->use ? -1 : 1;
 }
 
+static void sort_uses(PlacedUse *uses, uint32_t count)
+{
+    enum { MOST_INSERTED = 16 };
+    if (count > MOST_INSERTED)
+        qsort(uses, count, sizeof *uses, compare_uses);
+    for (uint32_t i = 1; i < count; i++) {
+        PlacedUse next = uses[i];
+        uint32_t place = i;
+        for (; place && compare_uses(&next, &uses[place - 1]) < 0; place--)
+            uses[place] = uses[place - 1];
+        uses[place] = next;
+    }
+}
+
 /* Returns the cost of the subtree, whose uses end at `end`. A group is noted in its first use, whose rank is its end.
  */
-static float close_subtree(Subtree subtree, const float *frequencies, PlacedUse *uses, uint32_t end)
+static float close_subtree(Subtree subtree, const float *frequencies, float allowance, PlacedUse *uses, uint32_t end)
 {
-    if (!subtree.is_used && frequencies[subtree.block] > SHARING_ALLOWANCE * subtree.cost)
+    if (!subtree.is_used && frequencies[subtree.block] > allowance * subtree.cost)
         return subtree.cost;
     uses[subtree.first].block = subtree.block;
     uses[subtree.first].rank = end;
     return frequencies[subtree.block];
 }
 
-void group_uses(const Flow *flow, const float *frequencies, PlacedUse *uses, uint32_t count, Arena scratch)
+void group_uses(const Flow *flow, const float *frequencies, float allowance, PlacedUse *uses, uint32_t count, Arena scratch)
 {
     for (uint32_t i = 0; i < count; i++)
         uses[i].rank = flow->blocks[uses[i].block].tree_start;
-    qsort(uses, count, sizeof *uses, compare_uses);
+    sort_uses(uses, count);
     Subtree *path = arena_raw_array(&scratch, Subtree, count + 1);
     uint32_t depth = 0;
     for (uint32_t i = 0; i <= count; i++) {
         while (depth > 0 && (i == count || !dominates(flow, path[depth - 1].block, uses[i].block))) {
             Subtree done = path[--depth];
-            float cost = close_subtree(done, frequencies, uses, i);
+            float cost = close_subtree(done, frequencies, allowance, uses, i);
             BlockId fork = i < count ? common_dominator(flow, done.block, uses[i].block) : NO_BLOCK;
             if (fork && (depth == 0 || !dominates(flow, fork, path[depth - 1].block)))
                 path[depth++] = (Subtree){fork, done.first, cost, false};
