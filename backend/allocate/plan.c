@@ -54,7 +54,9 @@ static void mark_spans(Allocator *allocator, const Spans *spans, unsigned index)
 
 static void make_wish(Allocator *allocator, const Web *web)
 {
-    if (has_wishes(allocator) && web->hint != NOWHERE)
+    enum { SHORTEST = 8 }; /* a shorter life ranks high enough to get its way */
+    bool is_brief = web->is_local && web->span_count == 1 && web->spans->items->to - web->spans->items->from < SHORTEST;
+    if (has_wishes(allocator) && web->hint != NOWHERE && !is_brief)
         mark_spans(allocator, &web->spans[0], FIRST_WISH + web->hint);
 }
 

@@ -23,6 +23,8 @@ void mark_timeline(Timeline *timeline, uint32_t from, uint32_t to, uint64_t thin
     uint32_t first = from, last = to - 1;
     for (unsigned level = 0; level < timeline->level_count; level++) {
         TimelineCell *cells = timeline->levels[level];
+        if (from >= to && (cells[first].somewhere & cells[last].somewhere & things) == things)
+            return;
         cells[first].somewhere |= things;
         cells[last].somewhere |= things;
         while (from < to && from & FAN_MASK)

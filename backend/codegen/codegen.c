@@ -1,10 +1,18 @@
 /* The back end's whole sequence for one function. */
 #include "allocate/allocate.h"
 #include "codegen/steps.h"
-#include "combine/combine.h"
 #include "passes/run.h"
 
 #include <stdio.h>
+
+/* Tries the rules of one phase on a node, and leaves whatever that stirs up on the worklist. */
+static inline bool rewrite_in_place(Function *fn, NodeId id, unsigned phase)
+{
+    NodeId replacement = has_rules_for(fn, id, phase) && (fn->nodes[id].use_count || is_pinned(fn, id)) ? rewrite_node(fn, id, phase) : NO_NODE;
+    if (replacement && replacement != id)
+        replace_by_result(fn, id, replacement);
+    return replacement;
+}
 
 /* The generic rules have had their turn. They get another only on vectors and the target's own operations, where the
  * two sets take turns, and where a rule of the target has changed something. */
@@ -14,16 +22,21 @@ static bool combine_for_target(Function *fn, Arena scratch)
     const Combiner *combiner = attach_combiner(fn, RULES_COMBINE | RULES_TARGET);
     bool has_changed = false;
     for (NodeId id = 1, end = fn->node_count; id < end; id++) {
-        NodeId replacement = NO_NODE;
         if (is_vector(node_type(fn, id)) || node_op(fn, id) >= OP_GENERIC_COUNT)
             queue_node(fn, id);
-        else if (operand_count(fn, id))
-            replacement = rewrite_node(fn, id, combiner->phases & RULES_TARGET);
-        if (replacement && replacement != id) {
-            replace_node(fn, id, replacement);
-            has_changed = true;
-        }
+        else
+            has_changed |= rewrite_in_place(fn, id, combiner->phases & RULES_TARGET);
     }
+    return run_combiner(fn) || has_changed;
+}
+
+/* Lowering and forming hide an operand from its users' patterns, so the users, or later nodes, go first. */
+static bool rewrite_backward(Function *fn, unsigned phase)
+{
+    bool has_changed = false;
+    attach_combiner(fn, phase);
+    for (NodeId id = fn->node_count; --id;)
+        has_changed |= rewrite_in_place(fn, id, phase);
     return run_combiner(fn) || has_changed;
 }
 
@@ -31,7 +44,7 @@ static bool lower_arithmetic(Function *fn, Arena scratch)
 {
     (void)scratch;
     NodeId first_new = fn->node_count;
-    bool has_changed = combine_function(fn, RULES_LOWER);
+    bool has_changed = rewrite_backward(fn, RULES_LOWER);
     attach_combiner(fn, RULES_COMBINE | RULES_TARGET);
     for (NodeId id = first_new; id < fn->node_count; id++)
         queue_node(fn, id);
@@ -48,7 +61,7 @@ static bool legalise(Function *fn, Arena scratch)
 static bool form_operations(Function *fn, Arena scratch)
 {
     remove_dead_nodes(fn, scratch);
-    return combine_function(fn, RULES_FORM);
+    return rewrite_backward(fn, RULES_FORM);
 }
 
 static void run_graph_hook(MachineFunction *mf, const char *name, BackendPass *hook, Arena scratch)

@@ -1,14 +1,13 @@
 /* Runs the `select` rules over a legal graph, users before operands, so that a large pattern still finds generic
  * operations under its root. A node that no rule matches stays as it is, for the target to translate. */
 #include "codegen/steps.h"
-#include "combine/combine.h"
 
 typedef struct {
     NodeId node;
     uint32_t next_operand;
 } Visit;
 
-/* Lists the live nodes, each after its operands (but a phi's). */
+/* Lists the live nodes that some rule might match, each after its operands (but a phi's). */
 static NodeList order_nodes(Function *fn, Arena *arena)
 {
     const Flow *flow = flow_of(fn, *arena);
@@ -17,22 +16,36 @@ static NodeList order_nodes(Function *fn, Arena *arena)
     Visit *stack = arena_raw_array(arena, Visit, fn->node_count);
     for (uint32_t i = 0; i < flow->order_count; i++) {
         FOR_EACH_NODE (fn, flow->order[i], root) {
-            stack[0] = (Visit){root, 0};
-            for (uint32_t depth = 1; depth;) {
-                Visit *top = &stack[depth - 1];
-                if (top->next_operand == operand_count(fn, top->node)) {
-                    order.items[order.count++] = stack[--depth].node;
-                    continue;
+            Visit *top = stack;
+            for (Visit visit = {root, 0};; visit = *--top) {
+                while (visit.next_operand < operand_count(fn, visit.node)) {
+                    NodeId used = operand(fn, visit.node, visit.next_operand++);
+                    if (!is_pinned(fn, used) && operand_count(fn, used) && !is_seen[used]) {
+                        is_seen[used] = true;
+                        *top++ = visit;
+                        visit = (Visit){used, 0};
+                    }
                 }
-                NodeId used = operand(fn, top->node, top->next_operand++);
-                if (!is_seen[used] && !is_pinned(fn, used) && operand_count(fn, used)) {
-                    is_seen[used] = true;
-                    stack[depth++] = (Visit){used, 0};
-                }
+                if (has_rules_for(fn, visit.node, RULES_SELECT))
+                    order.items[order.count++] = visit.node;
+                if (top == stack)
+                    break;
             }
         }
     }
     return order;
+}
+
+void replace_by_result(Function *fn, NodeId id, NodeId result)
+{
+    NodeId operands[8];
+    uint32_t count = operand_count(fn, id) < COUNT_OF(operands) ? operand_count(fn, id) : COUNT_OF(operands);
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = operand(fn, id, i);
+    replace_node(fn, id, result);
+    for (uint32_t i = 0; i < count; i++)
+        if (node_op(fn, operands[i]) != OP_NONE && !fn->nodes[operands[i]].use_count)
+            delete_if_unused(fn, operands[i]);
 }
 
 static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena)
@@ -40,18 +53,10 @@ static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena
     NodeId first_new = fn->node_count, replacement = rewrite_node(fn, id, RULES_SELECT);
     if (!replacement || replacement == id)
         return;
-    NodeId operands[8];
-    uint32_t count = operand_count(fn, id) < COUNT_OF(operands) ? operand_count(fn, id) : COUNT_OF(operands);
-    for (uint32_t i = 0; i < count; i++)
-        operands[i] = operand(fn, id, i);
     for (NodeId made = first_new; made < fn->node_count; made++)
-        if (operand_count(fn, made))
+        if (has_rules_for(fn, made, RULES_SELECT))
             list_push(arena, pending, made);
-    replace_node(fn, id, replacement);
-    /* What the pattern covered must go, or its operands would seem to have more users than they do. */
-    for (uint32_t i = 0; i < count; i++)
-        if (node_op(fn, operands[i]) != OP_NONE && !fn->nodes[operands[i]].use_count)
-            delete_if_unused(fn, operands[i]);
+    replace_by_result(fn, id, replacement);
 }
 
 bool select_instructions(Function *fn, Arena scratch)

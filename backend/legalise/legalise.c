@@ -26,28 +26,27 @@ static void erase_pointers(Legaliser *legaliser)
 {
     Function *fn = legaliser->fn;
     for (NodeId id = 1; id < fn->node_count; id++) {
-        Node node = fn->nodes[id];
-        switch (node.op) {
-        case OP_MEMCPY:
-        case OP_MEMMOVE:
-        case OP_MEMSET: lower_block_operation(legaliser, id); break;
-        case OP_SPACECAST:
-            reshape_node(fn, id, node.op, node.type,
-                         address_space(node_type(fn, operand(fn, id, 0))) << 8 | address_space(node.type));
-            break;
-        case OP_EXPECT: replace_node(fn, id, operand(fn, id, 0)); break;
-        case OP_ASSUME: delete_node(fn, id); break;
-        default: break;
-        }
+        Opcode op = node_op(fn, id);
+        if (op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET)
+            lower_block_operation(legaliser, id);
+        else if (op == OP_SPACECAST)
+            reshape_node(fn, id, op, node_type(fn, id),
+                         address_space(node_type(fn, operand(fn, id, 0))) << 8 | address_space(node_type(fn, id)));
+        else if (op == OP_EXPECT)
+            replace_node(fn, id, operand(fn, id, 0));
+        else if (op == OP_ASSUME)
+            delete_node(fn, id);
     }
     for (NodeId id = 1; id < fn->node_count; id++) {
-        Node node = fn->nodes[id];
-        if (node.op == OP_PTRTOINT || node.op == OP_INTTOPTR)
+        const Node *node = &fn->nodes[id];
+        if (node->op == OP_PTRTOINT || node->op == OP_INTTOPTR)
             replace_node(fn, id, operand(fn, id, 0));
-        else if (node.op == OP_CONSTANT && node.flags & FLAG_POOLED && is_pointer(node.type))
+        else if (!is_pointer(node->type) || node->op == OP_NONE)
+            continue;
+        else if (node->op == OP_CONSTANT && node->flags & FLAG_POOLED)
             refuse_node(fn, id);
-        else if (node.op != OP_NONE && is_pointer(node.type))
-            reshape_node(fn, id, node.op == OP_PTRADD ? OP_ADD : node.op, as_integer(node.type), node.immediate);
+        else
+            reshape_node(fn, id, node->op == OP_PTRADD ? OP_ADD : node->op, as_integer(node->type), node->immediate);
     }
 }
 

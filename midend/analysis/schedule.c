@@ -152,7 +152,8 @@ static void choose_block(Scheduler *scheduler, NodeId id, bool frees_register)
         copy_for_groups(scheduler, id, earliest);
 }
 
-static void choose_blocks(Scheduler *scheduler, NodeList floating)
+/* Returns the floating nodes, with the copies that it has made beside their originals. */
+static NodeList choose_blocks(Scheduler *scheduler, NodeList floating)
 {
     const Function *fn = scheduler->fn;
     const Flow *flow = scheduler->flow;
@@ -176,8 +177,15 @@ static void choose_blocks(Scheduler *scheduler, NodeList floating)
         }
         block_of[id] = earliest;
     }
-    for (uint32_t i = floating.count; i-- > 0;)
+    NodeId *end = arena_raw_array(scheduler->arena, NodeId, scheduler->capacity) + scheduler->capacity, *first = end;
+    for (uint32_t i = floating.count; i-- > 0;) {
+        NodeId copy = fn->node_count;
         choose_block(scheduler, floating.items[i], consumed_counts[floating.items[i]] > 1);
+        while (copy < fn->node_count)
+            *--first = copy++;
+        *--first = floating.items[i];
+    }
+    return (NodeList){first, (uint32_t)(end - first), 0};
 }
 
 /* Whether a value dies once its few users, all floating in its block, have run. */
@@ -284,10 +292,7 @@ Schedule schedule_function(Function *fn, Arena *arena, ScheduleOptions options)
 
     Arena scratch = *arena;
     scheduler.arena = &scratch;
-    NodeList floating = order_floating_nodes(fn, flow, &scratch);
-    choose_blocks(&scheduler, floating);
-    if (fn->node_count > node_count)
-        floating = order_floating_nodes(fn, flow, &scratch);
+    NodeList floating = choose_blocks(&scheduler, order_floating_nodes(fn, flow, &scratch));
     scheduler.is_placed = arena_array(&scratch, bool, fn->node_count);
     scheduler.next_due = arena_array(&scratch, NodeId, fn->node_count);
     scheduler.due_at_end = arena_array(&scratch, NodeId, fn->block_count);

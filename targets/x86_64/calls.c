@@ -52,7 +52,9 @@ static Placement place_parts(const MachineFunction *mf, const Signature *signatu
 {
     Placement placement = {0};
     const Parameter *parameters = is_result ? signature->results : signature->parameters;
-    for (uint32_t i = 0; i < (is_result ? signature->result_count : signature->parameter_count); i++) {
+    uint32_t count = is_result ? signature->result_count : signature->parameter_count;
+    placement.parts.items = arena_raw_array(mf->arena, PartPlace, placement.parts.capacity = count);
+    for (uint32_t i = 0; i < count; i++) {
         PartPlace location = {.parameter = &parameters[i]};
         for (uint32_t left = legal_parts(mf->fn, &mf->backend->legality, parameters[i].type, &location.type); left;
              left--) {

@@ -112,9 +112,25 @@ static void prepare(MachineFunction *mf, Arena scratch)
         contract_floats(mf->fn, 32);
 }
 
+/* The vectors of most functions only copy memory. */
+static bool works_on_lanes(const Function *fn)
+{
+    for (NodeId id = 1; id < fn->node_count; id++) {
+        if (!is_vector(node_type(fn, id)) || node_op(fn, id) == OP_NONE)
+            continue;
+        if (node_op(fn, id) != OP_LOAD && node_op(fn, id) != OP_CONSTANT)
+            return true;
+        FOR_EACH_USE (fn, id, use)
+            if (node_op(fn, fn->uses[use].user) != OP_STORE)
+                return true;
+    }
+    return false;
+}
+
 static void before_selection(MachineFunction *mf, Arena scratch)
 {
-    lower_lane_moves(mf, scratch);
+    if (works_on_lanes(mf->fn))
+        lower_lane_moves(mf, scratch);
     note_parameters(mf, scratch);
 }
 
