@@ -78,6 +78,14 @@ static inline unsigned mask_count(Mask mask)
     return count;
 }
 
+/* Without the indices below `first`. */
+static inline Mask mask_from(Mask mask, unsigned first)
+{
+    for (unsigned i = 0; i < BANK_WORDS && 64 * i < first; i++)
+        mask.words[i] &= first - 64 * i >= 64 ? 0 : UINT64_MAX << (first - 64 * i);
+    return mask;
+}
+
 /* Index N of the result is index N + `distance` of the mask. The distance is below 64. */
 static inline Mask mask_shifted(Mask mask, unsigned distance)
 {

@@ -43,18 +43,26 @@ static float eviction_cost(const Walk *walk, unsigned reg)
     return !life->web->is_local && home_at(walk->allocator, value, walk->point) == life->reg ? cost + 0.05F : cost;
 }
 
+/* In a large bank, the best of a few dozen is nearly as good as the best of all. Each search starts where the last
+ * ended. */
 static int evict(Walk *walk, Value value, Mask candidates)
 {
-    unsigned width = width_of(walk, value);
+    enum { MOST_WEIGHED = 32 };
+    Mask parts[2] = {mask_from(candidates, walk->last_weighed + 1)};
+    parts[1] = mask_without(candidates, parts[0]);
+    unsigned width = width_of(walk, value), budget = MOST_WEIGHED;
     int best = NOWHERE;
     float lowest = 0;
-    for (int reg; (reg = mask_take(&candidates)) != NOWHERE;) {
-        float cost = 0;
-        for (unsigned i = 0; i < width; i++)
-            cost += eviction_cost(walk, reg + i);
-        if (best == NOWHERE || cost < lowest) {
-            best = reg;
-            lowest = cost;
+    for (unsigned part = 0; part < 2; part++) {
+        for (int reg; budget && (reg = mask_take(&parts[part])) != NOWHERE; budget--) {
+            float cost = 0;
+            for (unsigned i = 0; i < width; i++)
+                cost += eviction_cost(walk, reg + i);
+            if (best == NOWHERE || cost < lowest || (cost == lowest && reg < best)) {
+                best = reg;
+                lowest = cost;
+            }
+            walk->last_weighed = (unsigned)reg;
         }
     }
     const MachineFunction *mf = walk->allocator->mf;

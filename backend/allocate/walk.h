@@ -11,6 +11,7 @@ typedef struct {
     Mask occupied, used;
     MachineBlock *block;
     Point point;
+    unsigned last_weighed; /* for eviction */
 
     /* For the current instruction: the registers that it reads, and those that it writes or clobbers. */
     Mask read, written;

@@ -62,7 +62,9 @@ static Condition compare_integers(MachineFunction *mf, NodeId id)
     const Function *fn = mf->fn;
     Condition condition = conditions[node_op(fn, id) - OP_EQ];
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
-    if (is_immediate(fn, left)) {
+    /* With its operands in one order, a pair that is compared twice needs one instruction. `cmova` is slow, though. */
+    bool is_reordered = condition >= IF_L && left > right && !is_immediate(fn, right);
+    if (is_immediate(fn, left) || is_reordered) {
         left = right;
         right = operand(fn, id, 0);
         condition = with_operands_swapped(condition);
@@ -105,7 +107,9 @@ static Condition test_overflow(MachineFunction *mf, NodeId id)
     NodeId left = operand(fn, id, 0), right = operand(fn, id, 1);
     Type type = node_type(fn, left);
     MachineOperand unused = writing(create_temporary(mf, type));
-    if (op == OP_SSUBO) {
+    if (op == OP_SSUBO && is_constant_equal_to(fn, left, 0)) {
+        EMIT(mf, X86_CMP, type, read_node(mf, right), immediate(1));
+    } else if (op == OP_SSUBO) {
         Operands operands = {{read_node(mf, left)}, 1};
         add_input(mf, &operands, right, MAY_BE_IMMEDIATE);
         emit_operands(mf, X86_CMP, type, &operands);

@@ -3,6 +3,9 @@
 
 static Type working_type(const Function *fn, NodeId id)
 {
+    /* Truth values come from `set`, which writes a byte, and their logic then leaves the flags that a branch wants. */
+    if (node_type(fn, id) == TYPE_I1)
+        return TYPE_I8;
     return info_of(node_op(fn, id))->widens ? widened_type(node_type(fn, id)) : node_type(fn, id);
 }
 
@@ -138,6 +141,16 @@ void translate_bit_change(MachineFunction *mf, NodeId id, Value result)
 
 void translate_with_carry(MachineFunction *mf, NodeId id, Value result)
 {
+    const Function *fn = mf->fn;
+    /* Whatever a register holds, it cancels itself. */
+    if (node_op(fn, id) == X86_SBB && operand(fn, id, 0) == operand(fn, id, 1)) {
+        Value any = create_temporary(mf, node_type(fn, id));
+        EMIT(mf, MACHINE_UNDEFINED, TYPE_VOID, writing(any));
+        emit_carry(mf, operand(fn, id, 2));
+        EMIT(mf, X86_SBB, working_type(fn, id), writing(result), with_flags(reading(any), IS_TIED), reading(any))
+            ->detail = IF_B;
+        return;
+    }
     emit_carry(mf, operand(mf->fn, id, 2));
     Operands operands = two_address_operands(mf, id, result);
     emit_operands(mf, node_op(mf->fn, id), working_type(mf->fn, id), &operands)->detail = IF_B;

@@ -135,8 +135,10 @@ static bool are_flags_set_already(const MachineBlock *block, const Instruction *
 static void settle_choice(MachineFunction *mf, Instruction *choice)
 {
     choice->detail ^= (choice->operands[1].modifiers & IS_CHOSEN) != 0;
-    if (choice->previous)
-        lift_above_comparison(mf, mf->block, choice->previous);
+    /* Either operand may have been made just now. */
+    for (unsigned i = 0; i < 2 && choice->previous; i++)
+        lift_above_comparison(mf, mf->block,
+                              !i && choice->previous->previous ? choice->previous->previous : choice->previous);
 }
 
 static void drop_repeated_comparisons(MachineFunction *mf, MachineBlock *block)

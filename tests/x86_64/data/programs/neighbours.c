@@ -14,6 +14,8 @@ __attribute__((noipa)) static void note(long value) { hash = hash * 31 + value; 
         TESTS(-(U)a, a, 0) TESTS((U)a - 1, a, 1) TESTS((U)a - 7, a, 7) TESTS((U)a + 7, a, (T)-7) TESTS(a ^ b, a, b) \
         TESTS((U)b - a, a, b) TESTS(a >> 3, a >> 3, 0) TESTS((U)a << 9, (T)((U)a << 9), 0) TESTS(a & 200, (signed char)(a & 200), 0) \
         note(i + (b == 0)); note(i + (b != 0)); note(i + ((U)b > 6)); note((a == b) & (a + 0U == (unsigned)i)); \
+        note((a > b) - (a < b)); note(-(T)((U)a < (U)b)); note(-(T)((U)a <= (U)b)); note(-(T)!a); note((U)a < 7 ? 240 : 0); \
+        note((U)a < (U)b ? -1 : i); note(a == LONG_MIN); note(a != LONG_MIN ? i : 3); note((a < b) | (i & 1) ? i : 5); \
         if (b > 0) { sink = a / b; if (i & 1) note(a % b); note(sink); } } \
     printf(#T " %lx\n", hash); }
 
