@@ -187,6 +187,8 @@ static void print_verdict(const RuleCheck *check)
     for (Method method = NO_METHOD; method < METHOD_COUNT && check->verdict == VERDICT_PROVED; method++)
         if (check->methods_used >> method & 1)
             printf(" %s%s", asks_z3(method) ? "z3:" : "", method_name(method));
+    if (check->vector_limit && check->verdict == VERDICT_PROVED)
+        printf(" vectors:%u", check->vector_limit);
     putchar('\n');
 }
 

@@ -236,7 +236,7 @@ static bool refute_case(const Question *question, Expression condition, Splittin
 /* The question's formula grows, from `scratch`, so it is a copy that is used. */
 static bool refute_each_case(Question question, const Split *split, Splitting splitting, int64_t *budget, Arena scratch)
 {
-    enum { SHARES_FOR_A_CASE = 6 };
+    enum { SHARES_FOR_A_CASE = 6, KEPT_PART = 16 }; /* keeping a part back bounds the depth */
     Formula formula = copy_formula(question.formula, &scratch);
     question.formula = &formula;
     unsigned count = split->count + split->may_be_large, width = width_of(&formula, split->subject);
@@ -248,7 +248,8 @@ static bool refute_each_case(Question question, const Split *split, Splitting sp
                                : width > 1 ? make_with(&formula, PRIMITIVE_EQ, split->subject, split->values[index])
                                : split->values[index] ? split->subject
                                                       : make_not(&formula, split->subject);
-        int64_t share = count - i > SHARES_FOR_A_CASE ? *budget / (count - i) * SHARES_FOR_A_CASE : *budget;
+        int64_t share = count - i > SHARES_FOR_A_CASE ? *budget / (count - i) * SHARES_FOR_A_CASE
+                                                      : *budget - *budget / KEPT_PART - 1;
         *budget -= share;
         bool is_refuted = refute_case(&question, condition, splitting, &share, scratch);
         *budget += share;

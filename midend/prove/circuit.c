@@ -240,11 +240,51 @@ static unsigned count_repeated_bits(Circuit *circuit, const Form *form, const Fo
     return count;
 }
 
+/* Where the other factors of two multiples of one odd number first differ, so do the products. */
+static void tie_odd_multiples(Diagrams *diagrams, Diagram *product, const Diagram *factor, const Diagram *other_product,
+                              const Diagram *other_factor, unsigned width)
+{
+    Diagram agree_below = ALWAYS;
+    for (unsigned i = 0; i < width; i++) {
+        Diagram differ = diagram_xor(diagrams, factor[i], other_factor[i]);
+        product[i] = diagram_choose(diagrams, agree_below, diagram_xor(diagrams, other_product[i], differ), product[i]);
+        agree_below = diagram_choose(diagrams, differ, NEVER, agree_below);
+    }
+}
+
+/* An odd multiple is tied to an earlier one of the same number, or to zero if it is the only product. */
+static void tie_product(Circuit *circuit, Diagram *product, const Form *form, unsigned side)
+{
+    static const Word zero = {0};
+    const Question *question = circuit->order.question;
+    const Diagram *other_product = zero.bits, *other_factor = zero.bits;
+    Expression odd = form->operands[side];
+    if (diagram_and(&circuit->diagrams, circuit->assumed, diagram_not(*circuit->bits[question->positions[odd]])) !=
+        NEVER)
+        return;
+    for (uint32_t i = 0; i < 2 * circuit->opaque.count; i++) {
+        const Form *other = form_at(question->formula, circuit->opaque.items[i / 2]);
+        if (other->op == PRIMITIVE_MUL && other->operands[i % 2] == odd) {
+            other_product = circuit->bits[question->positions[circuit->opaque.items[i / 2]]];
+            other_factor = circuit->bits[question->positions[other->operands[1 - i % 2]]];
+        }
+    }
+    unsigned product_count = 0;
+    for (uint32_t i = 0; i < question->forms.count; i++)
+        product_count += form_at(question->formula, question->forms.items[i])->op == PRIMITIVE_MUL;
+    if (other_product != zero.bits || product_count == 1)
+        tie_odd_multiples(&circuit->diagrams, product, circuit->bits[question->positions[form->operands[!side]]],
+                          other_product, other_factor, form->width);
+}
+
 static void leave_free(Circuit *circuit, Diagram *result, Expression id)
 {
     const Question *question = circuit->order.question;
     const Form *form = form_at(question->formula, id);
     unsigned known = 0;
+    if (form->op == PRIMITIVE_MUL)
+        result[known++] = diagram_and(&circuit->diagrams, *circuit->bits[question->positions[form->operands[0]]],
+                                      *circuit->bits[question->positions[form->operands[1]]]);
     for (uint32_t i = 0; i < circuit->opaque.count && form->count > 0 && known < form->width; i++)
         for (unsigned is_swapped = 0; is_swapped <= is_commutative_form(form->op); is_swapped++) {
             Expression other = circuit->opaque.items[i];
@@ -254,6 +294,10 @@ static void leave_free(Circuit *circuit, Diagram *result, Expression id)
         }
     for (unsigned i = known; i < form->width; i++)
         result[i] = diagram_variable(&circuit->diagrams, level_of_bit(&circuit->order, id, i));
+    for (unsigned side = 0; side < 2 && form->op == PRIMITIVE_MUL && known < form->width &&
+                            !is_known(question->formula, form->operands[1]);
+         side++)
+        tie_product(circuit, result, form, side);
     if (form->count > 0 && known < form->width && !is_spent(&circuit->diagrams))
         list_push(circuit->diagrams.arena, &circuit->opaque, id);
 }

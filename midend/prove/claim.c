@@ -50,6 +50,11 @@ static Expression is_nan(Formula *formula, Expression bits)
                               infinity_bits(width)));
 }
 
+static Expression has_class(Formula *formula, Expression classes, unsigned class)
+{
+    return make_with(formula, PRIMITIVE_NE, make_with(formula, PRIMITIVE_AND, classes, 1U << class), 0);
+}
+
 /* Whether the float's class is among `classes`. */
 static Expression is_in_classes(Formula *formula, Expression bits, Expression classes)
 {
@@ -64,15 +69,14 @@ static Expression is_in_classes(Formula *formula, Expression bits, Expression cl
                 {infinity, 9, 2},
                 {infinity + 1, 0, 0},
                 {infinity | quiet_bit(width), 1, 1}};
-    Expression size = make_with(formula, PRIMITIVE_AND, bits, wide_mask(width - 1)),
-               class = make_constant(formula, 0, 10);
+    Expression size = make_with(formula, PRIMITIVE_AND, bits, wide_mask(width - 1)), is_in = FALSE_EXPRESSION;
     for (unsigned i = 0; i < COUNT_OF(runs); i++) {
-        Expression here = make_select(formula, make_with(formula, PRIMITIVE_SLT, bits, 0),
-                                      make_constant(formula, 1U << runs[i].negative, 10),
-                                      make_constant(formula, 1U << runs[i].positive, 10));
-        class = make_select(formula, make_with(formula, PRIMITIVE_ULT, size, runs[i].start), class, here);
+        Expression here =
+            make_select(formula, make_with(formula, PRIMITIVE_SLT, bits, 0),
+                        has_class(formula, classes, runs[i].negative), has_class(formula, classes, runs[i].positive));
+        is_in = make_select(formula, make_with(formula, PRIMITIVE_ULT, size, runs[i].start), is_in, here);
     }
-    return make_with(formula, PRIMITIVE_NE, make_and(formula, class, classes), 0);
+    return is_in;
 }
 
 static Expression is_true_of(Formula *formula, FactWord word, Expression fact, Lane lane)

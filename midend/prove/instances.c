@@ -132,18 +132,23 @@ static bool is_faithful_miniature(const Search *search, const Frame *frame)
     return is_miniature;
 }
 
+static uint64_t key_of(const Search *search, const Frame *frame)
+{
+    uint64_t key = 0;
+    for (unsigned i = 0; i < frame->scope->type_count; i++)
+        key = hash_step(key, search->is_lane_wise ? lane_type(frame->types[i]) : frame->types[i]);
+    for (unsigned i = 0; i < frame->scope->size_count; i++)
+        key = hash_step(key, search->read_sizes >> i & 1 ? frame->sizes[i] : 0);
+    return key;
+}
+
 static void accept(Search *search)
 {
     Frame frame = search->frame;
     if (!resolve_types(&frame) || !all_hold(&frame, search->rule->constraints) ||
         (search->is_small && !is_faithful_miniature(search, &frame)))
         return;
-    uint64_t key = 0;
-    for (unsigned i = 0; i < frame.scope->type_count; i++)
-        key = hash_step(key, search->is_lane_wise ? lane_type(frame.types[i]) : frame.types[i]);
-    for (unsigned i = 0; i < frame.scope->size_count; i++)
-        key = hash_step(key, search->read_sizes >> i & 1 ? frame.sizes[i] : 0);
-    if ((*table_slot(search->arena, &search->seen, key))++ == 0)
+    if ((*table_slot(search->arena, &search->seen, key_of(search, &frame)))++ == 0)
         list_push(search->arena, &search->found, frame);
 }
 
@@ -182,7 +187,7 @@ static Instances search_instances(Search search, unsigned lane_limit)
     return search.found;
 }
 
-Instances list_instances(const RuleSet *set, const Rule *rule, bool is_small, Arena *arena)
+static Search begin_search(const RuleSet *set, const Rule *rule, bool is_small, Arena *arena)
 {
     Search search = {
         .set = set, .rule = rule, .arena = arena, .is_small = is_small, .is_lane_wise = is_lane_wise_rule(set, rule)};
@@ -194,7 +199,12 @@ Instances list_instances(const RuleSet *set, const Rule *rule, bool is_small, Ar
     for (unsigned i = 0; i < rule->scope.type_count; i++)
         search.frame.types[i] =
             integer_type(set->types.items[rule->scope.first_type + i].dimensions[DIMENSION_WIDTH].offset & 0xff);
+    return search;
+}
 
+Instances list_instances(const RuleSet *set, const Rule *rule, bool is_small, Arena *arena)
+{
+    Search search = begin_search(set, rule, is_small, arena);
     if (is_small || search.is_lane_wise)
         return search_instances(search, is_small ? 2 : MAX_LANES);
     unsigned enough = ENOUGH_GENERIC_INSTANCES;
@@ -212,4 +222,27 @@ Instances list_instances(const RuleSet *set, const Rule *rule, bool is_small, Ar
         found = more;
     }
     return found;
+}
+
+Instances list_other_instances(const RuleSet *set, const Rule *rule, Arena *arena)
+{
+    Search search = begin_search(set, rule, false, arena);
+    if (search.is_lane_wise)
+        return (Instances){0};
+    Instances usual = list_instances(set, rule, false, arena);
+    for (uint32_t i = 0; i < usual.count; i++)
+        *table_slot(arena, &search.seen, key_of(&search, &usual.items[i])) = 1;
+    return search_instances(search, MAX_LANES);
+}
+
+unsigned largest_vector_bits(const Rule *rule, const Frame *instance)
+{
+    unsigned largest = 0;
+    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
+        const Term *term = term_at(instance->set, listed_term(instance->set, rule->matched, slot));
+        Type type = instance->types[term->type];
+        unsigned bits = term->traits & TERM_IS_CONSTANT ? 0 : lane_count(type) * (unsigned)align_up(lane_bits(type), 8);
+        largest = bits > largest ? bits : largest;
+    }
+    return largest;
 }

@@ -5,6 +5,7 @@
 #include "prove/report.h"
 #include "prove/strategy.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -12,7 +13,7 @@
 /* In evaluations of single expressions, for all the questions of one rule together. */
 enum { SMALL_BUDGET = 1500000, REAL_BUDGET = 600000, UNPROVED_BUDGET = 6000000, GUARD_BUDGET = 400000 };
 
-enum { REMEMBERED_WAYS = 16 };
+enum { LONG_VECTOR_BUDGET = 400000, GUARD_SAMPLES = 4000, REMEMBERED_WAYS = 16 };
 
 /* A question that no earlier lane or instance of the rule has asked. */
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     List(Obligation) obligations;
     List(Claim *) claims;
+    Table asked;
 } Agenda;
 
 typedef struct {
@@ -35,24 +37,26 @@ typedef struct {
     Method *method; /* that last worked */
 } Checker;
 
+static void add_instance(const Checker *checker, Agenda *agenda, const Frame *instance)
+{
+    Claim *claim = arena_new(checker->arena, Claim);
+    if (!state_claim(claim, checker->check->rule, instance, checker->arena))
+        return;
+    list_push(checker->arena, &agenda->claims, claim);
+    for (uint32_t i = 0; i < claim->faults.count; i++) {
+        Obligation obligation = {instance, claim, &claim->faults.items[i],
+                                 ask_about_fault(claim, &claim->faults.items[i], false), false};
+        if ((*table_slot(checker->arena, &agenda->asked, obligation.question.hash))++ == 0)
+            list_push(checker->arena, &agenda->obligations, obligation);
+    }
+}
+
 static Agenda draw_up_agenda(const Checker *checker, bool is_small)
 {
-    const RuleCheck *check = checker->check;
-    Instances instances = list_instances(check->set, check->rule, is_small, checker->arena);
+    Instances instances = list_instances(checker->check->set, checker->check->rule, is_small, checker->arena);
     Agenda agenda = {0};
-    Table asked = {0};
-    for (const Frame *instance = instances.items; instance != instances.items + instances.count; instance++) {
-        Claim *claim = arena_new(checker->arena, Claim);
-        if (!state_claim(claim, check->rule, instance, checker->arena))
-            continue;
-        list_push(checker->arena, &agenda.claims, claim);
-        for (uint32_t i = 0; i < claim->faults.count; i++) {
-            Obligation obligation = {instance, claim, &claim->faults.items[i],
-                                     ask_about_fault(claim, &claim->faults.items[i], false), false};
-            if ((*table_slot(checker->arena, &asked, obligation.question.hash))++ == 0)
-                list_push(checker->arena, &agenda.obligations, obligation);
-        }
-    }
+    for (uint32_t i = 0; i < instances.count; i++)
+        add_instance(checker, &agenda, &instances.items[i]);
     return agenda;
 }
 
@@ -131,7 +135,8 @@ static Answer can_guards_hold(const Checker *checker, const Agenda *agenda, bool
     for (uint32_t i = 0; i < agenda->claims.count && verdict != ANSWER_YES; i++) {
         Question question = ask_about_guards(agenda->claims.items[i]);
         Answer answer = asks_solver ? solve_question(checker->solver, &question, &(Method){METHOD_BITS}, NULL)
-                                    : test_question(&question, room_for_values(question.formula), GUARD_BUDGET);
+                                    : test_question(&question, room_for_values(question.formula),
+                                                    GUARD_BUDGET + (uint64_t)GUARD_SAMPLES * question.forms.count);
         verdict = answer == ANSWER_NO ? verdict : answer;
     }
     return verdict;
@@ -153,6 +158,50 @@ static bool can_fire(const Checker *checker, const Agenda *small, const Agenda *
         write_text(&checker->check->report, "has a guard that no test has met\n");
     }
     return answer != ANSWER_NO;
+}
+
+/* Takes the forms that it builds and reads from the budget. Only the diagrams are tried, since z3 would take too long.
+ */
+static bool prove_long_instance(Checker checker, Arena scratch, const Frame *instance, int64_t *budget)
+{
+    enum { FORMS_READ_FOR_ONE_BUILT = 16, QUESTION_COST = 8 };
+    checker.arena = &scratch;
+    Agenda agenda = {0};
+    add_instance(&checker, &agenda, instance);
+    for (uint32_t i = 0; i < agenda.claims.count; i++)
+        *budget -= (int64_t)agenda.claims.items[i]->formula.forms.count *
+                   (1 + agenda.claims.items[i]->faults.count / FORMS_READ_FOR_ONE_BUILT);
+    for (uint32_t i = 0; i < agenda.obligations.count; i++) {
+        const Question *question = &agenda.obligations.items[i].question;
+        *budget -= (int64_t)QUESTION_COST * question->forms.count;
+        if (*budget < 0)
+            return false;
+        if (try_method(checker.solver, question, METHOD_GLANCE, NULL) != ANSWER_NO &&
+            try_method(checker.solver, question, METHOD_DIAGRAMS, NULL) != ANSWER_NO) {
+            look_for_fault(&checker, &agenda.obligations.items[i], REAL_BUDGET);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Goes on to the instances with more lanes, the smallest vectors first, for as long as that is cheap. */
+static void prove_long_vectors(const Checker *checker)
+{
+    RuleCheck *check = checker->check;
+    Instances instances = list_other_instances(check->set, check->rule, checker->arena);
+    int64_t budget = (int64_t)LONG_VECTOR_BUDGET * checker->solver->effort;
+    for (unsigned bits = CHAR_BIT, left = instances.count; left > 0; bits *= 2)
+        for (const Frame *instance = instances.items; instance != instances.items + instances.count; instance++) {
+            unsigned size = largest_vector_bits(check->rule, instance);
+            if (size > bits || (size <= bits / 2 && bits > CHAR_BIT))
+                continue;
+            if (budget < 0 || !prove_long_instance(*checker, *checker->arena, instance, &budget)) {
+                check->vector_limit = bits / 2;
+                return;
+            }
+            left--;
+        }
 }
 
 static void check_rule(const Checker *checker)
@@ -181,6 +230,7 @@ static void check_rule(const Checker *checker)
             return;
     }
     check->verdict = VERDICT_PROVED;
+    prove_long_vectors(checker);
 }
 
 typedef struct {

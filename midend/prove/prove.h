@@ -9,11 +9,13 @@ typedef enum { VERDICT_PROVED, VERDICT_TESTED, VERDICT_FAILED, VERDICT_COUNT } V
 typedef struct {
     const RuleSet *set;
     const Rule *rule;
-    bool skips_solver; /* it is known to be too hard */
+    bool skips_solver; /* it is known to be too hard, so it is only tested */
     Verdict verdict;
     /* Lines that start with the rule's file and line: the counterexample, or how far the solver got. It is empty for
      * a rule that was proved, or tested with no solver. The caller frees it. */
     Output report;
+    /* If not 0, a rule that moves lanes was proved for short vectors and for those of up to this many bits, not all. */
+    unsigned vector_limit;
     double seconds;        /* of processor time */
     unsigned methods_used; /* a bit for each Method of strategy.h that settled one of its questions */
 } RuleCheck;

@@ -131,5 +131,7 @@ Question ask_about_guards(Claim *claim)
             Expression is_sound = make_not(formula, unknowns.items[i]);
             list_push(formula->arena, &conditions, is_sound);
         }
+    /* The last condition stands for the fault, which a search does not steer toward. */
+    list_push(formula->arena, &conditions, TRUE_EXPRESSION);
     return pose_question(formula, conditions);
 }

@@ -12,6 +12,7 @@ typedef struct {
     Expression *copies;
     uint32_t *visits, visit;
     Ring *ring; /* or NULL */
+    unsigned widest_product;
     bool lifts;
     Table lifted; /* by the expression that was lifted */
     Expressions conditions;
@@ -82,26 +83,9 @@ static Expression fold_rounding(Formula *formula, Expression id)
     return is_bit ? make_select(formula, first, arms[1], arms[0]) : arms[0] == any_nan ? nan : arms[0];
 }
 
-static Expression is_nan(Formula *formula, Expression a)
-{
-    return make_not(formula, make_binary(formula, PRIMITIVE_FOEQ, a, a));
-}
-
-/* A sum that is chosen when both of its terms are NaNs is a NaN. That is how fmin and fmax are defined. */
-static Expression choose_nan(Formula *formula, Expression id)
-{
-    Form choice = *form_at(formula, id), sum = *form_at(formula, choice.operands[1]);
-    bool is_of_nans =
-        sum.op == PRIMITIVE_FLOAT_ADD &&
-        choice.operands[0] == make_and(formula, is_nan(formula, sum.operands[0]), is_nan(formula, sum.operands[1]));
-    return is_of_nans ? make_select(formula, choice.operands[0], sum.operands[sum.count - 1], choice.operands[2]) : id;
-}
-
 static Expression simplify_further(Formula *formula, Expression id)
 {
     Form form = *form_at(formula, id);
-    if (form.op == PRIMITIVE_SELECT)
-        return choose_nan(formula, id);
     if (can_round(form.op))
         return fold_rounding(formula, id);
     if (form.count != 2 || !is_known(formula, form.operands[1]))
@@ -121,6 +105,16 @@ static Expression simplify_further(Formula *formula, Expression id)
                         make_with(formula, PRIMITIVE_EQ, make_and(formula, first.operands[0], below), 0));
     }
     return id;
+}
+
+/* The high half of a product, as part of the whole. */
+static Expression widen_product(Formula *formula, Form form)
+{
+    Primitive extension = form.op == PRIMITIVE_SMULH ? PRIMITIVE_SEXT : PRIMITIVE_ZEXT;
+    Expression whole =
+        make_binary(formula, PRIMITIVE_MUL, make_unary(formula, extension, form.operands[0], 2 * form.width),
+                    make_unary(formula, extension, form.operands[1], 2 * form.width));
+    return make_resize(formula, make_with(formula, PRIMITIVE_LSHR, whole, form.width), form.width);
 }
 
 /* ---- Copying ---- */
@@ -149,6 +143,21 @@ static Expression lift(Restatement *restatement, Expression id)
     return *table_slot(formula->arena, &restatement->lifted, id) = lifted;
 }
 
+/* The definitions that choose among floats add only NaNs, to make them quiet. Any other sum may as well be unknown. */
+static Expression forget_sum(Restatement *restatement, Expression id)
+{
+    Formula *formula = restatement->formula;
+    Form sum = *form_at(formula, id);
+    Expression are_numbers = TRUE_EXPRESSION;
+    for (unsigned i = 0; i < 2; i++)
+        are_numbers =
+            make_and(formula, are_numbers,
+                     lift(restatement, make_binary(formula, PRIMITIVE_FOEQ, sum.operands[i], sum.operands[i])));
+    Expression other =
+        make_unknown(formula, (Unknown){.subject = id, .role = ROLE_VALUE, .lane = UINT8_MAX}, sum.width);
+    return make_select(formula, are_numbers, other, sum.operands[sum.count - 1]);
+}
+
 static Expression copy(Restatement *restatement, Expression id);
 
 static Expression copy_operation(Restatement *restatement, Expression id)
@@ -160,8 +169,11 @@ static Expression copy_operation(Restatement *restatement, Expression id)
             return copy(restatement, form.operands[form.operands[0] == TRUE_EXPRESSION ? 1 : 2]);
     }
     Expression simpler = simplify_further(restatement->formula, make_form(restatement->formula, form));
+    form = *form_at(restatement->formula, simpler);
+    if ((form.op == PRIMITIVE_UMULH || form.op == PRIMITIVE_SMULH) && 2 * form.width <= restatement->widest_product)
+        return widen_product(restatement->formula, form);
     if (restatement->lifts)
-        return lift(restatement, simpler);
+        return (form.op == PRIMITIVE_FLOAT_ADD ? forget_sum : lift)(restatement, simpler);
     return restatement->ring ? first_equal_polynomial(restatement->ring, simpler) : simpler;
 }
 
@@ -256,10 +268,13 @@ static Question restate_once(const Question *question, Expression extra, Rewriti
                                .copies = arena_array(arena, Expression, source->forms.count),
                                .visits = arena_array(arena, uint32_t, source->forms.count)};
     *restatement.formula = create_formula(arena);
-    for (uint32_t i = 0; i < question->forms.count && rewriting == MERGE_POLYNOMIALS && !restatement.ring; i++)
-        if (form_at(source, question->forms.items[i])->op == PRIMITIVE_MUL ||
-            form_at(source, question->forms.items[i])->op == PRIMITIVE_POPCOUNT)
+    for (uint32_t i = 0; i < question->forms.count && rewriting == MERGE_POLYNOMIALS; i++) {
+        const Form *form = form_at(source, question->forms.items[i]);
+        if (!restatement.ring && (form->op == PRIMITIVE_MUL || form->op == PRIMITIVE_POPCOUNT))
             restatement.ring = create_ring(restatement.formula);
+        if (form->op == PRIMITIVE_MUL && form->width > restatement.widest_product)
+            restatement.widest_product = form->width;
+    }
     if (extra == TRUE_EXPRESSION)
         settle_one_sided(&restatement, question, *arena);
     learn(&restatement, extra);

@@ -77,10 +77,67 @@ static bool expand_shift(Ring *ring, Polynomial *sum, Form form)
 {
     Formula *formula = ring->formula;
     Expression one = make_constant(formula, 1, form.width);
+    if (is_known(formula, form.operands[1])) {
+        /* The bits that are shifted out do not matter. */
+        Wide count = form_at(formula, form.operands[1])->value;
+        if (count < sum->width)
+            add_multiple(sum, expand(ring, form.operands[0], sum->width - (unsigned)count),
+                         (Monomial){.coefficient = (Wide)1 << count});
+        return true;
+    }
     if (form.operands[0] == one)
         return false;
     form.operands[1] = make_binary(formula, PRIMITIVE_SHL, one, form.operands[1]);
     add_product(ring, sum, form.operands, 1);
+    return true;
+}
+
+/* The low bits of a word are the word without its high ones. */
+static void add_low_bits(Ring *ring, Polynomial *sum, Expression word, unsigned count)
+{
+    add_scaled(ring, sum, word, 1);
+    if (count < sum->width)
+        add_scaled(ring, sum, make_with(ring->formula, PRIMITIVE_LSHR, word, count), -((Wide)1 << count));
+}
+
+static void expand_resizing(Ring *ring, Polynomial *sum, Form form)
+{
+    enum { WIDEST = 128 };
+    Formula *formula = ring->formula;
+    Form source = *form_at(formula, form.operands[0]);
+    if (source.width >= sum->width)
+        add_scaled(ring, sum, form.operands[0], 1);
+    else if (form.op == PRIMITIVE_ZEXT && source.op == PRIMITIVE_TRUNC &&
+             width_of(formula, source.operands[0]) >= sum->width)
+        add_low_bits(ring, sum, source.operands[0], source.width);
+    else
+        add_term(sum, (Monomial){{make_unary(formula, form.op, form.operands[0], WIDEST)}, 1});
+}
+
+/* Whether an or puts one word above another. */
+static bool is_stacked(const Formula *formula, Expression upper, Expression lower)
+{
+    const Form *shift = form_at(formula, upper), *extension = form_at(formula, lower);
+    return shift->op == PRIMITIVE_SHL && extension->op == PRIMITIVE_ZEXT && is_known(formula, shift->operands[1]) &&
+           form_at(formula, shift->operands[1])->value >= width_of(formula, extension->operands[0]);
+}
+
+static bool expand_logic(Ring *ring, Polynomial *sum, Form form)
+{
+    Formula *formula = ring->formula;
+    Expression a = form.operands[0], b = form.operands[1];
+    Wide mask = is_known(formula, b) ? form_at(formula, b)->value & wide_mask(sum->width) : 0;
+    if (form.op == PRIMITIVE_OR && (is_stacked(formula, a, b) || is_stacked(formula, b, a))) {
+        add_scaled(ring, sum, a, 1);
+        add_scaled(ring, sum, b, 1);
+    } else if (form.op == PRIMITIVE_AND && mask && !(mask & (mask + 1))) {
+        add_low_bits(ring, sum, a, (unsigned)evaluate_primitive(PRIMITIVE_POPCOUNT, &mask, &form.width, form.width));
+    } else if (form.op == PRIMITIVE_XOR && mask == wide_mask(sum->width)) {
+        add_scaled(ring, sum, a, -1);
+        add_term(sum, (Monomial){.coefficient = -1});
+    } else {
+        return false;
+    }
     return true;
 }
 
@@ -154,8 +211,6 @@ static bool expand_operation(Ring *ring, Polynomial *sum, Form form)
 {
     Formula *formula = ring->formula;
     Expression a = form.operands[0], b = form.operands[1];
-    bool is_full_mask =
-        form.count == 2 && is_known(formula, b) && !(~form_at(formula, b)->value & wide_mask(sum->width));
     switch (form.op) {
     case FORM_CONSTANT: add_term(sum, (Monomial){.coefficient = form.value}); return true;
     case PRIMITIVE_ADD:
@@ -173,20 +228,11 @@ static bool expand_operation(Ring *ring, Polynomial *sum, Form form)
         add_product(ring, sum, form.operands, -1);
         return true;
     case PRIMITIVE_AND:
-    case PRIMITIVE_XOR:
-        if (is_full_mask) {
-            add_scaled(ring, sum, a, form.op == PRIMITIVE_AND ? 1 : -1);
-            add_term(sum, (Monomial){.coefficient = form.op == PRIMITIVE_AND ? 0 : -1});
-        }
-        return is_full_mask;
+    case PRIMITIVE_OR:
+    case PRIMITIVE_XOR: return expand_logic(ring, sum, form);
     case PRIMITIVE_ZEXT:
     case PRIMITIVE_SEXT:
-    case PRIMITIVE_TRUNC:
-        if (width_of(formula, a) >= sum->width)
-            add_scaled(ring, sum, a, 1);
-        else
-            add_term(sum, (Monomial){{make_unary(formula, form.op, a, sum->width)}, 1});
-        return true;
+    case PRIMITIVE_TRUNC: expand_resizing(ring, sum, form); return true;
     default: return false;
     }
 }

@@ -1,7 +1,7 @@
 /* The exhaustive search binds one unknown after another and turns back at the first false condition. The random one
  * is a walk: it changes a few unknowns at a time and keeps the change unless fewer assumptions hold, so it finds its
  * way into a narrow guard and then stays there. New values are edge cases, or are made from what other expressions
- * now are, which is how it meets guards such as `C1 + C2 == W`. */
+ * now are, or are worked out backward from an assumption that is not met. */
 #include "prove/search.h"
 
 #include "support/floats.h"
@@ -174,25 +174,79 @@ static void change(Walk *walk, Expression id)
     }
 }
 
+/* What operand `side` must be for the result to be `wanted`, if the other stays as it is; or else a guess. */
+static Wide work_backward(Walk *walk, const Form *form, unsigned side, Wide wanted)
+{
+    Wide own = walk->values[form->operands[side]], other = walk->values[form->operands[!side]];
+    Wide guess = pick_integer(walk, width_of(walk->question->formula, form->operands[side]), own);
+    switch (form->op) {
+    case PRIMITIVE_EQ: return wanted ? other : guess;
+    case PRIMITIVE_ULT:
+    case PRIMITIVE_SLT: return below(walk, 2) ? guess : !wanted ? other : side ? other + 1 : other - 1;
+    case PRIMITIVE_AND: return wanted | (own & ~other);
+    case PRIMITIVE_OR: return wanted & (own | ~other);
+    case PRIMITIVE_XOR: return wanted ^ other;
+    case PRIMITIVE_ADD: return wanted - other;
+    case PRIMITIVE_SUB: return side ? other - wanted : wanted + other;
+    case PRIMITIVE_SHL: return side || other >= form->width ? guess : wanted >> other;
+    case PRIMITIVE_LSHR:
+    case PRIMITIVE_ASHR: return side || other >= form->width ? guess : wanted << other;
+    case PRIMITIVE_SELECT: return side ? wanted : !own;
+    default: return form->count == 1 && form->op < PRIMITIVE_POPCOUNT ? wanted : guess;
+    }
+}
+
+/* Follows one path down to an unknown, and gives it the value that would make the expression `wanted`. */
+static void steer(Walk *walk, Expression id, Wide wanted)
+{
+    const Formula *formula = walk->question->formula;
+    for (const Form *form = form_at(formula, id); form->count > 0; form = form_at(formula, id)) {
+        unsigned side = form->count > 1 && below(walk, 2);
+        if (form->op == PRIMITIVE_SELECT)
+            side = below(walk, 4) == 0 ? 0 : walk->values[form->operands[0]] ? 1 : 2;
+        else if (form->count > 1 && (is_known(formula, form->operands[side]) ||
+                                     (form->width == 1 && form->op != PRIMITIVE_XOR && !is_comparison_form(form->op) &&
+                                      walk->values[form->operands[side]] == wanted)))
+            side = !side;
+        id = form->operands[side];
+        wanted = work_backward(walk, form, side, wanted) & wide_mask(width_of(formula, id));
+    }
+    if (!is_known(formula, id))
+        walk->values[id] = wanted;
+}
+
 Answer search_randomly(const Question *question, Wide *values, uint64_t budget)
 {
     enum { STEPS_BETWEEN_RESTARTS = 256, MAX_CHANGES = 3 };
     Walk walk = {question, values, question->hash};
     Expressions unknowns = question->unknowns, assumptions = question->conditions;
     assumptions.count -= assumptions.count > 0;
-    Wide *kept = arena_array(question->formula->arena, Wide, unknowns.count);
-    unsigned best = 0;
+    Arena *arena = question->formula->arena;
+    Wide *kept = arena_array(arena, Wide, question->forms.count);
+    Expressions unmet = {0};
     for (uint64_t step = 0; step * question->forms.count <= budget; step++) {
         bool restarts = step % STEPS_BETWEEN_RESTARTS == 0;
-        for (unsigned i = restarts ? unknowns.count : 1 + below(&walk, MAX_CHANGES); i > 0 && unknowns.count; i--)
+        bool steers = !restarts && unmet.count > 0 && below(&walk, 4) > 0;
+        for (unsigned i = steers ? 1 + below(&walk, unmet.count) : 0; i > 0; i--)
+            steer(&walk, any_of(&walk, unmet), true);
+        for (unsigned i = restarts ? unknowns.count
+                          : steers ? 0
+                                   : 1 + below(&walk, MAX_CHANGES);
+             i > 0 && unknowns.count; i--)
             change(&walk, restarts ? unknowns.items[i - 1] : any_of(&walk, unknowns));
         if (count_false_conditions(question, values) == 0)
             return ANSWER_YES;
-        unsigned distance = count_false(assumptions, values);
-        bool is_kept = restarts || distance <= best;
-        best = is_kept ? distance : best;
-        for (uint32_t i = 0; i < unknowns.count; i++)
-            values[unknowns.items[i]] = kept[i] = is_kept ? values[unknowns.items[i]] : kept[i];
+        if (restarts || count_false(assumptions, values) <= unmet.count) {
+            unmet.count = 0;
+            for (uint32_t i = 0; i < assumptions.count; i++)
+                if (!values[assumptions.items[i]])
+                    list_push(arena, &unmet, assumptions.items[i]);
+            for (uint32_t i = 0; i < question->forms.count; i++)
+                kept[i] = values[question->forms.items[i]];
+        } else {
+            for (uint32_t i = 0; i < question->forms.count; i++)
+                values[question->forms.items[i]] = kept[i];
+        }
     }
     return ANSWER_UNKNOWN;
 }

@@ -1,4 +1,4 @@
-/* What the two SMT-LIB writers share. A value of one bit is a Bool in both. */
+/* What the SMT-LIB writers share. A value of one bit is a Bool in all of them. */
 #include "prove/smt.h"
 
 #include <stdarg.h>

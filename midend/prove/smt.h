@@ -18,7 +18,7 @@ typedef enum {
 
 void write_in_integers(Output *out, const Question *question, Spelling spelling);
 
-/* ---- For the two writers ---- */
+/* ---- For the writers ---- */
 
 typedef struct {
     Output *out;

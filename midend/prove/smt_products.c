@@ -6,7 +6,7 @@
  * power of its count, or of the width if that is less. */
 #include "prove/smt.h"
 
-enum { MAX_DEGREE = 3, MAX_MONOMIALS = 48 };
+enum { MAX_DEGREE = 3, MAX_MONOMIALS = 48, MAX_BOUNDED = 6 };
 
 typedef enum { AS_UNSIGNED, AS_SIGNED, AS_QUOTIENT, AS_REMAINDER, AS_POWER, READING_COUNT } Reading;
 typedef uint32_t Factor; /* an expression, times READING_COUNT, and how it is read; 0 for none */
@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     SmtWriter writer;
     Reading usual;
+    unsigned widest; /* of the products */
+    bool negates;    /* a factor is a negation, so sums of cofactors matter as well as differences */
     List(Monomial) monomials;
 } Algebra;
 
@@ -90,10 +92,11 @@ static bool may_be_negative(const Algebra *algebra, Monomial monomial)
 {
     bool may_be = false;
     for (unsigned i = 0; i < monomial.degree; i++) {
-        Factor factor = monomial.factors[i];
-        may_be |=
-            reading_of(factor) == AS_SIGNED || (reading_of(factor) != AS_UNSIGNED && reading_of(factor) != AS_POWER &&
-                                                reading_for(form_of(algebra, subject_of(factor))) == AS_SIGNED);
+        Reading reading = reading_of(monomial.factors[i]);
+        const Form *form = form_of(algebra, subject_of(monomial.factors[i]));
+        /* What a shift drops is never negative. */
+        bool takes_sign = reading == AS_QUOTIENT || (reading == AS_REMAINDER && !is_shift_form(form->op));
+        may_be |= reading == AS_SIGNED || (takes_sign && reading_for(form) == AS_SIGNED);
     }
     return may_be;
 }
@@ -172,11 +175,24 @@ static bool has_room(const Algebra *algebra, Monomial rest, Factor first, Factor
     return rest.degree + !is_number(algebra, first) + !is_number(algebra, second) <= MAX_DEGREE;
 }
 
+/* A shift that loses nothing is stated as one that can be undone. The way back is then the same monomial. */
+static Factor quotient_of(const Algebra *algebra, Expression id)
+{
+    Expressions conditions = algebra->writer.question->conditions;
+    for (uint32_t i = 0; i < 2 * conditions.count && is_shift_form(form_of(algebra, id)->op); i++) {
+        const Form *equation = form_of(algebra, conditions.items[i / 2]);
+        if (equation->op == PRIMITIVE_EQ && equation->operands[i % 2] == id &&
+            form_of(algebra, equation->operands[1 - i % 2])->op == FORM_UNKNOWN)
+            return read_as(algebra, equation->operands[1 - i % 2], reading_for(form_of(algebra, id)));
+    }
+    return read_as(algebra, id, AS_QUOTIENT);
+}
+
 static void state_division(Algebra *algebra, Expression id, Monomial rest)
 {
     const Form *form = form_of(algebra, id);
     Factor dividend = read_as(algebra, form->operands[0], reading_for(form));
-    Factor divisor = second_factor(algebra, id, reading_for(form)), quotient = read_as(algebra, id, AS_QUOTIENT);
+    Factor divisor = second_factor(algebra, id, reading_for(form)), quotient = quotient_of(algebra, id);
     if (!has_room(algebra, rest, quotient, divisor))
         return;
     const Monomial terms[] = {times(rest, dividend),
@@ -228,6 +244,7 @@ static void state_word(Algebra *algebra, Factor factor, Monomial rest)
         Factor other = read_as(algebra, id, reading == AS_SIGNED ? AS_UNSIGNED : AS_SIGNED);
         state_sum(algebra, factor, rest, "A", other, other);
     } else if (form->op == PRIMITIVE_ADD || form->op == PRIMITIVE_SUB) {
+        algebra->negates |= form->op == PRIMITIVE_SUB && is_number(algebra, operands[0]);
         state_sum(algebra, factor, rest, form->op == PRIMITIVE_ADD ? "(+ A B)" : "(- A B)", operands[0], operands[1]);
     } else if (form->op == PRIMITIVE_XOR && is_number(algebra, operands[1]) &&
                form_of(algebra, form->operands[1])->value == wide_mask(form->width)) {
@@ -247,6 +264,32 @@ static void state_word(Algebra *algebra, Factor factor, Monomial rest)
     }
 }
 
+static bool names_power(const Algebra *algebra, Expression id, unsigned width)
+{
+    const Form *form = form_of(algebra, id);
+    return is_shift_form(form->op) && form->width == width && subject_of(read_as(algebra, id, AS_POWER)) == id &&
+           form_of(algebra, form->operands[1])->op != FORM_CONSTANT;
+}
+
+/* If its count is the sum of two others, a power is the product of theirs. */
+static void state_split_power(Algebra *algebra, Expression id, Monomial rest)
+{
+    Expressions forms = algebra->writer.question->forms;
+    unsigned width = form_of(algebra, id)->width;
+    for (const Expression *first = forms.items; first != forms.items + forms.count; first++)
+        for (const Expression *second = forms.items;
+             second != first && *first != id && names_power(algebra, *first, width); second++) {
+            if (*second == id || !names_power(algebra, *second, width) || rest.degree + 2 > MAX_DEGREE)
+                continue;
+            const Monomial terms[] = {
+                times(one, read_as(algebra, form_of(algebra, *first)->operands[1], AS_UNSIGNED)),
+                times(one, read_as(algebra, form_of(algebra, *second)->operands[1], AS_UNSIGNED)),
+                times(rest, read_as(algebra, id, AS_POWER)),
+                times(times(rest, read_as(algebra, *first, AS_POWER)), read_as(algebra, *second, AS_POWER))};
+            write_fact(algebra, id, "(=> (and (= $b (+ A B)) (<= $b $w)) (= C D))", terms);
+        }
+}
+
 static bool is_divided(const Algebra *algebra, Expression id)
 {
     Expressions forms = algebra->writer.question->forms;
@@ -261,9 +304,14 @@ static void state_factor(Algebra *algebra, Factor factor, Monomial rest)
 {
     if (reading_of(factor) <= AS_SIGNED)
         state_word(algebra, factor, rest);
+    if (reading_of(factor) == AS_POWER)
+        state_split_power(algebra, subject_of(factor), rest);
     Expressions forms = algebra->writer.question->forms;
     for (uint32_t i = 0; i < forms.count; i++) {
         const Form *form = form_of(algebra, forms.items[i]);
+        if (form->op == PRIMITIVE_SHL && form_of(algebra, form->operands[0])->op == FORM_CONSTANT &&
+            factor == read_as(algebra, forms.items[i], AS_POWER) && is_divided(algebra, forms.items[i]))
+            state_if_equal(algebra, factor, rest, read_as(algebra, forms.items[i], algebra->usual), 0);
         if (form->op == PRIMITIVE_SDIV && factor == read_as(algebra, forms.items[i], AS_QUOTIENT) &&
             is_divided(algebra, forms.items[i]))
             state_if_equal(algebra, factor, rest, read_as(algebra, forms.items[i], AS_SIGNED), 0);
@@ -293,17 +341,21 @@ static void state_bounds(Algebra *algebra, Monomial monomial, unsigned index)
     Factor factor = monomial.factors[index];
     const Monomial terms[] = {times(one, factor), without(monomial, index), monomial};
     Expression id = subject_of(factor);
-    if (may_be_negative(algebra, monomial)) {
+    if (may_be_negative(algebra, monomial))
         write_fact(algebra, id, "(scales A B C) (=> (= B 0) (= C 0)) (=> (>= (abs A) 2) (>= (abs C) (* 2 (abs B))))",
                    terms);
+    else
+        write_fact(algebra, id, "(<= 0 C) (grows A B C) (=> (>= A 2) (>= C (* 2 B)))", terms);
+    /* Many large coefficients slow z3 down, and seldom help unless the factor is narrower than its product. */
+    if (algebra->monomials.count > MAX_BOUNDED && form_of(algebra, id)->width == algebra->widest)
+        return;
+    if (may_be_negative(algebra, monomial))
         write_fact(algebra, id,
                    may_be_negative(algebra, terms[0]) ? "(<= (* 2 (abs C)) (* (+ $m 1) (abs B)))"
                                                       : "(<= (abs C) (* (+ $m 1) (abs B)))",
                    terms);
-    } else {
-        write_fact(algebra, id, "(<= 0 C) (grows A B C) (=> (>= A 2) (>= C (* 2 B)))", terms);
+    else
         write_fact(algebra, id, reading_of(factor) == AS_POWER ? "(<= C (* (+ $m 1) B))" : "(<= C (* $m B))", terms);
-    }
 }
 
 static void compare_monomials(Algebra *algebra, Monomial first, Monomial second)
@@ -317,10 +369,16 @@ static void compare_monomials(Algebra *algebra, Monomial first, Monomial second)
                 terms[1] = without(terms[1], k);
                 break;
             }
-    if (terms[0].degree > 0 && terms[1].degree > 0 && terms[2].degree > 0)
-        write_fact(algebra, subject_of(first.factors[0]),
-                   may_be_negative(algebra, terms[2]) ? "(scales (- A B) C (- D E))" : "(grows (- A B) C (- D E))",
+    if (terms[0].degree == 0 || terms[1].degree == 0 || terms[2].degree == 0)
+        return;
+    if (terms[0].degree + terms[1].degree == 2 && reading_of(terms[0].factors[0]) == AS_QUOTIENT &&
+        reading_of(terms[1].factors[0]) == AS_QUOTIENT)
+        write_fact(algebra, subject_of(first.factors[0]), "(=> (>= (abs (- A B)) 2) (>= (abs (- D E)) (* 2 (abs C))))",
                    terms);
+    if (algebra->negates && (may_be_negative(algebra, terms[0]) || may_be_negative(algebra, terms[1])))
+        write_fact(algebra, subject_of(first.factors[0]), "(scales (+ A B) C (+ D E))", terms);
+    write_fact(algebra, subject_of(first.factors[0]),
+               may_be_negative(algebra, terms[2]) ? "(scales (- A B) C (- D E))" : "(grows (- A B) C (- D E))", terms);
 }
 
 /* A remainder may be a sum of several multiples of its divisor, and then it is one multiple. */
@@ -455,6 +513,7 @@ void describe_products(const SmtWriter *writer, Output *facts)
         point_at(&declarer, forms.items[i]);
         if (!is_product_form(declarer.form->op) && !is_shift_form(declarer.form->op))
             continue;
+        algebra.widest = declarer.form->width > algebra.widest ? declarer.form->width : algebra.widest;
         write_smt(&declarer, "(declare-const q$v Int) (declare-const r$v Int) (declare-const e$v Int)\n");
         if (is_shift_form(declarer.form->op))
             state_power(&algebra, declarer.id);

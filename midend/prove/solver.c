@@ -18,6 +18,8 @@
 
 /* ---- The cache ---- */
 
+enum { GAVE_UP = 3 }; /* kept in place of ANSWER_UNKNOWN, which is 0 */
+
 /* The low two bits of `check` are left for the answer. */
 typedef struct {
     uint64_t key;
@@ -76,9 +78,13 @@ static void keep(ProofCache *cache, Digest digest, uint32_t answer)
         dprintf(cache->file, "%016" PRIx64 " %08" PRIx32 "\n", digest.key, digest.check | answer);
 }
 
-static Digest digest_of_question(const Question *question)
+/* The roles of the unknowns steer the methods, so questions that differ in them may fare differently. */
+static Digest digest_of_question(const Question *question, uint64_t budget)
 {
     Output text = {0};
+    write_unsigned(&text, budget);
+    for (uint32_t i = 0; i < question->unknowns.count; i++)
+        write_char(&text, (char)('a' + form_at(question->formula, question->unknowns.items[i])->unknown.role));
     write_in_bit_vectors(&text, question);
     Digest digest = digest_of(&text);
     output_free(&text);
@@ -87,12 +93,22 @@ static Digest digest_of_question(const Question *question)
 
 bool was_refuted(ProofCache *cache, const Question *question)
 {
-    return look_up(cache, digest_of_question(question)) == ANSWER_NO;
+    return look_up(cache, digest_of_question(question, 0)) == ANSWER_NO;
 }
 
 void keep_refutation(ProofCache *cache, const Question *question)
 {
-    keep(cache, digest_of_question(question), ANSWER_NO);
+    keep(cache, digest_of_question(question, 0), ANSWER_NO);
+}
+
+bool was_given_up(ProofCache *cache, const Question *question, uint64_t budget)
+{
+    return look_up(cache, digest_of_question(question, budget)) == GAVE_UP;
+}
+
+void keep_giving_up(ProofCache *cache, const Question *question, uint64_t budget)
+{
+    keep(cache, digest_of_question(question, budget), GAVE_UP);
 }
 
 /* ---- The process ---- */
@@ -195,7 +211,6 @@ static void leave_query(const Solver *solver, const Output *query, Digest digest
 
 Answer ask_solver(Solver *solver, Output *query, const Question *question, Wide *values)
 {
-    enum { GAVE_UP = 3 };
     Digest digest = digest_of(query);
     uint32_t cached = look_up(solver->cache, digest);
     if (cached == ANSWER_NO || cached == GAVE_UP || (cached == ANSWER_YES && !values))

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-/* The file has a line for each query that was answered "no" or given up on. Several programs may share it. */
+/* The file has a line for each query that was answered or given up on. Several programs may share it. */
 typedef struct {
     Arena arena;
     Table answers;
@@ -22,6 +22,9 @@ void close_proof_cache(ProofCache *cache);
 /* A whole question that took work is kept too, whichever methods answered it. */
 bool was_refuted(ProofCache *cache, const Question *question);
 void keep_refutation(ProofCache *cache, const Question *question);
+/* So is one on which the diagrams have used up a large budget. */
+bool was_given_up(ProofCache *cache, const Question *question, uint64_t budget);
+void keep_giving_up(ProofCache *cache, const Question *question, uint64_t budget);
 
 /* One for each thread. Set `cache` and `effort`, and zero the rest; the process starts when it is first needed. */
 typedef struct {

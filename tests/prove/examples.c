@@ -1,18 +1,19 @@
 /* No method refutes a question that has an example. The questions are those of the built-in rules, turned round: values
  * that meet a rule's guard are found by testing, and each condition is asserted to be what it then is. Asked so, a
  * method with a false lemma says "no" to the truth. Each is asked again with every word held to its value, which leaves
- * a false lemma no way out.
+ * a false lemma no way out. Random formulas are asked about in the same way.
  *
  * The argument, if any, is a seed; without one the test is the same every time. */
 #include "harness/check.h"
 #include "prove/instances.h"
 #include "prove/prove.h"
 #include "prove/strategy.h"
+#include "support/floats.h"
 #include "targets.h"
 
 #include <stdlib.h>
 
-enum { MAX_FORMS = 250, SEARCH_BUDGET = 100000, MAX_DRAWS = 100000 };
+enum { MAX_FORMS = 250, SEARCH_BUDGET = 100000, MAX_DRAWS = 100000, FORMULA_COUNT = 400 };
 
 typedef enum {
     KIND_OF_BITS,
@@ -30,7 +31,7 @@ static const struct {
              {{METHOD_DIAGRAMS, METHOD_POSITIONS}, 25},
              {{METHOD_DIAGRAMS, METHOD_PRODUCTS}, 80},
              {{METHOD_DIAGRAMS, METHOD_REALS}, 80},
-             {{METHOD_ORDERS, METHOD_REALS}, 30}};
+             {{METHOD_DIAGRAMS, METHOD_ORDERS}, 30}};
 
 static QuestionKind kind_of(const Question *question)
 {
@@ -67,7 +68,22 @@ static Question turn_round(const Question *question, const Wide *values, bool ho
     return pose_question(formula, conditions);
 }
 
-/* The walk goes on until its budget is gone, since a true rule has no fault, and ends somewhere inside the guard. */
+/* The walk goes on until its budget is gone, since the last condition is never true, and ends inside the others. */
+static void check_question(Solver *solver, const Question *question, QuestionKind kind, uint64_t *random,
+                           const char *name)
+{
+    Wide *values = arena_array(question->formula->arena, Wide, question->formula->forms.count);
+    search_randomly(question, values, SEARCH_BUDGET / 2 + random_below(random, SEARCH_BUDGET / 2));
+    count_false_conditions(question, values);
+    for (unsigned holds_words = 0; holds_words < 2; holds_words++) {
+        Question truth = turn_round(question, values, holds_words);
+        for (unsigned i = 0; i <= holds_words && plans[kind].methods[i]; i++)
+            CHECK(try_method(solver, &truth, plans[kind].methods[i], NULL) != ANSWER_NO,
+                  "'%s' refutes an example of %s", method_name(plans[kind].methods[i]), name);
+        CHECK(!solver->has_broken, "z3 could not read a question about %s", name);
+    }
+}
+
 static void check_rule(Solver *solver, const RuleSet *set, uint64_t *random, unsigned *counts, Arena scratch)
 {
     const Rule *rule = &set->rules.items[random_below(random, set->rules.count)];
@@ -82,16 +98,69 @@ static void check_rule(Solver *solver, const RuleSet *set, uint64_t *random, uns
     if (question.forms.count > MAX_FORMS || counts[kind] == plans[kind].count)
         return;
     counts[kind]++;
-    Wide *values = arena_array(&scratch, Wide, claim.formula.forms.count);
-    search_randomly(&question, values, SEARCH_BUDGET / 2 + random_below(random, SEARCH_BUDGET / 2));
-    count_false_conditions(&question, values);
-    for (unsigned holds_words = 0; holds_words < 2; holds_words++) {
-        Question truth = turn_round(&question, values, holds_words);
-        for (unsigned i = 0; i <= holds_words && plans[kind].methods[i]; i++)
-            CHECK(try_method(solver, &truth, plans[kind].methods[i], NULL) != ANSWER_NO,
-                  "'%s' refutes an example of %s", method_name(plans[kind].methods[i]), rule_text(set, rule->name));
-        CHECK(!solver->has_broken, "z3 could not read a question about %s", rule_text(set, rule->name));
+    check_question(solver, &question, kind, random, rule_text(set, rule->name));
+}
+
+/* ---- Formulas that no rule would write: counts beyond the width, divisors of 0, every way of rounding ---- */
+
+static Expression draw_integer(Formula *formula, uint64_t *random, unsigned width, unsigned depth)
+{
+    if (depth == 0 && random_below(random, 5) == 0)
+        return make_constant(formula, ((Wide)1 << random_below(random, width)) - random_below(random, 3), width);
+    if (depth == 0)
+        return make_unknown(formula, (Unknown){.subject = random_below(random, 3), .role = ROLE_VALUE}, width);
+    Expression a = draw_integer(formula, random, width, depth - 1);
+    Expression b = draw_integer(formula, random, width, random_below(random, depth));
+    switch (random_below(random, 12)) {
+    case 0:
+        return make_unary(formula, random_below(random, 2) ? PRIMITIVE_SEXT : PRIMITIVE_ZEXT,
+                          make_resize(formula, a, width / 2), width);
+    case 1: return make_select(formula, make_binary(formula, PRIMITIVE_SLT, a, b), a, b);
+    case 2:
+        return make_unary(formula, PRIMITIVE_POPCOUNT,
+                          make_binary(formula, PRIMITIVE_AND + random_below(random, 3), a, b), width);
+    case 3: return make_binary(formula, PRIMITIVE_MUL, a, b);
+    default:
+        return make_binary(formula, PRIMITIVE_ADD + random_below(random, PRIMITIVE_ASHR - PRIMITIVE_ADD + 1), a, b);
     }
+}
+
+static Expression draw_float(Formula *formula, uint64_t *random, unsigned width, unsigned depth)
+{
+    static const unsigned widths[] = {16, 32, 64, 80};
+    if (depth == 0 && random_below(random, 5) == 0)
+        return make_constant(formula, float_to_bits(random_below(random, 9) / 2.0L - 1, width), width);
+    if (depth == 0)
+        return mend_float(
+            formula,
+            make_unknown(formula, (Unknown){.subject = random_below(random, 2), .role = ROLE_VALUE, .detail = true},
+                         width));
+    Form form = {.op = PRIMITIVE_FLOAT_ADD +
+                       random_below(random, PRIMITIVE_FLOAT_FROM_UNSIGNED - PRIMITIVE_FLOAT_ADD + 1),
+                 .width = width};
+    unsigned count = form.op == PRIMITIVE_FLOAT_FMA ? 3 : form.op <= PRIMITIVE_FLOAT_DIV ? 2 : 1;
+    unsigned from = form.op >= PRIMITIVE_FLOAT_CONVERT ? widths[random_below(random, COUNT_OF(widths))] : width;
+    for (; form.count < count; form.count++)
+        form.operands[form.count] = draw_float(formula, random, from, random_below(random, depth));
+    if (form.op > PRIMITIVE_FLOAT_CONVERT)
+        form.operands[0] = make_unary(formula, PRIMITIVE_FLOAT_TO_SIGNED + random_below(random, 2), form.operands[0],
+                                      8U << random_below(random, 5));
+    form.operands[form.count++] = make_constant(formula, random_below(random, 4), 32);
+    form.operands[form.count++] = make_constant(formula, infinity_bits(width) | quiet_bit(width), width);
+    return make_form(formula, form);
+}
+
+static void check_formula(Solver *solver, bool has_floats, uint64_t *random, Arena scratch)
+{
+    Formula formula = create_formula(&scratch);
+    unsigned width = has_floats ? 16U << random_below(random, 3) : 4U << random_below(random, 6);
+    Expression sides[2];
+    for (unsigned i = 0; i < 2; i++)
+        sides[i] = (has_floats ? draw_float : draw_integer)(&formula, random, width, 2);
+    Expression is_less = make_binary(&formula, has_floats ? PRIMITIVE_FOLT : PRIMITIVE_ULT, sides[0], sides[1]);
+    Expression never = make_and(&formula, is_less, make_not(&formula, is_less));
+    Question question = pose_question(&formula, (Expressions){&never, 1, 1});
+    check_question(solver, &question, has_floats ? KIND_OF_FLOATS : KIND_OF_PRODUCTS, random, "a random formula");
 }
 
 int main(int count, char **arguments)
@@ -114,6 +183,8 @@ int main(int count, char **arguments)
         }
         CHECK(counts[kind] == plans[kind].count, "too few questions of kind %u", kind);
     }
+    for (unsigned i = 0; i < FORMULA_COUNT; i++)
+        check_formula(&solver, i % 2, &random, arena);
     stop_solver(&solver);
     close_proof_cache(&cache);
     arena_destroy(&arena);
