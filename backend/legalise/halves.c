@@ -227,6 +227,9 @@ static NodeId split_integer(Legaliser *legaliser, NodeId id)
         return operand(fn, source, 1);
     if (node_op(fn, id) == OP_TRUNC && node_op(fn, source) == OP_JOIN)
         return build_cast(fn, OP_TRUNC, node_type(fn, id), operand(fn, source, 0));
+    /* Splitting the operand may have revealed a constant. */
+    if (node_op(fn, id) == OP_TRUNC && is_constant(fn, source))
+        return build_constant(fn, node_type(fn, id), constant_lane(fn, source, 0));
     NodeId result = rewrite_node(fn, id, RULES_SPLIT | RULES_EXPAND);
     if (!result)
         refuse_node(fn, id);

@@ -208,7 +208,9 @@ typedef struct {
 /* The factor that takes a counter's step to the address's, or 0 if no addressing mode has it. */
 static int64_t index_scale(Function *fn, NodeId counter_step, NodeId address_step)
 {
-    for (int64_t scale = 1; scale <= MAX_INDEX_SCALE; scale *= 2)
+    if (counter_step == address_step) /* the product below is that node only if the rules are on */
+        return 1;
+    for (int64_t scale = 2; scale <= MAX_INDEX_SCALE; scale *= 2)
         if (is_constant(fn, counter_step)
                 ? is_constant_equal_to(fn, address_step, fn->nodes[counter_step].immediate * (uint64_t)scale)
                 : build_with_integer(fn, OP_MUL, counter_step, scale) == address_step)
