@@ -277,6 +277,27 @@ static bool continues_its_predecessor(const Function *fn, BlockId block)
     return predecessor_count(fn, block) == 1 && ends_in(fn, predecessor(fn, block, 0), OP_JUMP);
 }
 
+/* A chain is taken from its end, so that each edge moves once. */
+static void bypass_blocks(Function *fn, const BlockId *blocks, uint32_t count, Arena scratch)
+{
+    const bool *is_cycle_head = NULL;
+    uint32_t block_count = fn->block_count;
+    bool *is_waiting = arena_array(&scratch, bool, block_count);
+    BlockId *chain = arena_raw_array(&scratch, BlockId, count);
+    for (uint32_t i = 0; i < count; i++)
+        is_waiting[blocks[i]] = true;
+    while (count > 0) {
+        uint32_t length = 0;
+        for (BlockId block = blocks[--count]; block < block_count && is_waiting[block];
+             block = successor(fn, block, 0)) {
+            is_waiting[block] = false;
+            chain[length++] = block;
+        }
+        while (length > 0)
+            bypass_block(fn, chain[--length], &is_cycle_head, &scratch);
+    }
+}
+
 static bool holds_only_phis_and_jump(const Function *fn, BlockId block)
 {
     const Node *end = &fn->nodes[terminator(fn, block)];
@@ -302,8 +323,7 @@ bool simplify_control_flow(Function *fn, Arena scratch)
         if (holds_only_phis_and_jump(fn, block))
             idle_blocks[idle_count++] = block;
     }
-    const bool *is_cycle_head = NULL;
-    while (idle_count > 0)
-        bypass_block(fn, idle_blocks[--idle_count], &is_cycle_head, &scratch);
+    if (idle_count > 0)
+        bypass_blocks(fn, idle_blocks, idle_count, scratch);
     return has_changed;
 }

@@ -38,6 +38,13 @@ static bool run_and_tidy(Function *fn, const char *name, Pass *pass, Arena scrat
     return has_changed;
 }
 
+/* Copied code comes in a chain of blocks, and the rules join loads only within one. */
+static void tidy_copies(Function *fn, Arena scratch)
+{
+    run_pass(fn, "control-flow", simplify_control_flow, scratch);
+    tidy(fn, scratch);
+}
+
 static bool run_inliner(Function *fn, const Program *program, Arena scratch)
 {
     PassRun run = begin_pass(fn->module, fn->symbol, "inline");
@@ -62,7 +69,8 @@ static bool has_loops(Function *fn, Arena scratch) { return flow_of(fn, scratch)
 static void remove_loops(Function *fn, Pass *pass, Arena scratch)
 {
     for (unsigned i = 0;
-         i < MAX_UNROLLED_DEPTH && has_loops(fn, scratch) && run_and_tidy(fn, "counted-loops", pass, scratch); i++) {
+         i < MAX_UNROLLED_DEPTH && has_loops(fn, scratch) && run_pass(fn, "counted-loops", pass, scratch); i++) {
+        tidy_copies(fn, scratch);
         run_and_tidy(fn, "slots", promote_slots, scratch);
         simplify_memory(fn, scratch);
     }
@@ -111,7 +119,7 @@ void expose_function(Function *fn, const Program *program, Arena scratch)
     run_pass(fn, "dead-ends", cut_dead_ends, scratch);
     run_and_tidy(fn, "control-flow", simplify_control_flow, scratch);
     if (run_inliner(fn, program, scratch))
-        tidy(fn, scratch);
+        tidy_copies(fn, scratch);
     run_and_tidy(fn, "slots", promote_slots, scratch);
     run_and_tidy(fn, "tail-recursion", turn_tail_recursion_into_loop, scratch);
 }

@@ -42,6 +42,10 @@ typedef struct {
     uint32_t untyped_count;
     NodeMap promotion_indices;
     List(Promotion) promotions;
+
+    const Flow *flow;
+    NodeMap last_writes;     /* by VariableId: the latest index in Flow.order */
+    BlockId *far_dominators; /* by BlockId: a skew-binary ladder up the dominator tree (Myers, 1983) */
 } Splitter;
 
 /* ---- Finding the pieces ---- */
@@ -214,6 +218,10 @@ static void plan_promotion(Splitter *splitter, NodeId access, const Piece *piece
 {
     list_push(splitter->arena, &splitter->promotions, (Promotion){piece->variable, piece->type, start - piece->start});
     map_set(splitter->arena, &splitter->promotion_indices, access, splitter->promotions.count);
+    splitter->flow = flow_of(splitter->fn, *splitter->arena);
+    uint32_t index = splitter->flow->blocks[splitter->fn->nodes[access].block].order_index;
+    if (node_op(splitter->fn, access) == OP_STORE && index > map_get(&splitter->last_writes, piece->variable))
+        map_set(splitter->arena, &splitter->last_writes, piece->variable, index);
 }
 
 static void split_block_access(Splitter *splitter, const SlotAccess *access)
@@ -271,13 +279,40 @@ static SlotOutcome split_slot(Splitter *splitter, NodeId slot, bool may_wait)
     return SLOT_SPLIT;
 }
 
+static void build_ladder(Splitter *splitter)
+{
+    const BlockFlow *blocks = splitter->flow->blocks;
+    BlockId *far = splitter->far_dominators = arena_array(splitter->arena, BlockId, splitter->fn->block_count);
+    far[ENTRY_BLOCK] = ENTRY_BLOCK;
+    for (uint32_t i = 1; i < splitter->flow->order_count; i++) {
+        BlockId block = splitter->flow->order[i], above = blocks[block].dominator;
+        bool are_even = blocks[above].dominator_depth + blocks[far[far[above]]].dominator_depth ==
+                        2 * blocks[far[above]].dominator_depth;
+        far[block] = are_even ? far[far[above]] : above;
+    }
+}
+
+/* The highest dominator of the block that comes after all writes, and so sees the same value; or else the block. A
+ * search from the block itself would pass every join on the way, once for each variable. */
+static BlockId nearest_to_writes(const Splitter *splitter, VariableId variable, BlockId block)
+{
+    const BlockFlow *blocks = splitter->flow->blocks;
+    uint32_t last = map_get(&splitter->last_writes, variable);
+    while (block != ENTRY_BLOCK && blocks[blocks[block].dominator].order_index > last) {
+        BlockId far = splitter->far_dominators[block];
+        block = blocks[far].order_index > last ? far : blocks[block].dominator;
+    }
+    return block;
+}
+
 static void promote(Splitter *splitter, NodeId id, Promotion promotion)
 {
     Function *fn = splitter->fn;
     BlockId block = fn->nodes[id].block;
     build_before(fn, id);
     if (node_op(fn, id) == OP_LOAD) {
-        NodeId whole = read_variable(splitter->variables, promotion.variable, block);
+        NodeId whole = read_variable(splitter->variables, promotion.variable,
+                                     nearest_to_writes(splitter, promotion.variable, block));
         replace_node(fn, id, build_extract_bytes(fn, whole, promotion.offset, node_type(fn, id)));
         return;
     }
@@ -294,7 +329,8 @@ static void promote(Splitter *splitter, NodeId id, Promotion promotion)
 static void promote_all(Splitter *splitter)
 {
     Function *fn = splitter->fn;
-    const Flow *flow = flow_of(fn, *splitter->arena);
+    const Flow *flow = splitter->flow;
+    build_ladder(splitter);
     for (uint32_t i = 0; i < flow->order_count; i++) {
         BlockId block = flow->order[i];
         for (uint32_t j = 0; j < predecessor_count(fn, block); j++)
