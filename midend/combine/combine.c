@@ -1,5 +1,6 @@
 /* Drives the rules: the builder's hook, and the worklist. Nodes are visited in the order they were queued, which for
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
+#include "analysis/transfer.h"
 #include "combine/engine.h"
 
 enum { MAX_HOOK_DEPTH = 12, MAX_FORESEEN_STEPS = 3, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
@@ -165,9 +166,7 @@ static bool visit(Function *fn, NodeId id)
     if (result)
         replace(fn, id, result);
     /* What was built in vain goes while this node still counts as queued, or that would queue it for ever. */
-    for (NodeId made = fn->node_count; made-- > first_new;)
-        if (!fn->nodes[made].use_count)
-            delete_if_unused(fn, made);
+    delete_unused_since(fn, first_new);
     return result;
 }
 
@@ -271,6 +270,30 @@ bool search_function(Function *fn, Arena scratch)
             run_combiner(fn);
             has_changed = true;
         }
+    }
+    return has_changed;
+}
+
+bool merge_membership_tests(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    RuleBook *book = fn->combiner->book;
+    bool has_changed = false;
+    /* The top of a chain is mostly its latest node. */
+    for (NodeId id = fn->node_count; id-- > 1;) {
+        if (node_type(fn, id) != TYPE_I1 || is_integer_comparison(node_op(fn, id)) || !fn->nodes[id].use_count ||
+            !(fn->combiner->phases & RULES_COMBINE) || book->fired_count >= book->limit)
+            continue;
+        uint64_t sequence = book->fired_count;
+        NodeId first_new = fn->node_count;
+        fn->position = fn->nodes[id].position;
+        NodeId result = test_membership(fn, id);
+        if (result) {
+            book->fired_count++;
+            replace(fn, id, report(fn, "test-membership", id, result, sequence));
+            has_changed = true;
+        }
+        delete_unused_since(fn, first_new);
     }
     return has_changed;
 }

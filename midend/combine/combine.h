@@ -84,6 +84,9 @@ bool combine_function(Function *fn, unsigned phases);
 
 /* As search_cheaper in search/search.h, and reported like a rule. */
 NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, Effort *effort);
+/* Makes one test of a bit in a constant of three or more tests of one value. It hides them from all else, so it is
+ * for the end. */
+bool merge_membership_tests(Function *fn, Arena scratch);
 /* Offers each node to the search in search/search.h, and runs the combiner after each that it improves. */
 bool search_function(Function *fn, Arena scratch);
 

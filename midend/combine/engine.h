@@ -62,6 +62,7 @@ NodeId build_rule_result(Match *match);
 /* Algorithms, for what no fixed pattern can say. Each returns a better node of the same value, or NO_NODE. */
 NodeId gather_sum(Function *fn, NodeId id);
 NodeId divide_sum(Function *fn, NodeId id);
+NodeId test_membership(Function *fn, NodeId id);
 NodeId join_loads(Function *fn, NodeId id);
 NodeId expand_polynomial(Function *fn, NodeId id);
 NodeId shorten_formula(Function *fn, NodeId id);
@@ -88,4 +89,12 @@ static inline void end_trial(Function *fn, RuleBook before)
 {
     before.recipes = fn->combiner->book->recipes;
     *fn->combiner->book = before;
+}
+
+/* Deletes what was built in vain. */
+static inline void delete_unused_since(Function *fn, NodeId first_new)
+{
+    for (NodeId made = fn->node_count; made-- > first_new;)
+        if (!fn->nodes[made].use_count)
+            delete_if_unused(fn, made);
 }

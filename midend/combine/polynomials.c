@@ -251,14 +251,6 @@ static bool is_cheaper(Function *fn, NodeId new, NodeId old)
     return new != old && is_less;
 }
 
-static void delete_unused_since(Function *fn, NodeId first, NodeId kept)
-{
-    fn->nodes[kept].use_count++;
-    for (NodeId made = fn->node_count; made-- > first;)
-        delete_if_unused(fn, made);
-    fn->nodes[kept].use_count--;
-}
-
 NodeId expand_polynomial(Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
@@ -290,10 +282,12 @@ NodeId expand_polynomial(Function *fn, NodeId id)
             NodeId result = build_polynomial(&algebra, sum);
             result = is_test ? build_compare(fn, op, result, build_constant(fn, type, 0)) : result;
             end_trial(fn, book);
-            delete_unused_since(fn, first_new, result);
+            fn->nodes[result].use_count++;
+            delete_unused_since(fn, first_new);
+            fn->nodes[result].use_count--;
             if (is_cheaper(fn, result, id))
                 return result;
-            delete_unused_since(fn, first_new, id);
+            delete_unused_since(fn, first_new);
         }
         if (opens_shared || !algebra.met_shared || algebra.is_too_large)
             return NO_NODE;

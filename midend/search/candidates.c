@@ -158,6 +158,11 @@ static void fill_pool(Search *search)
             if (i != k && type_of(search, search->atoms[i]) == type_of(search, search->atoms[k]))
                 pool_pair(search, search->atoms[i], search->atoms[k], has_tests);
     }
+    for (unsigned i = 1; i < window->own_count; i++) {
+        const Part *part = &window->parts[i];
+        if (part->is_usable && (part->op == OP_LSHR || part->op == OP_ASHR))
+            add_binary(search, part->op == OP_LSHR ? OP_ASHR : OP_LSHR, part->operands[0], part->operands[1]);
+    }
     search->pool_count = window->part_count;
 }
 

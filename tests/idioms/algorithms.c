@@ -103,6 +103,22 @@ static NodeId build_chain(Sandbox *sandbox)
     return build_joined(sandbox, OP_AND + random_below(sandbox, 3), 2 + random_below(sandbox, 4));
 }
 
+static NodeId build_set(Sandbox *sandbox)
+{
+    Function *fn = sandbox->fn;
+    bool is_or = one_in(sandbox, 2);
+    NodeId value = build_view(sandbox, parameter(sandbox, TYPE_I8, 0)), total = build_constant(fn, TYPE_I1, !is_or);
+    int first = one_in(sandbox, 2) ? 0 : (int)random_below(sandbox, 256);
+    for (unsigned left = 3 + random_below(sandbox, 4); left > 0; left--) {
+        NodeId place = build_with_integer(fn, OP_ADD, value, -first - (int)random_below(sandbox, 70));
+        NodeId test =
+            build_compare(fn, OP_ULE, place,
+                          build_constant(fn, node_type(fn, value), one_in(sandbox, 3) ? random_below(sandbox, 6) : 0));
+        total = build_binary(fn, is_or ? OP_OR : OP_AND, total, is_or ? test : build_not(fn, test));
+    }
+    return total;
+}
+
 /* ---- Mixed sums ---- */
 
 static NodeId build_gates(Sandbox *sandbox, const NodeId *leaves, unsigned leaf_count, unsigned depth)
@@ -187,6 +203,7 @@ static bool keeps_value(Sandbox *sandbox, NodeId end, uint64_t seed)
     for (unsigned i = 0; i < INPUT_COUNT; i++)
         interpret(sandbox, operand(fn, end, 0), seed + i, &before[i]);
     combine_function(fn, RULES_COMBINE);
+    merge_membership_tests(fn, fn->arena);
     for (unsigned i = 0; i < INPUT_COUNT; i++)
         if (interpret(sandbox, operand(fn, end, 0), seed + i, &after) == EVALUATED && !refines(&after, &before[i]))
             return false;
@@ -219,6 +236,7 @@ int main(int argument_count, char **arguments)
 {
     static const Family families[] = {{"trace-bits", build_stages, false},
                                       {"merge-tests", build_chain, false},
+                                      {"test-membership", build_set, false},
                                       {"untangle-mixture", build_mixture, false},
                                       {"simplify-arms", build_choice, false}};
     unsigned count = argument_count > 1 ? strtoul(arguments[1], NULL, 10) : DEFAULT_GRAPH_COUNT;
