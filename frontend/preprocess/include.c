@@ -3,6 +3,7 @@
 #include "preprocess/state.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 typedef struct {
     const char *name;
@@ -47,6 +48,18 @@ void enter_text(Preprocessor *pp, SourceFile *file, Header *header, uint32_t nex
     list_push(&pp->arena, &pp->entered, file);
 }
 
+/* Whether the folder whose path is the first `length` bytes of `pp->text` is missing. Most of libc's headers lie in a
+ * few subfolders, so one question spares many failed searches in each folder of the path. */
+static bool is_folder_missing(Preprocessor *pp, size_t length)
+{
+    enum { UNKNOWN, MISSING, PRESENT };
+    Name path = intern(pp->names, pp->text.text, length);
+    uint32_t *state = table_slot(&pp->arena, &pp->folder_states, path);
+    if (*state == UNKNOWN)
+        *state = access(name_text(pp->names, path), F_OK) != 0 && errno == ENOENT ? MISSING : PRESENT;
+    return *state == MISSING;
+}
+
 /* The header at `folder` (of which `folder_length` bytes count), or NULL if there is none. */
 static Header *try_folder(Preprocessor *pp, const char *folder, size_t folder_length, const HeaderRequest *request)
 {
@@ -55,7 +68,9 @@ static Header *try_folder(Preprocessor *pp, const char *folder, size_t folder_le
     if (folder_length > 0 && folder[folder_length - 1] != '/')
         write_char(&pp->text, '/');
     write_text(&pp->text, pp->text.length == 0 && strcmp(request->name, "-") == 0 ? "./-" : request->name);
-    const char *path = output_text(&pp->text);
+    const char *path = output_text(&pp->text), *slash = strchr(request->name, '/');
+    if (slash && is_folder_missing(pp, pp->text.length - strlen(slash + 1)))
+        return NULL;
     uint32_t *number = table_slot(&pp->arena, &pp->header_at_path, intern(pp->names, path, pp->text.length));
     if (*number == 0) {
         Header *header = arena_new(&pp->arena, Header);

@@ -141,7 +141,7 @@ struct Preprocessor {
     List(Inclusion) inclusions;
     List(Condition) conditions;
     List(Header *) headers;
-    Table header_at_path, once_only;
+    Table header_at_path, folder_states, once_only;
     List(SourceFile *) entered; /* every inclusion so far, for the line markers of -E */
     List(const SourceFile *) dependencies;
 
