@@ -240,7 +240,7 @@ void parse_deferred_declarations(Parser *parser, Name name)
     sema->is_constant_context = false;
     ScopeList scopes = suspend_name_scopes(sema);
     uint32_t token_count;
-    const Token *tokens = resume_call(sema->preprocessor, name, &token_count);
+    const Token *tokens = resume_deferred(sema->preprocessor, name, &token_count);
     replay_tokens(parser, tokens, token_count);
     parse_items(parser, parse_declaration);
     release_stacks(parser);

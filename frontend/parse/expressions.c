@@ -19,13 +19,14 @@ static void declare_implicitly(Parser *parser)
 static Expression *parse_identifier(Parser *parser)
 {
     Sema *sema = &parser->sema;
-    if (!meaning_of(sema, parser->token.name)->ordinary && is_name_deferred(sema->preprocessor, parser->token.name))
-        parse_deferred_declarations(parser, parser->token.name);
-    if (!meaning_of(sema, parser->token.name)->ordinary) {
+    Name wanted = parser->token.name;
+    if (!meaning_of(sema, wanted)->ordinary) {
         Expression *builtin = parse_builtin(parser);
         if (builtin)
             return builtin;
-        if (look_ahead(parser).kind == '(')
+        while (!meaning_of(sema, wanted)->ordinary && may_be_deferred(sema->preprocessor, wanted))
+            parse_deferred_declarations(parser, wanted);
+        if (!meaning_of(sema, wanted)->ordinary && look_ahead(parser).kind == '(')
             declare_implicitly(parser);
     }
     Token name = advance(parser);

@@ -202,7 +202,7 @@ CType *adjust_parameter(Parser *parser, CType *type);
 void parse_declaration(Parser *parser);
 void parse_static_assertion(Parser *parser);
 void parse_saved_body(Parser *parser, Entity *function);
-/* Reads the declarations that the preprocessor has put off for this name, as if they stood at file scope. */
+/* Reads the next declarations that the preprocessor has put off and that may be for this name, as if they stood at file scope. */
 void parse_deferred_declarations(Parser *parser, Name name);
 
 /* ---- initialisers.c ---- */

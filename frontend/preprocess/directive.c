@@ -241,9 +241,16 @@ static bool leave_text(Preprocessor *pp)
     return true;
 }
 
+static Token lex_after_directive(Preprocessor *pp)
+{
+    if (pp->defers_text)
+        defer_text(pp);
+    return lex_token(&pp->lexer);
+}
+
 Token read_past_directives(Preprocessor *pp, Token token)
 {
-    for (; needs_directive_reader(token); token = lex_token(&pp->lexer)) {
+    for (; needs_directive_reader(token); token = lex_after_directive(pp)) {
         if (token.kind == TOKEN_END) {
             if (!leave_text(pp))
                 break;

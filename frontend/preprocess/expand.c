@@ -44,11 +44,11 @@ static bool is_call_next(Preprocessor *pp)
     return context ? context->next != context->end && context->next->kind == '(' : skip_blanks(&pp->lexer) == '(';
 }
 
-static void check_size(Preprocessor *pp, const Call *call, size_t token_count)
+static void check_size(Preprocessor *pp, Token cause, size_t token_count)
 {
     if (token_count > REPLACEMENT_LIMIT)
-        report_fatal(pp->diagnostics, call->name.position, "macro '%s' expands to more than %d tokens",
-                     name_text(pp->names, call->name.name), REPLACEMENT_LIMIT);
+        report_fatal(pp->diagnostics, cause.position, "macro '%s' expands to more than %d tokens",
+                     token_text(pp->names, cause), REPLACEMENT_LIMIT);
 }
 
 static bool has_right_argument_count(Preprocessor *pp, Call *call)
@@ -133,11 +133,6 @@ static bool collect_arguments(Preprocessor *pp, Call *call)
     return has_right_argument_count(pp, call);
 }
 
-typedef struct {
-    const Token *items;
-    uint32_t count;
-} TokenRun;
-
 static inline void append_run(Preprocessor *pp, TokenList *out, TokenRun run)
 {
     list_reserve(&pp->arena, out, (size_t)out->count + run.count);
@@ -166,17 +161,16 @@ static TokenRun written_argument(const Preprocessor *pp, const Call *call, uint3
     return (TokenRun){count ? call->written.items + argument->start : NULL, count};
 }
 
-/* Appends the full expansion of tokens after which nothing may be read. */
-static void expand_run(Preprocessor *pp, const Call *call, TokenRun run, TokenList *out)
+void expand_run(Preprocessor *pp, Token cause, TokenRun run, TokenList *out)
 {
     if (++pp->argument_depth > NESTING_LIMIT)
-        report_fatal(pp->diagnostics, call->name.position, "macro calls are nested more than %d deep", NESTING_LIMIT);
+        report_fatal(pp->diagnostics, cause.position, "macro calls are nested more than %d deep", NESTING_LIMIT);
     list_push(&pp->arena, &pp->contexts,
               (Context){.next = run.items, .end = run.items + run.count, .is_argument = true});
     pp->expansion_work += run.count;
     for (;;) {
         append_run(pp, out, take_plain_run(pp));
-        check_size(pp, call, out->count);
+        check_size(pp, cause, out->count);
         const Context *context = current_context(pp);
         if (context->next == context->end)
             break;
@@ -199,7 +193,7 @@ static TokenRun expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
         if (!call->expanded.capacity)
             call->expanded = take_buffer(pp);
         argument.expanded_start = call->expanded.count;
-        expand_run(pp, call, written, &call->expanded);
+        expand_run(pp, call->name, written, &call->expanded);
         argument.expanded_end = call->expanded.count;
         argument.is_expanded = true;
         pp->arguments.items[call->first_argument + index] = argument;
@@ -317,7 +311,7 @@ static void add_operand(Preprocessor *pp, Call *call, const Token *token, Source
     uint32_t start = out->count;
     if (token->kind == TOKEN_PARAMETER) {
         TokenRun run = is_pasted ? written_argument(pp, call, token->name) : expanded_argument(pp, call, token->name);
-        check_size(pp, call, (size_t)start + run.count);
+        check_size(pp, call->name, (size_t)start + run.count);
         append_run(pp, out, run);
     } else if (token->kind == TOKEN_STRINGIFIED_PARAMETER) {
         Token string = stringify(pp, call, written_argument(pp, call, token->name), position);
@@ -432,7 +426,7 @@ TokenList expand_call_alone(Preprocessor *pp, Call *call)
     bool was_active = call->macro->is_active;
     call->macro->is_active = true;
     if (replacement.count > 0)
-        expand_run(pp, call, (TokenRun){replacement.items, replacement.count}, &result);
+        expand_run(pp, call->name, (TokenRun){replacement.items, replacement.count}, &result);
     call->macro->is_active = was_active;
     release_buffer(pp, replacement);
     return result;
@@ -446,7 +440,7 @@ static void expand_macro(Preprocessor *pp, Macro *macro, Token name)
     if (macro->is_function_like)
         call.written = take_buffer(pp);
     if ((!macro->is_function_like || collect_arguments(pp, &call)) && macro->token_count > 0) {
-        if (macro->declared_names && pp->argument_depth == 0 && !pp->resumed && !pp->lexer.in_directive)
+        if (macro->declared_names && may_defer_call(pp))
             defer_call(pp, &call);
         else
             push_tokens(pp, replace_call(pp, &call), macro);

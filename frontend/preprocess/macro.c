@@ -10,7 +10,7 @@ Macro *find_macro_slowly(Preprocessor *pp, Name name)
         memset(pp->macros.items + pp->macros.count, 0, (count - pp->macros.count) * sizeof(Macro *));
         pp->macros.count = count;
     }
-    if (pp->resumed)
+    if (pp->resumption)
         return macro_before_changes(pp, name, pp->macros.items[name]);
     pp->plain_lookup_limit = pp->macros.count;
     return pp->macros.items[name];
@@ -18,9 +18,7 @@ Macro *find_macro_slowly(Preprocessor *pp, Name name)
 
 void set_macro(Preprocessor *pp, Name name, Macro *macro)
 {
-    Macro *old = find_macro(pp, name);
-    if (pp->deferred_calls.count > 0)
-        note_macro_change(pp, name, old);
+    note_macro_change(pp, name, find_macro(pp, name));
     pp->macros.items[name] = macro;
 }
 

@@ -82,19 +82,31 @@ static PragmaFate run_gcc_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition 
     return PRAGMA_CONSUMED;
 }
 
+static PragmaFate run_own_pragma(Preprocessor *pp, Lexer lexer)
+{
+    Token name = lex_token(&lexer);
+    if (is_named(pp, name, "defers"))
+        read_deferred_prefix(pp, lexer);
+    else if (is_named(pp, name, "declares"))
+        read_declared_names(pp, lexer);
+    else
+        return PRAGMA_FOR_LATER_RUN;
+    return PRAGMA_CONSUMED;
+}
+
 static PragmaFate act_on_pragma(Preprocessor *pp, Lexer lexer, SourcePosition position)
 {
     Token name = lex_token(&lexer);
     if (is_named(pp, name, "GCC"))
         return run_gcc_pragma(pp, &lexer, position);
+    if (is_named(pp, name, "mcc"))
+        return run_own_pragma(pp, lexer);
     if (is_named(pp, name, "once"))
         *table_slot(&pp->arena, &pp->once_only, list_last(&pp->inclusions).file->identity) = true;
     else if (is_named(pp, name, "push_macro"))
         push_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
     else if (is_named(pp, name, "pop_macro"))
         pop_macro(pp, intern_text(pp->names, read_string_operand(pp, &lexer)));
-    else if (is_named(pp, name, "mcc") && is_named(pp, lex_token(&lexer), "declares"))
-        read_declared_names(pp, lexer);
     else if (is_among(pp, name, " STDC pack weak redefine_extname scalar_storage_order "))
         return PRAGMA_FOR_PARSER;
     else

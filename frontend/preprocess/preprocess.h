@@ -57,8 +57,10 @@ Token *read_tokens(Preprocessor *pp, Token *next, const Token *end);
 
 /* Whether a macro call that declares the name has been put off by `#pragma mcc declares`. */
 bool is_name_deferred(const Preprocessor *pp, Name name);
-/* Expands that call, once. The tokens last as long as the preprocessor. */
-const Token *resume_call(Preprocessor *pp, Name name, uint32_t *token_count);
+/* Whether that holds, or text has been put off by `#pragma mcc defers`. */
+bool may_be_deferred(const Preprocessor *pp, Name name);
+/* Expands, for good, what is likeliest to declare the name. The tokens last as long as the preprocessor. */
+const Token *resume_deferred(Preprocessor *pp, Name name, uint32_t *token_count);
 
 /* -E: the whole file as text. */
 void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers);

@@ -17,6 +17,11 @@ enum {
 
 typedef List(Token) TokenList;
 
+typedef struct {
+    const Token *items;
+    uint32_t count;
+} TokenRun;
+
 /* clang-format off */
 #define DIRECTIVES(X) \
     X(IF, "if") X(IFDEF, "ifdef") X(IFNDEF, "ifndef") X(ELIF, "elif") X(ELIFDEF, "elifdef") X(ELIFNDEF, "elifndef") \
@@ -86,6 +91,20 @@ typedef struct {
 } DeferredCall;
 
 typedef struct {
+    Lexer lexer; /* at its first token */
+    const char *end;
+    uint32_t change_count;
+} DeferredText;
+
+typedef struct {
+    Name prefix;
+    List(DeferredText) texts;
+    uint32_t resumed_count;
+} DeferredRegion;
+
+typedef enum { NOT_RESUMING, RESUMING_TEXT, RESUMING_CALL } Resumption;
+
+typedef struct {
     Macro *old;
     uint32_t earlier; /* 1 + the index of the change before this one to the same name, or 0 */
 } MacroChange;
@@ -145,10 +164,14 @@ struct Preprocessor {
     List(SourceFile *) entered; /* every inclusion so far, for the line markers of -E */
     List(const SourceFile *) dependencies;
 
-    List(DeferredCall *) deferred_calls;      /* NULL once resumed */
-    List(MacroChange) macro_changes;          /* since the first of those */
-    Table deferred_call_of, latest_change_of; /* from a name to 1 + an index */
-    const DeferredCall *resumed;              /* while it is being expanded */
+    List(DeferredRegion) deferred_regions;
+    bool defers_text;                    /* into the last of those */
+    List(DeferredCall *) deferred_calls; /* NULL once resumed */
+    Table deferred_call_of;              /* from a name to 1 + an index */
+    List(MacroChange) macro_changes;     /* since anything was first put off */
+    List(uint32_t) latest_changes;       /* by Name: 1 + an index */
+    Resumption resumption;
+    uint32_t resumed_change_count;
 
     List(SavedMacro) saved_macros;
     List(uint32_t) saved_warning_counts;
@@ -223,6 +246,8 @@ Context *current_context(Preprocessor *pp);
 Token read_expanded(Preprocessor *pp);
 /* Like read_expanded, when the first token has been read already. */
 Token expand_from(Preprocessor *pp, Token token);
+/* Appends the full expansion of tokens after which nothing may be read. Going past a limit is blamed on `cause`. */
+void expand_run(Preprocessor *pp, Token cause, TokenRun run, TokenList *out);
 /* Replaces a call whose arguments have been collected, and rescans the result with nothing after it. */
 TokenList expand_call_alone(Preprocessor *pp, Call *call);
 void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro);
@@ -253,11 +278,15 @@ static inline void read_unexpanded_into(Preprocessor *pp, Token *token)
 Token read_unexpanded(Preprocessor *pp);
 
 /* defer.c */
-/* Reads the rest of `#pragma mcc declares`. */
+/* These read the rest of `#pragma mcc defers` and `#pragma mcc declares`. */
+void read_deferred_prefix(Preprocessor *pp, Lexer lexer);
 void read_declared_names(Preprocessor *pp, Lexer lexer);
+/* Moves on to the next directive, or the end of the file. */
+void defer_text(Preprocessor *pp);
+bool may_defer_call(const Preprocessor *pp);
 void defer_call(Preprocessor *pp, const Call *call);
 void note_macro_change(Preprocessor *pp, Name name, Macro *old);
-/* What the name meant when the call now resumed was made. */
+/* What the name meant when what is now resumed was put off. */
 Macro *macro_before_changes(const Preprocessor *pp, Name name, Macro *present);
 
 /* computed.c: replaces `*token`, and returns false if by nothing. */

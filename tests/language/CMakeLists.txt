@@ -13,6 +13,7 @@ endforeach()
 mcc_expect_tests(data/output/*.c)
 mcc_test(language/limits sh ${CMAKE_CURRENT_SOURCE_DIR}/limits.sh)
 mcc_test(language/bootstrap sh ${CMAKE_CURRENT_SOURCE_DIR}/bootstrap.sh)
+mcc_test(language/deferred-intrinsics sh ${CMAKE_CURRENT_SOURCE_DIR}/deferred_intrinsics.sh)
 
 mcc_test_program(generate-calls generate_calls.c)
 mcc_test(language/cross-abi sh ${CMAKE_CURRENT_SOURCE_DIR}/cross_abi.sh $<TARGET_FILE:generate-calls> 1 3)

@@ -3,6 +3,8 @@
 
 #include <intrinsics/sse.h>
 
+#pragma mcc defers _mm_
+
 #undef __NEEDS
 #define __NEEDS "avx"
 __DEFINE(__m128, _mm_cmp_ss, (__m128 __a, __m128 __b, int __n), __DO(__m128, "x86.cmp_s", __a, __b[0], __n))
@@ -23,6 +25,7 @@ __WIDENING(cvtph_ps, __m128, __f32, __m128i, __f16_128, 4)
 __DEFINE(float, _cvtsh_ss, (unsigned short __a), _mm_cvtph_ps(_mm_cvtsi32_si128(__a))[0])
 __DEFINE(unsigned short, _cvtss_sh, (float __a, int __n), ((__u16_128)_mm_cvtps_ph(_mm_set_ss(__a), __n))[0])
 
+#pragma mcc defers
 #define __WIDTH 256
 #include <intrinsics/width.h>
 
@@ -31,6 +34,7 @@ __DEFINE(unsigned short, _cvtss_sh, (float __a, int __n), ((__u16_128)_mm_cvtps_
 __TYPES(__m256, 32, 16, 8, 4, __mmask32, __mmask16, __mmask8)
 __CONSTRUCTORS(epi64x, __m256i, __i64, long long, 4)
 
+#pragma mcc defers _mm256_
 #include <intrinsics/floats.h>
 #include <intrinsics/integers.h>
 #include <intrinsics/lane_masks.h>
@@ -98,3 +102,5 @@ __EXTENSIONS(32, 64, __m128i, 128, 4)
 #undef __NEEDS
 #define __NEEDS "vpclmulqdq"
 __BINARY_IMMEDIATE(clmulepi64_epi128, __m256i, __i64, "x86.pclmulqdq")
+
+#pragma mcc defers

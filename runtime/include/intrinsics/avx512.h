@@ -5,6 +5,7 @@
 
 /* ---- 128 bits ---- */
 
+#pragma mcc defers _mm_
 #define __WIDTH 128
 #include <intrinsics/width.h>
 
@@ -55,6 +56,7 @@ __MASKED_SCALAR(cvtsd_ss, __m128, __f32, (__m128 __a, __m128d __b), (__a, __b))
 
 /* ---- 256 bits ---- */
 
+#pragma mcc defers _mm256_
 #define __WIDTH 256
 #include <intrinsics/width.h>
 
@@ -102,6 +104,7 @@ __QUADWORD_BLOCKS()
 
 /* ---- 512 bits ---- */
 
+#pragma mcc defers
 #define __WIDTH 512
 #include <intrinsics/width.h>
 
@@ -121,6 +124,7 @@ typedef enum {
     __LETTERS3(_MM_PERM_D)
 } _MM_PERM_ENUM;
 
+#pragma mcc defers _mm512_
 #include <intrinsics/floats.h>
 #include <intrinsics/integers.h>
 
@@ -239,3 +243,5 @@ __HALF_PART(f32x8, ps, __m512, __f32, __m256)
 #undef __EVEX
 #define __EVEX "avx512f,vpclmulqdq"
 __BINARY_IMMEDIATE(clmulepi64_epi128, __m512i, __i64, "x86.pclmulqdq")
+
+#pragma mcc defers

@@ -47,7 +47,8 @@
 #define __MASKED_BINARY_IMMEDIATE(name, T, lane, operation) \
     __BINARY_IMMEDIATE(name, T, lane, operation) __MASKED(name, T, lane, (T __a, T __b, int __n), (__a, __b, __n))
 
-/* A call of one of these is expanded only when a function that it defines is used. */
+/* A call of one of these is expanded only when a function that it defines is used. The headers also put off all but
+ * their types with `#pragma mcc defers`. */
 #pragma mcc declares __DEFINE(Result, name) name
 #pragma mcc declares __ACTION(name) name
 #pragma mcc declares __UNARY(name) __MM(name)

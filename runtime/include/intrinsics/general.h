@@ -15,6 +15,8 @@ __ACTION(_mm_stream_si32, (int *__p, int __a), __asm__("movnti %1, %0" : "=m"(*_
 __ACTION(_mm_stream_si64, (long long *__p, long long __a), __asm__("movnti %1, %0" : "=m"(*__p) : "r"(__a)))
 
 enum _mm_hint { _MM_HINT_NTA, _MM_HINT_T2, _MM_HINT_T1, _MM_HINT_T0, _MM_HINT_ET1 = 6, _MM_HINT_ET0 };
+
+#pragma mcc defers _
 #define _mm_prefetch(address, hint) __builtin_prefetch((const void *)(address), (hint) >> 2 & 1, (hint) & 3)
 
 __INTRINSIC unsigned long long __rdtsc(void)
@@ -122,3 +124,5 @@ __BOTH_SPELLINGS(unsigned short, _tzcnt_u16, (unsigned short __a), __DO(unsigned
     __DEFINE(T, _pext_u##bits, (T __a, T __mask), __DO(T, "x86.pext", __a, __mask)) \
     __DEFINE(T, _mulx_u##bits, (T __a, T __b, T * __high), *__high = __DO(T, "umulh", __a, __b), __a * __b)
 __BOTH_WIDTHS(__SECOND_BIT_SET)
+
+#pragma mcc defers

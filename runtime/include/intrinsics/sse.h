@@ -21,6 +21,7 @@ typedef long long __any_long __attribute__((__may_alias__, __aligned__(1)));
 typedef float __any_float __attribute__((__may_alias__, __aligned__(1)));
 typedef double __any_double __attribute__((__may_alias__, __aligned__(1)));
 
+#pragma mcc defers _mm_
 #include <intrinsics/floats.h>
 #include <intrinsics/integers.h>
 #include <intrinsics/lane_masks.h>
@@ -262,3 +263,5 @@ __BINARY(aesdec_si128, __m128i, __i64, "x86.aesdec", __i64)
 __BINARY(aesdeclast_si128, __m128i, __i64, "x86.aesdeclast", __i64)
 __UNARY(aesimc_si128, __m128i, __i64, "x86.aesimc", __i64)
 __UNARY_IMMEDIATE(aeskeygenassist_si128, __m128i, __i64, "x86.aeskeygenassist")
+
+#pragma mcc defers

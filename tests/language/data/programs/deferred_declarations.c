@@ -1,4 +1,4 @@
-/* Macro calls that `#pragma mcc declares` puts off mean what they would have meant where they stand. */
+/* What `#pragma mcc` puts off means what it would have meant where it stands. */
 #include "check.h"
 
 typedef long Number;
@@ -14,6 +14,16 @@ FAMILY(next, value + 1)
 #define SCALE 3
 FAMILY(second, (void)0, next(next(value)) + __LINE__)
 FAMILY(never_used, this would not compile)
+#pragma mcc defers other_
+static int other_than_used = this would not compile;
+#pragma mcc defers scaled_
+FAMILY(negated, -value)
+#undef SCALE
+#define SCALE 4
+/* A comment may hide a hash:
+# not a directive */
+static const int scaled_count = SCALE;
+#pragma mcc defers
 #undef SCALE
 #undef SCALED
 #define value 100
@@ -35,5 +45,6 @@ int main(void)
     CHECK(from_inner_scopes(1) == 14);
     CHECK(scaled_next(value) == 202);
     CHECK(scaled_second(1) == 3 * (3 + 15));
+    CHECK(scaled_negated(2) == -6 && scaled_count == 4);
     return finish();
 }
