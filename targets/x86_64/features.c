@@ -36,6 +36,8 @@ const Feature x86_features[] = {
     [X86_FEATURE_AES] = {"aes", "__AES__", WITH_SSE2},
     [X86_FEATURE_VPCLMULQDQ] = {"vpclmulqdq", "__VPCLMULQDQ__", WITH_AVX | FEATURE(PCLMUL)},
     [X86_FEATURE_ADX] = {"adx", "__ADX__", 0},
+    [X86_FEATURE_RDRND] = {"rdrnd", "__RDRND__", 0},
+    [X86_FEATURE_RDSEED] = {"rdseed", "__RDSEED__", 0},
     [X86_FEATURE_CX16] = {"cx16", NULL, 0},
     [X86_FEATURE_XSAVE] = {"xsave", "__XSAVE__", 0},
 };
@@ -48,6 +50,7 @@ const Feature x86_features[] = {
 #define LEVEL_4 \
     (LEVEL_3 | FEATURE(AVX512F) | FEATURE(AVX512BW) | FEATURE(AVX512CD) | FEATURE(AVX512DQ) | FEATURE(AVX512VL))
 #define CRYPTOGRAPHY (FEATURE(PCLMUL) | FEATURE(AES))
+#define SINCE_BROADWELL (FEATURE(ADX) | FEATURE(RDRND) | FEATURE(RDSEED))
 
 const Processor x86_processors[] = {
     {"x86-64", WITH_SSE2},
@@ -58,16 +61,16 @@ const Processor x86_processors[] = {
     {"nehalem", LEVEL_2},
     {"westmere", LEVEL_2 | FEATURE(PCLMUL)},
     {"sandybridge", WITH_AVX | FEATURE(CX16) | FEATURE(PCLMUL)},
-    {"ivybridge", WITH_AVX | FEATURE(CX16) | FEATURE(PCLMUL) | FEATURE(F16C)},
-    {"haswell", LEVEL_3 | FEATURE(PCLMUL)},
-    {"broadwell", LEVEL_3 | FEATURE(PCLMUL) | FEATURE(ADX)},
-    {"skylake", LEVEL_3 | CRYPTOGRAPHY | FEATURE(ADX)},
-    {"skylake-avx512", LEVEL_4 | CRYPTOGRAPHY | FEATURE(ADX)},
-    {"icelake-server", LEVEL_4 | CRYPTOGRAPHY | FEATURE(ADX) | FEATURE(VPCLMULQDQ)},
-    {"znver1", LEVEL_3 | CRYPTOGRAPHY | FEATURE(ADX)},
-    {"znver2", LEVEL_3 | CRYPTOGRAPHY | FEATURE(ADX)},
-    {"znver3", LEVEL_3 | CRYPTOGRAPHY | FEATURE(ADX) | FEATURE(VPCLMULQDQ)},
-    {"znver4", LEVEL_4 | CRYPTOGRAPHY | FEATURE(ADX) | FEATURE(VPCLMULQDQ)},
+    {"ivybridge", WITH_AVX | FEATURE(CX16) | FEATURE(PCLMUL) | FEATURE(F16C) | FEATURE(RDRND)},
+    {"haswell", LEVEL_3 | FEATURE(PCLMUL) | FEATURE(RDRND)},
+    {"broadwell", LEVEL_3 | FEATURE(PCLMUL) | SINCE_BROADWELL},
+    {"skylake", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
+    {"skylake-avx512", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL},
+    {"icelake-server", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ)},
+    {"znver1", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
+    {"znver2", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
+    {"znver3", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ)},
+    {"znver4", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ)},
 };
 
 typedef enum { IN_EAX, IN_EBX, IN_ECX, IN_EDX } CpuidWord;
@@ -112,6 +115,8 @@ FeatureSet x86_host_features(void)
         [X86_FEATURE_AES] = {1, IN_ECX, 25},
         [X86_FEATURE_VPCLMULQDQ] = {7, IN_ECX, 10},
         [X86_FEATURE_ADX] = {7, IN_EBX, 19},
+        [X86_FEATURE_RDRND] = {1, IN_ECX, 30},
+        [X86_FEATURE_RDSEED] = {7, IN_EBX, 18},
         [X86_FEATURE_CX16] = {1, IN_ECX, 13},
         [X86_FEATURE_XSAVE] = {1, IN_ECX, 27},
     };

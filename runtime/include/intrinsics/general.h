@@ -54,17 +54,23 @@ __SAME_BITS(_castu64_f64, double, unsigned long long)
     __CARRYING(_addcarry_u##bits, T, __builtin_add_overflow) \
     __CARRYING(_subborrow_u##bits, T, __builtin_sub_overflow)
 __BOTH_WIDTHS(__CARRIES)
+#define _addcarryx_u32 _addcarry_u32
+#define _addcarryx_u64 _addcarry_u64
+
 #define __RANDOM(source, bits, T) \
     __DEFINE(int, _##source##bits##_step, (T * __result), __extension__({ \
                  unsigned char __is_valid; \
                  __asm__ __volatile__(#source " %0\n\tsetc %1" : "=r"(*__result), "=q"(__is_valid) : : "cc"); \
                  __is_valid; \
              }))
-#define __RANDOM_SOURCES(bits, T) __RANDOM(rdrand, bits, T) __RANDOM(rdseed, bits, T)
-__RANDOM_SOURCES(16, unsigned short)
-__BOTH_WIDTHS(__RANDOM_SOURCES)
-#define _addcarryx_u32 _addcarry_u32
-#define _addcarryx_u64 _addcarry_u64
+#define __RANDOM_WIDTHS(source) \
+    __RANDOM(source, 16, unsigned short) __RANDOM(source, 32, unsigned) __RANDOM(source, 64, unsigned long long)
+#undef __NEEDS
+#define __NEEDS "rdrnd"
+__RANDOM_WIDTHS(rdrand)
+#undef __NEEDS
+#define __NEEDS "rdseed"
+__RANDOM_WIDTHS(rdseed)
 
 #undef __NEEDS
 #define __NEEDS "xsave"

@@ -6,6 +6,14 @@
 
 _Static_assert(__builtin_strcmp("sse", "sse2") < 0 && __builtin_strcmp("b\377", "ba") > 0, "folded");
 
+__attribute__((target("rdrnd"))) static unsigned long long random_number(void)
+{
+    unsigned long long number;
+    while (!_rdrand64_step(&number))
+        continue;
+    return number;
+}
+
 int main(void)
 {
     unsigned eax, ebx, ecx, edx;
@@ -15,11 +23,6 @@ int main(void)
     CHECK(!__builtin_cpu_supports("sse4.2") == !(ecx & bit_SSE4_2));
     CHECK(!__builtin_cpu_supports("movbe") == !(ecx & bit_MOVBE));
     CHECK(!__builtin_cpu_supports("rdrnd") == !(ecx & bit_RDRND));
-    if (ecx & bit_RDRND) {
-        unsigned long long first = 0, second = 0;
-        while (!_rdrand64_step(&first) || !_rdrand64_step(&second))
-            continue;
-        CHECK(first != second);
-    }
+    CHECK(!(ecx & bit_RDRND) || random_number() != random_number());
     return finish();
 }
