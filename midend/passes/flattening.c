@@ -5,6 +5,7 @@
 #include "passes/edges.h"
 #include "passes/lanes.h"
 #include "passes/loops.h"
+#include "passes/run.h"
 #include "passes/transforms.h"
 #include "passes/vector_plan.h"
 
@@ -88,5 +89,10 @@ static bool flatten_loop(const LoopShape *loop, void *context)
 
 bool flatten_loops(Function *fn, NodeId *spare, Arena scratch)
 {
-    return visit_loops(fn, flatten_loop, spare, &scratch);
+    if (!is_pass_enabled(fn->module, "flattening"))
+        return false;
+    PassRun run = begin_pass(fn->module, fn->symbol, "flattening");
+    bool has_changed = visit_loops(fn, flatten_loop, spare, &scratch);
+    end_function_pass(run, fn, scratch);
+    return has_changed;
 }

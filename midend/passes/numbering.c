@@ -1,5 +1,5 @@
 /* Value numbering, for what sharing at construction cannot do: a division or a call of a const function that another
- * one dominates, equal calls that do not return, and floating nodes that differ only in their poison flags. Linear in the nodes. */
+ * one dominates, and equal calls that do not return. Linear in the nodes. */
 #include "analysis/flow.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
@@ -48,7 +48,8 @@ bool merge_dead_ends(Function *fn, Arena scratch)
     bool has_changed = false;
     FOR_EACH_BLOCK (fn, block) {
         NodeId call = fn->blocks[block].first;
-        if (node_op(fn, call) != OP_CALL || node_op(fn, fn->nodes[call].next) != OP_UNREACHABLE || is_convergent(fn, call))
+        if (node_op(fn, call) != OP_CALL || node_op(fn, fn->nodes[call].next) != OP_UNREACHABLE ||
+            is_convergent(fn, call))
             continue;
         NodeId *first = table_slot(&scratch, &firsts, hash_pinned(fn, call));
         if (!*first || !do_the_same(fn, *first, call)) {
@@ -60,33 +61,4 @@ bool merge_dead_ends(Function *fn, Arena scratch)
         has_changed = true;
     }
     return has_changed && remove_unreachable_blocks(fn, scratch);
-}
-
-/* A node gives way to an existing twin that promises less. */
-static bool merge_with_weaker_twin(Function *fn, NodeId id)
-{
-    NodeShape shape = shape_of(fn, id);
-    unsigned promises = shape.flags & POISON_FLAGS, others = shape.flags & ~POISON_FLAGS;
-    uint32_t count = operand_count(fn, id);
-    if (!promises || is_pinned(fn, id) || count > 2)
-        return false;
-    NodeId operands[2] = {operand(fn, id, 0), operand(fn, id, count - 1)};
-    for (unsigned kept = 0; kept != promises; kept = (kept - promises) & promises) {
-        shape.flags = (uint8_t)(others | kept);
-        NodeId twin = find_node(fn, shape, operands, count);
-        if (twin && fn->nodes[twin].use_count > 0) {
-            replace_node(fn, id, twin);
-            return true;
-        }
-    }
-    return false;
-}
-
-bool merge_flag_twins(Function *fn, Arena scratch)
-{
-    (void)scratch;
-    bool has_changed = false;
-    for (NodeId id = 1; id < fn->node_count; id++)
-        has_changed |= node_op(fn, id) != OP_NONE && merge_with_weaker_twin(fn, id);
-    return has_changed;
 }

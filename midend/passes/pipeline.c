@@ -161,6 +161,5 @@ void finish_function(Function *fn, Arena scratch)
     run_and_tidy(fn, "vector-stores", vectorise_stores, scratch);
     run_and_tidy(fn, "membership", merge_membership_tests, scratch);
     run_and_tidy(fn, "store-merging", merge_stores, scratch);
-    run_and_tidy(fn, "twins", merge_flag_twins, scratch);
     run_pass(fn, "tail-calls", mark_tail_calls, scratch);
 }

@@ -13,7 +13,8 @@ static const char *const optional_passes[] = {
     "early-exits", "effects", "flattening", "form", "hoisting", "if-conversion", "inline", "known-memory", "loads",
     "loop-memory", "loop-tests", "lower-arithmetic", "numbering", "returns", "rotation", "search", "membership", "slots",
     "store-merging", "stores", "strength", "switch-tables", "tail-calls", "tail-recursion", "tails", "target-combine",
-    "threading", "twins", "vector-loops", "vector-stores", "widening",
+    "threading", "vector-loops", "vector-stores", "widening",
+    "twins", /* no longer a pass, but command lines may name it */
 };
 static const char *const required_passes[] = {
     "after-layout", "after-legalising", "allocate", "before-allocation", "before-selection", "frame", "front-end",

@@ -79,6 +79,12 @@ bool find_overlaps(VectorPlan *plan);
 const VectorAccess *find_group_member(const VectorPlan *plan, const VectorAccess *access, int64_t elements);
 /* NULL for a value that is invariant. */
 VectorValue *find_vector_value(VectorPlan *plan, NodeId id);
+/* The access must be in the plan. */
+const VectorAccess *find_access(const VectorPlan *plan, NodeId id);
+/* vector_costs.c: sets `lanes`, to at most `most`, and all that depends on widths. */
+void choose_lanes(VectorPlan *plan, uint64_t most);
+/* Of one iteration, with that many lanes in each value. */
+unsigned iteration_cost(const VectorPlan *plan, unsigned lanes);
 /* vector_widths.c: fills in the values. */
 void choose_widths(VectorPlan *plan);
 /* The narrowest lane that an integer can be extended from. */

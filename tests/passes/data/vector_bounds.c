@@ -1,0 +1,43 @@
+// Vector loops must touch nothing that the scalar loop would not. Each array here ends where its mapping does.
+// RUN: mcc -O2 -fverify %s -o %t/plain && %t/plain
+// CHECK: ^stayed inside$
+// RUN: mcc -O2 -fverify -march=native %s -o %t/native && %t/native
+// CHECK: ^stayed inside$
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4096, LONGEST = 140 };
+
+#define KERNEL(name, T, statement) \
+    __attribute__((noinline)) static void name(T *restrict out, const T *in, int n) \
+    { \
+        for (int i = 0; i < n; i++) \
+            statement; \
+    }
+KERNEL(first_of_two, int16_t, out[i] = in[2 * i])
+KERNEL(first_of_three, float, out[i] = in[3 * i] * 2)
+KERNEL(three_of_four, uint8_t, out[i] = (in[4 * i] + in[4 * i + 1] + in[4 * i + 2]) >> 2)
+KERNEL(mirrored, int16_t, out[i] = in[n - 1 - i])
+KERNEL(early_half, int, if (i < n / 2) out[i] = in[i] + 1)
+
+static char *guarded_end(void)
+{
+    char *pages = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages == MAP_FAILED || mprotect(pages + PAGE, PAGE, PROT_NONE) ? NULL : pages + PAGE;
+}
+
+int main(void)
+{
+    char *out = guarded_end(), *in = guarded_end();
+    if (!out || !in)
+        return 1;
+    for (int n = 1; n <= LONGEST; n++) {
+        first_of_two((int16_t *)out - n, (int16_t *)in - (2 * n - 1), n);
+        first_of_three((float *)out - n, (float *)in - (3 * n - 2), n);
+        three_of_four((uint8_t *)out - n, (uint8_t *)in - (4 * n - 1), n);
+        mirrored((int16_t *)out - n, (int16_t *)in - n, n);
+        early_half((int *)out - n / 2, (int *)in - n / 2, n);
+    }
+    puts("stayed inside");
+}
