@@ -1,4 +1,4 @@
-/* Declarations and function definitions (C17 6.7, 6.9). */
+/* Declarations (C17 6.7). */
 #include "parse/parser.h"
 #include "sema/builtins.h"
 
@@ -15,113 +15,6 @@ void parse_static_assertion(Parser *parser)
         report_error(sema->diagnostics, position, "static assertion failed%s%s", message ? ": " : "",
                      message ? message->bytes : "");
 }
-
-/* ---- Functions ---- */
-
-static void declare_old_parameter(Parser *parser, const Declaration *declaration)
-{
-    Sema *sema = &parser->sema;
-    Entity *parameter = entity_in_this_scope(sema, declaration->name);
-    if (!parameter || parameter->kind != ENTITY_LOCAL || !parameter->is_implicit)
-        fail(sema, declaration->position, "'%s' is not a parameter that is still to be declared",
-             text_of(sema, declaration->name));
-    parameter->type = adjust_parameter(parser, declaration->type);
-    parameter->is_implicit = false;
-}
-
-static void parse_old_parameters(Parser *parser, Prototype *prototype)
-{
-    Sema *sema = &parser->sema;
-    open_name_scope(sema);
-    for (uint32_t i = 0; i < prototype->parameter_count; i++)
-        declare_unique(sema, prototype->parameters[i]);
-    parser->around.is_in_parameters = true;
-    while (!is_at(parser, '{')) {
-        Declaration specifiers;
-        parse_specifiers(parser, &specifiers, true);
-        do {
-            Declaration declaration = specifiers;
-            parse_declarator(parser, &declaration, DECLARATOR_NAMED);
-            declare_old_parameter(parser, &declaration);
-        } while (accept(parser, ','));
-        expect(parser, ';');
-    }
-    parser->around.is_in_parameters = false;
-    close_name_scope(sema);
-    prototype->sizes = parser->sizes;
-    parser->sizes = NULL;
-}
-
-static void bind_parameter(Sema *sema, Entity *parameter)
-{
-    if (parameter->is_implicit)
-        report_old_fault(sema, parameter->position, "implicit-int", "parameter '%s' has no type",
-                         text_of(sema, parameter->name));
-    require_complete(sema, parameter->type, parameter->position, "this parameter");
-    if (parameter->name)
-        bind_entity(sema, parameter);
-    /* A tag first seen among the parameters stays in scope for the body. */
-    CType *type = innermost_type(parameter->type);
-    if (type->tag && type->tag->name && !meaning_of(sema, type->tag->name)->tagged)
-        bind_tag(sema, type->plain);
-}
-
-static void parse_body_of(Parser *parser, Entity *function)
-{
-    Sema *sema = &parser->sema;
-    const Prototype *prototype = function->body->prototype;
-    if (function->type->base->kind != C_VOID)
-        require_complete(sema, function->type->base, function->position, "the result of this function");
-    sema->function = function;
-    open_name_scope(sema);
-    for (uint32_t i = 0; i < prototype->parameter_count; i++)
-        bind_parameter(sema, prototype->parameters[i]);
-    parse_function_body(parser);
-    close_name_scope(sema);
-    sema->function = NULL;
-}
-
-static void parse_replayed_body(Parser *parser) { parse_body_of(parser, parser->replayed_function); }
-
-void parse_saved_body(Parser *parser, Entity *function)
-{
-    Body *body = function->body;
-    parser->replayed_function = function;
-    parser->packing = 0;
-    replay_tokens(parser, body->tokens, body->token_count);
-    body->tokens = NULL;
-    parse_items(parser, parse_replayed_body);
-}
-
-static void parse_function_definition(Parser *parser, Declaration *declaration)
-{
-    Sema *sema = &parser->sema;
-    if (declaration->storage == STORAGE_TYPEDEF)
-        fail(sema, declaration->position, "a typedef cannot have a body");
-    if (sema->function)
-        fail(sema, declaration->position, "nested functions are not supported; is a '}' missing?");
-    Prototype *prototype = declaration->type->prototype;
-    if (prototype->has_unspecified_length)
-        fail(sema, declaration->position, "a function's definition cannot have '[*]' among its parameters");
-    if (!prototype->has_prototype)
-        parse_old_parameters(parser, prototype);
-    declaration->is_definition = true;
-    Entity *function = declare(sema, declaration);
-    function->body = arena_new(sema->arena, Body);
-    function->body->prototype = prototype;
-    uint32_t error_count = sema->diagnostics->error_count;
-    if (parser->is_interlude ||
-        (declaration->is_inline && !parser->packing && is_in_system_text(sema->diagnostics->sources, here(parser))))
-        save_body(parser, function->body);
-    else
-        parse_body_of(parser, function);
-    if (set_function_aside(sema->module, function->name, error_count)) {
-        function->is_defined = false;
-        function->body = NULL;
-    }
-}
-
-/* ---- Objects ---- */
 
 static void add_evaluation(Parser *parser, Expression *expression)
 {
@@ -229,24 +122,4 @@ void parse_declaration(Parser *parser)
         is_first = false;
     } while (accept(parser, ','));
     expect(parser, ';');
-}
-
-void parse_deferred_declarations(Parser *parser, Name name)
-{
-    Parser outer = *parser;
-    *parser = (Parser){.sema = outer.sema, .is_interlude = true};
-    Sema *sema = &parser->sema;
-    sema->function = NULL;
-    sema->is_constant_context = false;
-    ScopeList scopes = suspend_name_scopes(sema);
-    uint32_t token_count;
-    const Token *tokens = resume_deferred(sema->preprocessor, name, &token_count);
-    replay_tokens(parser, tokens, token_count);
-    parse_items(parser, parse_declaration);
-    release_stacks(parser);
-    sema->function = outer.sema.function;
-    sema->is_constant_context = outer.sema.is_constant_context;
-    resume_name_scopes(sema, scopes);
-    outer.sema = *sema;
-    *parser = outer;
 }

@@ -201,8 +201,14 @@ CType *adjust_parameter(Parser *parser, CType *type);
 
 void parse_declaration(Parser *parser);
 void parse_static_assertion(Parser *parser);
+
+/* ---- definitions.c ---- */
+
+/* From just after the declarator. */
+void parse_function_definition(Parser *parser, Declaration *declaration);
 void parse_saved_body(Parser *parser, Entity *function);
-/* Reads the next declarations that the preprocessor has put off and that may be for this name, as if they stood at file scope. */
+/* Reads the next declarations that the preprocessor has put off and that may be for this name, as if they stood at file
+ * scope. */
 void parse_deferred_declarations(Parser *parser, Name name);
 
 /* ---- initialisers.c ---- */
@@ -238,7 +244,14 @@ Expression *parse_builtin(Parser *parser);
 
 /* Reads the braces of `sema.function`, whose parameters are in scope. */
 void parse_function_body(Parser *parser);
+void parse_statement(Parser *parser);
 Expression *parse_statement_expression(Parser *parser);
+
+/* ---- switches.c ---- */
+
+void parse_switch(Parser *parser);
+/* `case` or `default`. Neighbouring ones share `label`. */
+void parse_case_label(Parser *parser, Statement *label);
 
 /* ---- jumps.c ---- */
 

@@ -1,24 +1,7 @@
 /* Statements (C17 6.8). Each is taken apart into labels and jumps as it is read. */
 #include "parse/parser.h"
 
-#include <stdlib.h>
-
-static void parse_statement(Parser *parser);
 static void parse_block_item(Parser *parser);
-
-/* Warns of the variables bound since `mark`, a count of hidden meanings. */
-static void warn_of_unused_variables(Sema *sema, uint32_t mark)
-{
-    for (uint32_t i = mark; i < sema->hidden.count; i++) {
-        const Entity *entity = meaning_of(sema, sema->hidden.items[i].name)->ordinary;
-        if (sema->hidden.items[i].space == NAMESPACE_ORDINARY && !entity->is_used &&
-            (entity->kind == ENTITY_LOCAL || entity->has_no_linkage) &&
-            !(attribute_flags(entity) & (ATTRIBUTE_UNUSED | ATTRIBUTE_USED)) && !sema->diagnostics->error_count &&
-            is_warning_wanted(sema, "unused-variable"))
-            report_named_warning(sema->diagnostics, entity->position, "unused-variable", "unused variable '%s'",
-                                 text_of(sema, entity->name));
-    }
-}
 
 /* The caller opens and closes the scope. */
 static void parse_braced_items(Parser *parser)
@@ -132,18 +115,6 @@ static void parse_do(Parser *parser)
     place_label(parser, end);
 }
 
-static void warn_of_unused_value(Sema *sema, const Expression *value)
-{
-    const Expression *callee = value->kind == EXPRESSION_CALL ? value->arguments[0] : NULL;
-    if (callee && callee->kind == EXPRESSION_ADDRESS && callee->left->kind == EXPRESSION_ENTITY &&
-        attribute_flags(callee->left->entity) & ATTRIBUTE_NODISCARD)
-        report_named_warning(sema->diagnostics, value->position, "unused-result", "the result of '%s' is ignored",
-                             text_of(sema, callee->left->entity->name));
-    else if (!value->has_effects && value->type->kind != C_VOID && value->position < FIRST_EXPANSION_POSITION &&
-             is_warning_wanted(sema, "unused-value"))
-        report_named_warning(sema->diagnostics, value->position, "unused-value", "this statement has no effect");
-}
-
 static void parse_expression_statement(Parser *parser)
 {
     SourcePosition position = here(parser);
@@ -183,86 +154,7 @@ static void parse_for(Parser *parser)
     close_block(parser, outer);
 }
 
-/* ---- Switches ---- */
-
-static int compare_cases(const void *left, const void *right)
-{
-    const CaseRange *a = left, *b = right;
-    return a->low != b->low ? (a->low > b->low) - (a->low < b->low)
-                            : (a->position > b->position) - (a->position < b->position);
-}
-
-static void check_cases(Sema *sema, Switch *choices)
-{
-    if (choices->cases.count > 1)
-        qsort(choices->cases.items, choices->cases.count, sizeof(CaseRange), compare_cases);
-    for (uint32_t i = 1; i < choices->cases.count; i++) {
-        const CaseRange *range = &choices->cases.items[i];
-        if (range->low <= range[-1].high) {
-            report_error(sema->diagnostics, range->position, "duplicate case value %lld", (long long)range->low);
-            report_note(sema->diagnostics, range[-1].position, "the other is here");
-        }
-    }
-}
-
-static void parse_switch(Parser *parser)
-{
-    Sema *sema = &parser->sema;
-    SourcePosition position = advance(parser).position;
-    expect(parser, '(');
-    Expression *written = parse_full_expression(parser), *value = promote(sema, written);
-    if (!is_integer_ctype(value->type))
-        fail(sema, value->position, "a switch needs an integer, not '%s'", spell(sema, value->type));
-    expect(parser, ')');
-    Surroundings outer = parser->around;
-    Statement *end = parser->around.break_label = new_label(parser);
-    parser->around.switch_statement = add_statement(parser, STATEMENT_SWITCH, value, position);
-    parser->around.switch_mark = sema->hidden.count;
-    Switch *choices = parser->around.switch_statement->choices = arena_new(sema->arena, Switch);
-    parse_statement(parser);
-    parser->around = outer;
-    check_cases(sema, choices);
-    if (!choices->default_label) {
-        warn_of_missing_cases(sema, written->type, choices, position);
-        choices->default_label = end;
-        end->jump_count++;
-    }
-    place_label(parser, end);
-}
-
-static SignedWide parse_case_value(Parser *parser, CType *type)
-{
-    return constant_value(convert(&parser->sema, parse_integer_constant(parser, "a case label"), type));
-}
-
-/* Neighbouring case labels share `label`. */
-static void parse_case_label(Parser *parser, Statement *label)
-{
-    Sema *sema = &parser->sema;
-    Token keyword = advance(parser);
-    const Statement *owner = parser->around.switch_statement;
-    if (!owner)
-        fail(sema, keyword.position, "'%s' is not inside a switch", token_kind_text(keyword.kind));
-    if (!sema->diagnostics->error_count)
-        check_jump(parser, owner->scope, parser->scope, keyword.position);
-    Switch *choices = owner->choices;
-    label->may_bypass = sema->hidden.count > parser->around.switch_mark;
-    if (keyword.kind == TOKEN_DEFAULT) {
-        if (choices->default_label)
-            fail(sema, keyword.position, "this switch already has a default label");
-        choices->default_label = label;
-        label->jump_count++;
-    } else {
-        CaseRange range = {.label = label, .position = here(parser)};
-        range.low = parse_case_value(parser, owner->value->type);
-        range.high = accept(parser, TOKEN_ELLIPSIS) ? parse_case_value(parser, owner->value->type) : range.low;
-        if (range.high >= range.low) {
-            list_push(sema->arena, &choices->cases, range);
-            label->jump_count++;
-        }
-    }
-    expect(parser, ':');
-}
+/* ---- Labels and jumps ---- */
 
 static bool is_at_case(const Parser *parser) { return is_at(parser, TOKEN_CASE) || is_at(parser, TOKEN_DEFAULT); }
 
@@ -288,8 +180,6 @@ static bool parse_labels(Parser *parser)
     }
 }
 
-/* ---- Jumps ---- */
-
 static void parse_jump(Parser *parser)
 {
     Sema *sema = &parser->sema;
@@ -310,17 +200,6 @@ static void parse_jump(Parser *parser)
         list_push(sema->arena, &parser->gotos, jump);
     }
     expect(parser, ';');
-}
-
-static void warn_of_local_address(Sema *sema, const Expression *value)
-{
-    while (value->kind == EXPRESSION_CONVERT && value->type->kind == C_POINTER)
-        value = value->left;
-    if (value->kind == EXPRESSION_ADDRESS && value->left->kind == EXPRESSION_ENTITY &&
-        value->left->entity->kind == ENTITY_LOCAL)
-        report_named_warning(sema->diagnostics, value->position, "return-local-addr",
-                             "the address of local variable '%s' is returned",
-                             text_of(sema, value->left->entity->name));
 }
 
 static void parse_return(Parser *parser)
@@ -384,7 +263,7 @@ static void parse_unlabelled_statement(Parser *parser)
         close_name_scope(&parser->sema);
 }
 
-static void parse_statement(Parser *parser)
+void parse_statement(Parser *parser)
 {
     do
         skip_attributes(parser);

@@ -4,6 +4,25 @@
 
 enum { MOST_BLANK_LINES = 8 };
 
+void write_token(const Preprocessor *pp, Output *out, Token token)
+{
+    if (token.name)
+        write_bytes(out, name_text(pp->names, token.name), name_length(pp->names, token.name));
+    else if (token.kind <= TOKEN_LAST_CHARACTER && token.kind > ' ')
+        write_char(out, (char)token.kind);
+    else
+        write_text(out, token_kind_text(token.kind));
+}
+
+void write_escaped(Output *out, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\' || *text == '\n')
+            write_char(out, '\\');
+        write_char(out, *text == '\n' ? 'n' : *text);
+    }
+}
+
 typedef struct {
     Preprocessor *pp;
     Output *out;

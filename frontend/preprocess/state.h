@@ -1,5 +1,5 @@
 /* What the files of the preprocessor share. Tokens flow upward: lexer.c cuts text into tokens, directive.c takes the
- * directives out of them, expand.c replaces macros, and preprocess.c or print.c hands on the result. */
+ * directives out of them, expand.c and substitute.c replace macros, and preprocess.c or print.c hands on the result. */
 #pragma once
 
 #include "preprocess/lexer.h"
@@ -14,6 +14,8 @@ enum {
     REPLACEMENT_LIMIT = 1 << 22,    /* tokens in one macro's arguments or replacement */
     EXPANSION_WORK_LIMIT = 1 << 26, /* tokens rescanned for one use of a macro in the text */
 };
+
+enum { SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
 
 typedef List(Token) TokenList;
 
@@ -246,14 +248,7 @@ Context *current_context(Preprocessor *pp);
 Token read_expanded(Preprocessor *pp);
 /* Like read_expanded, when the first token has been read already. */
 Token expand_from(Preprocessor *pp, Token token);
-/* Appends the full expansion of tokens after which nothing may be read. Going past a limit is blamed on `cause`. */
-void expand_run(Preprocessor *pp, Token cause, TokenRun run, TokenList *out);
-/* Replaces a call whose arguments have been collected, and rescans the result with nothing after it. */
-TokenList expand_call_alone(Preprocessor *pp, Call *call);
 void push_tokens(Preprocessor *pp, TokenList tokens, Macro *macro);
-void write_token(const Preprocessor *pp, Output *out, Token token);
-/* Writes text with a backslash before each quote and backslash, as a string literal needs it. */
-void write_escaped(Output *out, const char *text);
 
 /* Tokens are written in place on the busiest paths, since returning one costs more than finding it. */
 static inline void read_unexpanded_into(Preprocessor *pp, Token *token)
@@ -276,6 +271,19 @@ static inline void read_unexpanded_into(Preprocessor *pp, Token *token)
 }
 
 Token read_unexpanded(Preprocessor *pp);
+
+/* substitute.c */
+/* The replacement of a call whose arguments have been collected. */
+TokenList replace_call(Preprocessor *pp, Call *call);
+/* Appends the full expansion of tokens after which nothing may be read. Going past a limit is blamed on `cause`. */
+void expand_run(Preprocessor *pp, Token cause, TokenRun run, TokenList *out);
+/* Replaces a call, and rescans the result with nothing after it. */
+TokenList expand_call_alone(Preprocessor *pp, Call *call);
+
+/* print.c */
+void write_token(const Preprocessor *pp, Output *out, Token token);
+/* Writes text with a backslash before each quote and backslash, as a string literal needs it. */
+void write_escaped(Output *out, const char *text);
 
 /* defer.c */
 /* These read the rest of `#pragma mcc defers` and `#pragma mcc declares`. */

@@ -255,6 +255,11 @@ Type type_in_ir(const Module *module, const CType *type);
 
 void warn_of_operands(Sema *sema, Token op, const Expression *left, const Expression *right);
 void warn_of_condition(Sema *sema, const Expression *condition);
+void warn_of_unused_value(Sema *sema, const Expression *value);
+/* Those bound since `mark`, a count of hidden meanings. */
+void warn_of_unused_variables(Sema *sema, uint32_t mark);
+/* A value that is returned. */
+void warn_of_local_address(Sema *sema, const Expression *value);
 /* The operand of `sizeof`. */
 void warn_of_measured(Sema *sema, const Expression *operand);
 /* For a switch on that type, with its cases in order and no default. */

@@ -78,3 +78,39 @@ void warn_of_missing_cases(Sema *sema, const CType *type, const Switch *choices,
         }
     }
 }
+
+void warn_of_unused_variables(Sema *sema, uint32_t mark)
+{
+    for (uint32_t i = mark; i < sema->hidden.count; i++) {
+        const Entity *entity = meaning_of(sema, sema->hidden.items[i].name)->ordinary;
+        if (sema->hidden.items[i].space == NAMESPACE_ORDINARY && !entity->is_used &&
+            (entity->kind == ENTITY_LOCAL || entity->has_no_linkage) &&
+            !(attribute_flags(entity) & (ATTRIBUTE_UNUSED | ATTRIBUTE_USED)) && !sema->diagnostics->error_count &&
+            is_warning_wanted(sema, "unused-variable"))
+            report_named_warning(sema->diagnostics, entity->position, "unused-variable", "unused variable '%s'",
+                                 text_of(sema, entity->name));
+    }
+}
+
+void warn_of_unused_value(Sema *sema, const Expression *value)
+{
+    const Expression *callee = value->kind == EXPRESSION_CALL ? value->arguments[0] : NULL;
+    if (callee && callee->kind == EXPRESSION_ADDRESS && callee->left->kind == EXPRESSION_ENTITY &&
+        attribute_flags(callee->left->entity) & ATTRIBUTE_NODISCARD)
+        report_named_warning(sema->diagnostics, value->position, "unused-result", "the result of '%s' is ignored",
+                             text_of(sema, callee->left->entity->name));
+    else if (!value->has_effects && value->type->kind != C_VOID && value->position < FIRST_EXPANSION_POSITION &&
+             is_warning_wanted(sema, "unused-value"))
+        report_named_warning(sema->diagnostics, value->position, "unused-value", "this statement has no effect");
+}
+
+void warn_of_local_address(Sema *sema, const Expression *value)
+{
+    while (value->kind == EXPRESSION_CONVERT && value->type->kind == C_POINTER)
+        value = value->left;
+    if (value->kind == EXPRESSION_ADDRESS && value->left->kind == EXPRESSION_ENTITY &&
+        value->left->entity->kind == ENTITY_LOCAL)
+        report_named_warning(sema->diagnostics, value->position, "return-local-addr",
+                             "the address of local variable '%s' is returned",
+                             text_of(sema, value->left->entity->name));
+}

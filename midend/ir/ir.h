@@ -284,10 +284,6 @@ NodeId remove_phi_if_trivial(Function *fn, NodeId phi);
 
 static inline Cursor at_end(BlockId block) { return (Cursor){block, NO_NODE}; }
 static inline Cursor before_node(const Function *fn, NodeId id) { return (Cursor){fn->nodes[id].block, id}; }
-static inline Cursor after_node(const Function *fn, NodeId id)
-{
-    return (Cursor){fn->nodes[id].block, fn->nodes[id].next};
-}
 Cursor after_phis(const Function *fn, BlockId block);
 
 /* ---- Checking (verify.c) ---- */
