@@ -231,8 +231,8 @@ static NodeId lower_shuffle(Lowering *lowering, const Expression *call)
     unsigned length = (unsigned)call->type->length, source_length = (unsigned)call->arguments[0]->type->length;
     unsigned wrap = (source_length << has_second) - 1;
     NodeId indices[MAX_LANES];
-    uint8_t lanes[MAX_LANES];
-    bool is_fixed = true;
+    uint8_t lanes[MAX_LANES], defined[MAX_LANES];
+    bool is_fixed = true, has_free = false;
     for (unsigned i = 0; i < length; i++) {
         if (mask && is_constant(fn, mask))
             indices[i] = build_constant(fn, TYPE_I32, constant_lane(fn, mask, i));
@@ -241,10 +241,15 @@ static NodeId lower_shuffle(Lowering *lowering, const Expression *call)
         is_fixed &= is_constant(fn, indices[i]);
         bool is_free = !mask && is_fixed && signed_constant(fn, indices[i]) == -1;
         lanes[i] = !is_fixed ? 0 : is_free ? i % source_length : constant_lane(fn, indices[i], 0) & wrap;
+        defined[i] = is_free ? length + i : i;
+        has_free |= is_free;
     }
-    if (is_fixed)
-        return build_shuffle(fn, first, second, lanes, length);
     Type type = ir_type(lowering, call->type);
+    if (is_fixed) {
+        NodeId moved = build_shuffle(fn, first, second, lanes, length);
+        /* An index of -1 leaves its lane undefined, as in clang. */
+        return has_free ? build_shuffle(fn, moved, build_poison(fn, type), defined, length) : moved;
+    }
     NodeId result = build_constant(fn, type, 0);
     for (unsigned i = 0; i < length; i++) {
         NodeId index = build_resize(fn, TYPE_I32, indices[i], false),

@@ -119,6 +119,8 @@ typedef struct Target {
     unsigned (*operation_cost)(FeatureSet features, Opcode op, Type type);
     /* The instructions worth running for nothing, to be rid of one branch. */
     unsigned branch_cost;
+    /* How many times the usual size a loop may have once it is unrolled. */
+    unsigned unrolling_scale;
 
     const struct Backend *backend;
 } Target;

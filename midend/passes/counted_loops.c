@@ -223,6 +223,7 @@ static bool pays_to_unroll(Unroller *unroller, const LoopShape *loop, uint64_t c
     uint64_t unrolled = count * (size > folding.saved_size ? size - folding.saved_size : 0);
     if (unrolled <= size || fn->module->options->optimises_for_size)
         return unrolled <= size;
+    unrolled /= fn->module->target->unrolling_scale;
     if (unrolled > MAX_UNROLLED_SLOT_SIZE)
         return false;
     if (folding.indexes_slot)

@@ -139,7 +139,8 @@ __GPU_FLOAT_READS(float, 32)
 __GPU_FLOAT_READS(double, 64)
 
 /* A scan is the sum over the lanes of the mask up to this one. Each round, a lane adds what the nearest lane that it
- * has not yet counted has gathered, and takes over that lane's link, so six rounds serve any mask. */
+ * has not yet counted has gathered, and takes over that lane's link, so six rounds serve any mask.
+ * The sum of a whole wave needs no links. */
 #define __GPU_SUMS(type, suffix) \
     __GPU_FUNCTION type __gpu_lane_scan_##suffix(uint64_t __mask, type __value) \
     { \
@@ -156,6 +157,11 @@ __GPU_FLOAT_READS(double, 64)
     } \
     __GPU_FUNCTION type __gpu_lane_sum_##suffix(uint64_t __mask, type __value) \
     { \
+        if (__mask == ~0ULL) { \
+            for (uint32_t __distance = 32; __distance; __distance /= 2) \
+                __value += __gpu_shuffle_idx_##suffix(__mask, __gpu_lane_id() ^ __distance, __value, 64); \
+            return __value; \
+        } \
         uint32_t __last = 63U - (uint32_t)__builtin_clzll(__mask); \
         return __gpu_shuffle_idx_##suffix(__mask, __last, __gpu_lane_scan_##suffix(__mask, __value), 64); \
     }

@@ -135,6 +135,7 @@ extern const InstructionInfo amdgpu_instructions[GPU_OPCODE_END - OP_GENERIC_COU
 
 static inline bool is_gpu_opcode(Opcode op) { return op >= OP_GENERIC_COUNT && op < GPU_OPCODE_END; }
 static inline const InstructionInfo *info_of(Opcode op) { return &amdgpu_instructions[op - OP_GENERIC_COUNT]; }
+static inline bool mixes_precisions(Opcode op) { return op == AMDGPU_FMA_OF_HALVES || op == AMDGPU_FMA_OF_HALF; }
 
 /* Instruction.detail of arithmetic. Instruction.type is that of the first source. */
 enum {

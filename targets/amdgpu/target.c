@@ -82,5 +82,7 @@ const Target amdgpu_target = {
     .operation_cost = operation_cost,
     /* A divergent branch runs both sides anyway, and spends four instructions on masks. */
     .branch_cost = 10,
+    /* A wave issues in order, so only unrolling lets the loads of a loop overlap, or merge. */
+    .unrolling_scale = 5,
     .backend = &amdgpu_backend,
 };

@@ -80,6 +80,7 @@ const Target x86_64_target = {
     .vector_bits = x86_vector_bits,
     .operation_cost = operation_cost,
     .branch_cost = 4,
+    .unrolling_scale = 1,
     .operations = x86_operations,
     .operation_count = X86_OPERATION_COUNT,
     .rules = &x86_rules,

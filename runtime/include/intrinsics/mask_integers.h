@@ -12,9 +12,7 @@
     __MASK_PAIR(__mmask##bits, _kor_mask##bits, bits, __a | __b) \
     __MASK_PAIR(__mmask##bits, _kxor_mask##bits, bits, __a ^ __b) \
     __MASK_PAIR(__mmask##bits, _kxnor_mask##bits, bits, ~(__a ^ __b)) \
-    __MASK_PAIR(__mmask##bits, _kadd_mask##bits, bits, __a + __b) \
     __MASK_TESTS(kortest, bits, __a | __b, ~(__a | __b)) \
-    __MASK_TESTS(ktest, bits, __a &__b, ~__a &__b) \
     __DEFINE(__mmask##bits, _knot_mask##bits, (__mmask##bits __a), ~__a) \
     __DEFINE(__mmask##bits, _kshiftli_mask##bits, (__mmask##bits __a, int __n), \
              (__n & 255) < bits ? __a << (__n & 255) : 0) \
@@ -24,6 +22,8 @@
     __ACTION(_store_mask##bits, (__mmask##bits * __p, __mmask##bits __a), *__p = __a) \
     __DEFINE(Integer, _cvtmask##bits##_u##integer_bits, (__mmask##bits __a), __a) \
     __DEFINE(__mmask##bits, _cvtu##integer_bits##_mask##bits, (Integer __a), __a)
+#define __MASK_SUMS(bits) \
+    __MASK_PAIR(__mmask##bits, _kadd_mask##bits, bits, __a + __b) __MASK_TESTS(ktest, bits, __a & __b, ~__a & __b)
 
 #undef __EVEX
 #define __EVEX "avx512f"
@@ -45,9 +45,13 @@ __DEFINE(int, _mm512_mask2int, (__mmask16 __a), __a)
 #define __EVEX "avx512bw"
 __MASK_INTEGER(32, 32, unsigned)
 __MASK_INTEGER(64, 64, unsigned long long)
+__MASK_SUMS(32)
+__MASK_SUMS(64)
 __MASK_PAIR(__mmask32, _mm512_kunpackw, 32, __a << 16 | (__mmask16)__b)
 __MASK_PAIR(__mmask64, _mm512_kunpackd, 64, __a << 32 | (__mmask32)__b)
 
 #undef __EVEX
 #define __EVEX "avx512dq"
 __MASK_INTEGER(8, 32, unsigned)
+__MASK_SUMS(8)
+__MASK_SUMS(16)

@@ -60,7 +60,7 @@
     __COMPARING(__MM, cmp_round_##packed, __OF(lane##_mask), (T __a, T __b, int __n, int __quiet), \
                 (__a, __b, __n, __quiet), __MM(cmp_##packed##_mask)(__a, __b, __n)) \
     __COMPARING(__NARROW, cmp_##single, __mmask8, (Narrow __a, Narrow __b, int __n), (__a, __b, __n), \
-                ((lane##_bits_128)_mm_cmp_##single(__a, __b, __n))[0] & 1) \
+                __DO(__mmask8, "x86.kbits", __DO(lane##_truths_128, "x86.kcmp_s", __a, __b[0], __n))) \
     __COMPARING(__NARROW, cmp_round_##single, __mmask8, (Narrow __a, Narrow __b, int __n, int __quiet), \
                 (__a, __b, __n, __quiet), _mm_cmp_##single##_mask(__a, __b, __n)) \
     __DEFINE(int, _mm_comi_round_##single, (Narrow __a, Narrow __b, int __n, int __quiet), \

@@ -72,7 +72,7 @@ static unsigned after_vector_write(const Instruction *writer, const Instruction 
         return 0;
     if (form_of(reader) == FORM_MATRIX)
         return 2;
-    return (is_lane_access && reader->op != GPU_WRITELANE) ||
+    return (is_lane_access && reader->op != GPU_WRITELANE) || mixes_precisions(writer->op) ||
            (info_of(writer->op)->traits & ~info_of(reader->op)->traits & IS_TRANSCENDENTAL);
 }
 

@@ -142,6 +142,8 @@ static void write_arithmetic(Output *out, const Instruction *instruction)
         write_text(out, " bitop3:0x");
         write_hex(out, instruction->operands[count - 1].immediate, 2);
     }
+    if (mixes_precisions(instruction->op))
+        write_text(out, instruction->op == AMDGPU_FMA_OF_HALVES ? " op_sel_hi:[1,1,0]" : " op_sel_hi:[1,0,0]");
     if (instruction->detail & IS_PACKED) {
         write_source_bits(out, instruction, " op_sel:[", LOW_FROM_HIGH, false);
         write_source_bits(out, instruction, " op_sel_hi:[", HIGH_FROM_LOW, true);

@@ -9,7 +9,7 @@ Type amdgpu_register_type(const Function *fn, Type type)
     (void)fn;
     if (!is_vector(type))
         return type == TYPE_I128 ? TYPE_I64 : type;
-    if (lane_bits(type) < 16 || lane_bits(type) > 64 || type_bits(type) % WORD_BITS != 0)
+    if (lane_count(type) == 1 || lane_bits(type) < 16 || lane_bits(type) > 64 || type_bits(type) % WORD_BITS != 0)
         return lane_type(type);
     return type_bits(type) > MAX_TUPLE_BITS ? vector_type(type, lane_count(type) / 2) : type;
 }

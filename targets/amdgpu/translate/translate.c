@@ -1,7 +1,7 @@
 /* The translation hooks, and the nodes that need no file of their own. */
 #include "amdgpu/translate/translate.h"
 
-enum { THREAD_ID_BITS = 10, MAX_HOISTED = 4 };
+enum { THREAD_ID_BITS = 10, MAX_HOISTED = 4, MASK_SEARCH_DEPTH = 3 };
 
 static void note_parameters(MachineFunction *mf)
 {
@@ -98,6 +98,18 @@ static bool is_fresh_comparison(const MachineFunction *mf, NodeId id)
            node_type(mf->fn, operand(mf->fn, id, 0)) != TYPE_I1 && schedule_of(mf)->block_of[id] == mf->block->source;
 }
 
+/* Whether it is one, or logic that keeps the zeros of such. */
+static bool is_clear_outside_exec(const MachineFunction *mf, NodeId id, unsigned depth)
+{
+    Opcode op = node_op(mf->fn, id);
+    if (op != AMDGPU_AND && op != AMDGPU_OR && op != AMDGPU_XOR)
+        return is_fresh_comparison(mf, id);
+    if (!depth || !is_foldable(mf, id, op) || schedule_of(mf)->block_of[id] != mf->block->source)
+        return false;
+    bool first = is_clear_outside_exec(mf, operand(mf->fn, id, 0), depth - 1);
+    return first == (op == AMDGPU_AND) ? first : is_clear_outside_exec(mf, operand(mf->fn, id, 1), depth - 1);
+}
+
 static void translate_branch(MachineFunction *mf, NodeId id)
 {
     NodeId condition = operand(mf->fn, id, 0);
@@ -162,13 +174,30 @@ static void translate_sign(MachineFunction *mf, NodeId id, Value result)
     collect(mf, result, words, word_count(type));
 }
 
+/* An empty word gives -1, which the other word's count undercuts. */
+static void find_bit_by_halves(MachineFunction *mf, NodeId searched, bool is_from_top, Value result)
+{
+    Value counts[2], moved = new_value(mf, VECTOR_BANK, 1);
+    for (unsigned i = 0; i < 2; i++) {
+        MachineOperand word = read_in_bank(mf, searched, i ^ is_from_top, 1, VECTOR_BANK);
+        counts[i] = new_value(mf, VECTOR_BANK, 1);
+        EMIT_VECTOR(mf, is_from_top ? AMDGPU_FFBH : AMDGPU_FFBL, writing(counts[i]), word);
+    }
+    EMIT_VECTOR(mf, AMDGPU_OR, writing(moved), immediate(WORD_BITS), reading(counts[1]));
+    EMIT_VECTOR(mf, AMDGPU_UMIN, writing(result), reading(counts[0]), reading(moved));
+}
+
 static void translate_count(MachineFunction *mf, NodeId id, Value result)
 {
     NodeId counted = operand(mf->fn, id, 0);
     Type type = node_type(mf->fn, counted);
     if (class_of(mf, result).bank == SCALAR_BANK) {
         MachineOperand source = read_in_bank(mf, counted, 0, word_count(type), SCALAR_BANK);
-        EMIT_GPU(mf, AMDGPU_COUNT_ONES, type, IN_SCALAR_UNIT, writing(result), source);
+        EMIT_GPU(mf, node_op(mf->fn, id), type, IN_SCALAR_UNIT, writing(result), source);
+        return;
+    }
+    if (node_op(mf->fn, id) != AMDGPU_COUNT_ONES) {
+        find_bit_by_halves(mf, counted, node_op(mf->fn, id) == AMDGPU_FFBH64, result);
         return;
     }
     MachineOperand total = immediate(0);
@@ -216,7 +245,7 @@ static void translate_wave_operation(MachineFunction *mf, NodeId id, Value resul
     switch (node_op(fn, id)) {
     case AMDGPU_EXEC: emit_move(mf, writing(result), exec_mask(READS)); break;
     case AMDGPU_BALLOT:
-        if (is_fresh_comparison(mf, first)) {
+        if (is_clear_outside_exec(mf, first, MASK_SEARCH_DEPTH)) {
             copy_into(mf, result, read_mask(mf, first));
         } else {
             MachineOperand mask = read_mask(mf, first);

@@ -1,5 +1,6 @@
 /* Gives any control flow the shape that a route needs, without copying code. The one tool is to gather a set of edges
- * in a new block. Linear, plus one walk of the function for each cycle that has several entries. */
+ * in a new block. Linear, plus one walk of the function for each depth at which cycles have several
+ * entries. */
 #include "amdgpu/waves/route.h"
 
 /* An edge by its source block, and its index among that block's successors. */
@@ -39,51 +40,38 @@ static const NodeId *feed_phis(Function *fn, BlockId block, const NodeId *values
 
 /* ---- Cycles with several entries ---- */
 
-/* Marks with `mark` the blocks of `loop` that `start` reaches, or that reach it, without passing the loop's header. */
-static void mark_reachable(const Function *fn, const Flow *flow, LoopId loop, BlockId start, bool is_forward,
-                           uint8_t *marks, Arena scratch)
+/* Names by `start` the unnamed blocks of `loop` that reach it without passing the loop's header. When blocks are
+ * taken in order, those are its strongly connected component (Kosaraju). */
+static void name_component(const Function *fn, const Flow *flow, LoopId loop, BlockId start, BlockId *components, Arena scratch)
 {
-    uint8_t mark = 1 << is_forward;
     List(BlockId) pending = {0};
     list_push(&scratch, &pending, start);
-    marks[start] |= mark;
+    components[start] = start;
     while (pending.count) {
         BlockId block = list_pop(&pending);
-        uint32_t count = is_forward ? successor_count(fn, block) : predecessor_count(fn, block);
-        for (uint32_t i = 0; i < count; i++) {
-            BlockId next = is_forward ? successor(fn, block, i) : predecessor(fn, block, i);
-            if (!(marks[next] & mark) && loop_contains(flow, loop, next) && next != flow->loops[loop].header) {
-                marks[next] |= mark;
-                list_push(&scratch, &pending, next);
+        for (uint32_t i = 0; i < predecessor_count(fn, block); i++) {
+            BlockId before = predecessor(fn, block, i);
+            if (!components[before] && loop_contains(flow, loop, before) && before != flow->loops[loop].header) {
+                components[before] = start;
+                list_push(&scratch, &pending, before);
             }
         }
     }
 }
 
-/* Sends every edge into an entry of the cycle through one new header, which tests a number that the edge supplies. */
-static void give_one_entry(Function *fn, const Flow *flow, LoopId loop, BlockId member, Arena scratch)
-{
-    enum { IN_CYCLE = 3 };
-    uint8_t *marks = arena_array(&scratch, uint8_t, fn->block_count);
-    mark_reachable(fn, flow, loop, member, false, marks, scratch);
-    mark_reachable(fn, flow, loop, member, true, marks, scratch);
+typedef List(BlockId) Entries;
 
-    List(BlockId) entries = {0};
+/* Sends every edge into an entry of the cycle through one new header, which tests a number that the edge supplies. */
+static void give_one_entry(Function *fn, Entries entries, Arena scratch)
+{
     Edges edges = {0};
     BlockId header = create_block(fn);
     NodeId selector = build_phi(fn, header, TYPE_I32);
-    for (uint32_t i = 0; i < flow->order_count; i++) {
-        BlockId block = flow->order[i];
-        bool is_entry = false;
-        for (uint32_t p = 0; p < predecessor_count(fn, block) && marks[block] == IN_CYCLE; p++)
-            is_entry |= marks[predecessor(fn, block, p)] != IN_CYCLE;
-        if (!is_entry)
-            continue;
-        for (uint32_t p = 0; p < predecessor_count(fn, block); p++) {
-            list_push(&scratch, &edges, fn->blocks[block].predecessors.items[p]);
-            append_operand(fn, selector, build_integer(fn, TYPE_I32, entries.count));
+    for (uint32_t i = 0; i < entries.count; i++) {
+        for (uint32_t p = 0; p < predecessor_count(fn, entries.items[i]); p++) {
+            list_push(&scratch, &edges, fn->blocks[entries.items[i]].predecessors.items[p]);
+            append_operand(fn, selector, build_integer(fn, TYPE_I32, i));
         }
-        list_push(&scratch, &entries, block);
     }
 
     const NodeId *values = gather_edges(fn, header, &edges, entries.items, entries.count, &scratch);
@@ -101,8 +89,10 @@ static void give_one_entry(Function *fn, const Flow *flow, LoopId loop, BlockId 
     }
 }
 
-static void repair_one_cycle(Function *fn, const Flow *flow, Arena scratch)
+/* The least depth of a loop that holds a cycle which is no loop. */
+static uint32_t depth_of_first_cycles(const Function *fn, const Flow *flow)
 {
+    uint32_t depth = UINT32_MAX;
     for (uint32_t i = 0; i < flow->order_count; i++) {
         BlockId block = flow->order[i];
         for (uint32_t s = 0; s < successor_count(fn, block); s++) {
@@ -112,10 +102,33 @@ static void repair_one_cycle(Function *fn, const Flow *flow, Arena scratch)
             LoopId loop = flow->blocks[block].loop;
             while (!loop_contains(flow, loop, target))
                 loop = flow->loops[loop].parent;
-            give_one_entry(fn, flow, loop, target, scratch);
-            return;
+            depth = flow->loops[loop].depth < depth ? flow->loops[loop].depth : depth;
         }
     }
+    return depth;
+}
+
+/* The loops of one depth share no block, so all their cycles can be repaired at once. */
+static void repair_outer_cycles(Function *fn, const Flow *flow, Arena scratch)
+{
+    uint32_t depth = depth_of_first_cycles(fn, flow);
+    BlockId *components = arena_array(&scratch, BlockId, fn->block_count);
+    Entries *entries = arena_array(&scratch, Entries, fn->block_count);
+    for (LoopId loop = 0; loop < flow->loop_count; loop++)
+        for (uint32_t i = flow->loops[loop].start + 1; flow->loops[loop].depth == depth && i < flow->loops[loop].end; i++)
+            if (!components[flow->order[i]])
+                name_component(fn, flow, loop, flow->order[i], components, scratch);
+    for (uint32_t i = 0; i < flow->order_count; i++) {
+        BlockId block = flow->order[i];
+        bool is_entry = false;
+        for (uint32_t p = 0; p < predecessor_count(fn, block) && components[block]; p++)
+            is_entry |= components[predecessor(fn, block, p)] != components[block];
+        if (is_entry)
+            list_push(&scratch, &entries[components[block]], block);
+    }
+    for (uint32_t i = 0; i < flow->order_count; i++)
+        if (entries[flow->order[i]].count > 1)
+            give_one_entry(fn, entries[flow->order[i]], scratch);
 }
 
 /* ---- Loops and returns ---- */
@@ -184,7 +197,7 @@ void shape_control_flow(Function *fn, Arena scratch)
     merge_returns(fn, scratch);
     const Flow *flow = flow_of(fn, scratch);
     for (; flow->is_irreducible; flow = flow_of(fn, scratch))
-        repair_one_cycle(fn, flow, scratch);
+        repair_outer_cycles(fn, flow, scratch);
     for (LoopId loop = 1; loop < flow->loop_count; loop++)
         shape_loop(fn, flow, loop, scratch);
     FOR_EACH_BLOCK (fn, block) {

@@ -305,6 +305,15 @@ static void add_demand(Mover *mover, NodeId id, uint64_t bytes)
         mover->demands[id] |= bytes;
 }
 
+static unsigned masked_lane_bits(const Function *fn, NodeId id)
+{
+    if (!has_one_use(fn, id))
+        return 0;
+    NodeId user = fn->uses[fn->nodes[id].first_use].user;
+    return node_op(fn, user) == OP_BITCAST ? masked_lane_bits(fn, user)
+           : node_op(fn, user) == X86_MERGE && operand(fn, user, 1) == id ? lane_bits(node_type(fn, user)) : 0;
+}
+
 static bool lower_move(Mover *mover, NodeId id)
 {
     Function *fn = mover->fn;
@@ -324,7 +333,7 @@ static bool lower_move(Mover *mover, NodeId id)
     for (unsigned i = 0; i < best.bytes.count; i++)
         if (best.bytes.bytes[i].node)
             add_demand(mover, best.bytes.bytes[i].node, (uint64_t)1 << best.bytes.bytes[i].offset);
-    Shuffler shuffler = {fn, mover->plans, features_of(fn), .is_trial = false};
+    Shuffler shuffler = {fn, mover->plans, features_of(fn), .is_trial = false, .masked_lane_bits = masked_lane_bits(fn, id)};
     fn->position = fn->nodes[id].position;
     NodeId result = make_bytes(&shuffler, &best.bytes, type), operands[3] = {0};
     if (result == id)

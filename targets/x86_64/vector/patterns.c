@@ -229,7 +229,8 @@ static Source try_selection(Proposal *proposal)
         {X86_SHUFPS, TYPE_F32, 4, 4, 4, 0xf, 0xc, ANY_SIZE, 0},
         {X86_SHUF128, TYPE_I64, 16, 4, 4, 0xf, 0xc, 64, 0},
     };
-    return try_pickers(proposal, pickers, COUNT_OF(pickers));
+    bool skips_first = proposal->shuffler->masked_lane_bits == 32;
+    return try_pickers(proposal, pickers + skips_first, COUNT_OF(pickers) - skips_first);
 }
 
 static Source try_unpack(Proposal *proposal)
@@ -391,6 +392,9 @@ static Source try_part(Proposal *proposal)
 {
     Shuffler *shuffler = proposal->shuffler;
     unsigned size = proposal->size;
+    /* vperm2f128 makes its own zeros. */
+    if (size == 32 && has_zero_bytes(proposal->map))
+        return NO_SOURCE;
     for (unsigned part = BLOCK; part < size; part *= 2) {
         unsigned kind = 2 * (size == 32 ? 0 : part / BLOCK);
         for (unsigned start = 0; start < size; start += part) {
@@ -443,6 +447,24 @@ static Source try_mask(Proposal *proposal)
     return accept(proposal, X86_PAND, TYPE_I32, 2, -1);
 }
 
+static Source try_byte_blend(Proposal *proposal)
+{
+    const ByteMap *map = proposal->map;
+    if (!has(proposal, FEATURE(SSE4_1)) || map->size > 32 || !has_lanes(proposal, 1))
+        return NO_SOURCE;
+    FOR_EACH_WANTED (proposal, i)
+        give(proposal, i, map->from[i] >= SECOND ? SECOND + i : i);
+    if (!bind(proposal))
+        return NO_SOURCE;
+    uint8_t mask[MAX_BYTES];
+    for (unsigned i = 0; i < map->size; i++)
+        mask[i] = map->from[i] >= SECOND ? 0xff : 0;
+    Type type = lanes_of(1, map->size);
+    proposal->shuffler->cost += INSTRUCTION_COST - CONSTANT_COST; /* the mask must be loaded first */
+    Source sources[] = {proposal->operands[0], proposal->operands[1], constant_source(proposal->shuffler, type, mask)};
+    return add_uniform_step(proposal->shuffler, X86_BLENDV, type, sources, COUNT_OF(sources), -1);
+}
+
 static Source try_lookup(Proposal *proposal)
 {
     const ByteMap *map = proposal->map;
@@ -489,13 +511,22 @@ Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
     static Source (*const attempts[])(Proposal *) = {
         try_clearing_top, try_mask,           try_blend,    try_part,   try_resize,    try_broadcast,
         try_permutation,  try_shift,          try_insertps, try_unpack, try_selection, try_alignment,
-        try_block_pair,   try_lane_alignment, try_lookup,   try_indices};
+        try_block_pair,   try_lane_alignment, try_lookup, try_byte_blend, try_indices};
     Proposal proposal = {shuffler, map, map->size,
                          .has_integers = has_integer_forms(shuffler->features, lanes_of(4, map->size))};
     proposal.first = __builtin_ctzll(taken_bytes(map));
     proposal.wanted = taken_bytes(map) | zero_bytes(map);
     for (proposal.lane_bytes = 1; proposal.lane_bytes < BLOCK && moves_lanes(map, 2 * proposal.lane_bytes);)
         proposal.lane_bytes *= 2;
+    /* An instruction on the lanes of a write mask can take the mask over. */
+    for (unsigned i = 0; shuffler->masked_lane_bits && !shuffler->depth && i < COUNT_OF(attempts); i++) {
+        Shuffler trial = *shuffler;
+        Proposal tried = proposal;
+        trial.is_trial = true;
+        tried.shuffler = &trial;
+        if (attempts[i] != try_blend && attempts[i] != try_mask && attempts[i] != try_indices && lane_bits(attempts[i](&tried).type) == shuffler->masked_lane_bits)
+            return attempts[i](&proposal);
+    }
     Source result = NO_SOURCE;
     for (unsigned i = 0; i < COUNT_OF(attempts) && !is_gathered(result); i++)
         result = attempts[i](&proposal);

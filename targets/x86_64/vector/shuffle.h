@@ -26,6 +26,7 @@ typedef struct {
     bool prefers_floats, is_trial;
     unsigned cost;  /* of the instructions so far, in halves */
     unsigned depth; /* of the plans that are being followed */
+    unsigned masked_lane_bits; /* if the result goes under a write mask */
 } Shuffler;
 
 enum { INSTRUCTION_COST = 2, CONSTANT_COST = 1 };

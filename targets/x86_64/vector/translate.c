@@ -24,6 +24,11 @@ static NodeId beneath_aliases(const Function *fn, NodeId id)
     return id;
 }
 
+static bool is_same_register(const Function *fn, NodeId first, NodeId second)
+{
+    return beneath_aliases(fn, first) == beneath_aliases(fn, second);
+}
+
 static unsigned named_bytes(Type type)
 {
     return is_mask_vector(type)          ? 8
@@ -179,7 +184,8 @@ static void translate_instruction(MachineFunction *mf, NodeId id, Value result, 
     for (unsigned i = 0; i < count; i++)
         sources[i] = operand(fn, id, i);
     bool commutes = operation_of(fn->module, op)->is_commutative && !(masking.mask && traits & ACCUMULATES);
-    if (commutes && count == 2 && memory_source(mf, id, sources[0]) && !memory_source(mf, id, sources[1])) {
+    bool keeps_second = traits & ACCUMULATES && masking.old && !is_zero(fn, masking.old) && !is_same_register(fn, masking.old, sources[0]);
+    if (keeps_second || (commutes && count == 2 && memory_source(mf, id, sources[0]) && !memory_source(mf, id, sources[1]))) {
         sources[0] = sources[1];
         sources[1] = operand(fn, id, 0);
     }
@@ -212,8 +218,8 @@ static bool takes_mask(const MachineFunction *mf, NodeId merge, NodeId value, No
     if (!(traits & (node_op(fn, merge) == X86_MERGE ? IS_MASKABLE : IS_MASKABLE_IN_LANE_0)) ||
         !has_one_use(fn, value) || !is_foldable(mf, value) || as_integer(type) != as_integer(node_type(fn, merge)))
         return false;
-    if (traits & ACCUMULATES && !is_zero(fn, old) &&
-        beneath_aliases(fn, old) != beneath_aliases(fn, operand(fn, value, 0)))
+    if (traits & ACCUMULATES && !is_zero(fn, old) && !is_same_register(fn, old, operand(fn, value, 0)) &&
+        !(operation_of(fn->module, node_op(fn, value))->is_commutative && is_same_register(fn, old, operand(fn, value, 1))))
         return false;
     for (uint32_t i = 0; i < operand_count(fn, value); i++)
         if (lane_bits(node_type(fn, operand(fn, value, i))) < 32 && !has_features(fn, FEATURE(AVX512BW)))
@@ -227,7 +233,7 @@ static void translate_merge(MachineFunction *mf, NodeId id, Value result)
     Masking masking = {operand(fn, id, 0), operand(fn, id, 2)};
     NodeId value = operand(fn, id, 1);
     Type type = node_type(fn, id);
-    while (node_op(fn, value) == OP_BITCAST && has_one_use(fn, value))
+    while ((node_op(fn, value) == OP_BITCAST || node_op(fn, value) == X86_VIEW) && has_one_use(fn, value))
         value = operand(fn, value, 0);
     if (takes_mask(mf, id, value, masking.old)) {
         translate_instruction(mf, value, result, masking);
