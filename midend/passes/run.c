@@ -11,7 +11,7 @@
 static const char *const optional_passes[] = {
     "all", "assumptions", "combine", "conditions", "control-flow", "counted-loops", "counter-flags", "dead-ends",
     "early-exits", "effects", "flattening", "form", "hoisting", "if-conversion", "inline", "known-memory", "loads",
-    "loop-memory", "loop-tests", "lower-arithmetic", "numbering", "returns", "rotation", "search", "membership", "slots",
+    "loop-memory", "loop-tests", "lower-arithmetic", "membership", "numbering", "returns", "rotation", "search", "slots",
     "store-merging", "stores", "strength", "switch-tables", "tail-calls", "tail-recursion", "tails", "target-combine",
     "threading", "vector-loops", "vector-stores", "widening",
     "twins", /* no longer a pass, but command lines may name it */
