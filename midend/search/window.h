@@ -41,12 +41,17 @@ typedef struct Window {
 } Window;
 
 static inline unsigned part_width(const Window *window, PartId id) { return lane_bits(window->parts[id].type); }
+static inline bool is_cast(Opcode op) { return (op >= OP_TRUNC && op <= OP_SEXT) || op == OP_BITCAST; }
 
 /* ---- window.c ---- */
 
 /* Cuts out the expression under `root`, which matters only where the `given` truth values hold. False if it is too
  * large, or too plain to be worth a search. */
 bool open_window(Window *window, Function *fn, NodeId root, const NodeId *given, unsigned given_count);
+
+/* ---- parts.c ---- */
+
+Part *new_part(Window *window, Opcode op, Type type);
 /* In halves of a simple operation. */
 unsigned cost_of_operation(const Window *window, const Part *part);
 /* NO_PART if an operand is, or if there is no room. */
