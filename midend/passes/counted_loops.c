@@ -185,8 +185,8 @@ static bool becomes_whole_vectors(Unroller *unroller, const LoopShape *loop, uin
     plan.aliases = &unroller->aliases;
     plan.spare = NO_NODE;
     return count >= MAX_EARLY_COUNT && wants_vector_loops(loop->fn) && plan_vector_loop(&plan, count) &&
-           plan.lanes * plan.copies == count && is_constant(loop->fn, plan.overlaps) && plan.reduction_count == 0 &&
-           plan.value_count > plan.access_count;
+           plan.lanes * plan.copies == count && is_constant_equal_to(loop->fn, plan.overlaps, 0) &&
+           plan.reduction_count == 0 && plan.value_count > plan.access_count;
 }
 
 /* Whether the loop sums over a window that the loop around it slides along. That one is the better to vectorise. */

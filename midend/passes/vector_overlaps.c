@@ -1,5 +1,6 @@
 /* Finds when a vector loop would run two accesses to the same bytes in another order than the loop it replaces. Where
- * neither alias analysis nor constant distances settle that, it builds a test for run time. */
+ * neither alias analysis nor constant distances settle that, it builds a test for run time, as it does for an unsigned
+ * index that might wrap. */
 #include "ir/builder.h"
 #include "passes/vector_plan.h"
 
@@ -92,12 +93,24 @@ static NodeId build_pair_test(const VectorPlan *plan, const VectorAccess *first,
     return build_overlap_test(plan, second, first, second_stores ? 1 - (int64_t)plan->lanes : 0);
 }
 
+/* Whether the access's index leaves 32 bits. The count is tested too, so that the product cannot overflow. */
+static NodeId build_wrap_test(const VectorPlan *plan, const VectorAccess *access)
+{
+    Function *fn = plan->loop->fn;
+    NodeId distance = build_with_integer(fn, OP_MUL, build_offset(fn, plan->count, -1), access->index_step);
+    NodeId ends = build_binary(fn, OP_OR, access->first_index, build_binary(fn, OP_ADD, access->first_index, distance));
+    return build_compare(fn, OP_ULT, build_integer(fn, TYPE_I64, UINT32_MAX),
+                         build_binary(fn, OP_OR, ends, plan->count));
+}
+
 bool find_overlaps(VectorPlan *plan)
 {
     Function *fn = plan->loop->fn;
     NodeId tests[MAX_OVERLAP_TESTS + 1] = {plan->overlaps = build_constant(fn, TYPE_I1, false)};
     uint32_t count = 1;
     for (const VectorAccess *second = plan->accesses; second < plan->accesses + plan->access_count; second++) {
+        if (second->index_step)
+            plan->overlaps = build_binary(fn, OP_OR, plan->overlaps, build_wrap_test(plan, second));
         for (const VectorAccess *first = plan->accesses; first < second; first++) {
             NodeId test = build_pair_test(plan, first, second);
             uint32_t known = 0;

@@ -45,6 +45,28 @@ static bool add_value(VectorPlan *plan, NodeId id, NodeId recurrence, unsigned d
     return true;
 }
 
+/* For a pointer plus a 32-bit unsigned index: how the address steps as long as the index does not wrap. */
+static Evolution evolve_without_wrapping(const LoopShape *loop, NodeId id, VectorAccess *access)
+{
+    Function *fn = loop->fn;
+    Address address = decompose_address(fn, id);
+    AddressTerm term = address.terms[0];
+    if (address.term_count != 1 || term.extension != OP_ZEXT || node_type(fn, term.value) != TYPE_I32 ||
+        node_type(fn, id) != TYPE_POINTER || !is_loop_invariant(loop, address.base))
+        return (Evolution){0};
+    Evolution index = evolution_of(loop, term.value);
+    access->index_step = constant_step(fn, index);
+    if (!access->index_step)
+        return (Evolution){0};
+    NodeId start = build_cast(fn, OP_ZEXT, TYPE_I64, index.start);
+    int64_t offset = (int32_t)index.offset;
+    access->first_index = build_offset(fn, start, offset);
+    return (Evolution){
+        build_binary(fn, OP_PTRADD, address.base, build_with_integer(fn, OP_MUL, start, (int64_t)term.scale)),
+        build_constant(fn, TYPE_I64, (uint64_t)access->index_step * term.scale),
+        (uint64_t)address.offset + (uint64_t)offset * term.scale};
+}
+
 static bool add_access(VectorPlan *plan, NodeId id)
 {
     Function *fn = plan->loop->fn;
@@ -60,6 +82,8 @@ static bool add_access(VectorPlan *plan, NodeId id)
         address = operand(fn, address, 1 + access.is_mask_inverted);
     }
     access.address = evolution_of(plan->loop, address);
+    if (!access.address.step)
+        access.address = evolve_without_wrapping(plan->loop, address, &access);
     if (access.mask && (constant_step(fn, access.address) != access.size || !add_value(plan, access.mask, NO_NODE, 0)))
         return false;
     if (!access.address.step || !is_constant(fn, access.address.step) ||

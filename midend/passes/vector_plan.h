@@ -16,6 +16,9 @@ typedef struct {
     bool is_packed;   /* its group moves as one integer */
     NodeId mask;      /* an i1 that says whether it reaches its address, or NO_NODE if it always does */
     bool is_mask_inverted;
+    /* An unsigned index that might wrap, as an i64 that does not. The step is 0 if there is none. */
+    NodeId first_index;
+    int64_t index_step;
 } VectorAccess;
 
 /* A value that varies in the loop and is needed as a vector. */

@@ -190,11 +190,11 @@ static void write_kernel(Generator *generator)
 {
     generator->is_kernel = true;
     generator->index = "i";
-    generator->variable = PICK(generator, "i", "(int8_t)last", "k", "k");
+    generator->variable = PICK(generator, "(int)i", "(int8_t)last", "k", "k");
     unsigned count = BELOW(generator, 2) ? 1 : 1 + BELOW(generator, 4), kind = BELOW(generator, 8);
     const char *bound = kind == 0 ? PICK(generator, "4", "8", "16") : BELOW(generator, 4) ? "n" : "59";
     printf("{ %s own[16], before = (int8_t)k; memset(own, 0, sizeof own);\n", types[generator->types[1]].name);
-    printf("for (int i = 0; i < %s; i++) {\n", bound);
+    printf("for (%s i = 0; i < %s; i++) {\n", PICK(generator, "int", "int", "unsigned"), bound);
     for (unsigned i = 0; i < count; i++) {
         generator->variable = BELOW(generator, 6) ? generator->variable : "(int8_t)(int)before";
         printf("int value%u = %s;\n", i, expression(generator, 1 + BELOW(generator, 3)).text);

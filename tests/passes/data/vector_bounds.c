@@ -21,6 +21,25 @@ KERNEL(three_of_four, uint8_t, out[i] = (in[4 * i] + in[4 * i + 1] + in[4 * i + 
 KERNEL(mirrored, int16_t, out[i] = in[n - 1 - i])
 KERNEL(early_half, int, if (i < n / 2) out[i] = in[i] + 1)
 
+// The index starts just below 2^32 and comes round to zero, so its addresses do not keep rising.
+__attribute__((noinline)) static int sum_round_the_top(const uint8_t *in, unsigned first, unsigned n)
+{
+    int sum = 0;
+    for (unsigned i = 0; i < n; i++)
+        sum += in[first + i];
+    return sum;
+}
+
+static int follows_wrapped_index(void)
+{
+    size_t top = (size_t)1 << 32;
+    uint8_t *all = mmap(NULL, top + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (all == MAP_FAILED || mprotect(all, PAGE, PROT_READ | PROT_WRITE) || mprotect(all + top - PAGE, PAGE, PROT_READ))
+        return 0;
+    all[7] = 5;
+    return sum_round_the_top(all, -100U, 400) == 5 && sum_round_the_top(all, 3, 400) == 5;
+}
+
 static char *guarded_end(void)
 {
     char *pages = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -30,7 +49,7 @@ static char *guarded_end(void)
 int main(void)
 {
     char *out = guarded_end(), *in = guarded_end();
-    if (!out || !in)
+    if (!out || !in || !follows_wrapped_index())
         return 1;
     for (int n = 1; n <= LONGEST; n++) {
         first_of_two((int16_t *)out - n, (int16_t *)in - (2 * n - 1), n);

@@ -158,3 +158,11 @@ int sums_some(const int *in, int limit, int n)
             sum += in[i] * 3;
     return sum;
 }
+
+// CHECK: define .*@unsigned_row
+// CHECK: store <8 x i32>
+void unsigned_row(int *restrict out, const int *in, unsigned row, unsigned width)
+{
+    for (unsigned i = 0; i < width; i++)
+        out[i] = in[row * width + i] + 1;
+}
