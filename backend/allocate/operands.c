@@ -73,8 +73,11 @@ static int merit_as_tied(const Walk *walk, const MachineOperand *operand, Value 
 static void commute_if_better(const Walk *walk, MachineOperand *first, Value result)
 {
     MachineOperand *second = first + 1, swapped = *second;
-    if (!is_in_bank(walk->allocator, second) ||
-        merit_as_tied(walk, second, result) <= merit_as_tied(walk, first, result))
+    if (!is_in_bank(walk->allocator, second))
+        return;
+    bool is_better = first->flags & (IS_TIED | IS_HINTED) ? merit_as_tied(walk, second, result) > merit_as_tied(walk, first, result)
+                                                          : origin_of(walk, first->value) == NOWHERE;
+    if (!is_better)
         return;
     const MachineFunction *mf = walk->allocator->mf;
     bool is_narrower = class_of(mf, first->value).bytes < class_of(mf, second->value).bytes;
@@ -279,6 +282,8 @@ static void rehouse(Walk *walk, Value value)
         reg = first_choice(allocator,
                            mask_starts(mask_without(allocator->allocatable, taken), class_of(allocator->mf, value)));
     }
+    if (reg != NOWHERE && is_lost_before_use(walk, value, reg))
+        reg = NOWHERE;
     if (reg != NOWHERE)
         settle(walk, value, reg);
     if (reg != NOWHERE || !life->is_in_memory)

@@ -50,6 +50,8 @@ static inline bool is_vacant(const Walk *walk, Value value, int reg)
 void lift_value(Walk *walk, Value value);
 void vacate_registers(Walk *walk, int reg, unsigned width);
 bool is_allowed_in(const Walk *walk, Value value, int reg, const Mask *avoided);
+/* Whether a call further down the block would take that register from the value before anything reads it there. */
+bool is_lost_before_use(const Walk *walk, Value value, int reg);
 /* An empty register that costs nothing more to use, and if possible one that the plan needs for nothing else soon. */
 int find_spare_register(const Walk *walk, Value value, Mask avoided);
 /* Finds room for a value outside `avoided`, and empties it. `hint` would save a copy; it may be NOWHERE. */

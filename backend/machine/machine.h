@@ -62,7 +62,7 @@ typedef enum {
     IS_EARLY = 8,         /* written before the reads are over, so it shares no register with them */
     IS_TIED = 16,         /* a read that must be in the registers of the written operand number `tie`, of equal width */
     IS_HINTED = 32,       /* as IS_TIED, but only if that is free */
-    COMMUTES = 64,        /* on a tied or hinted read: it may trade places with the next operand */
+    COMMUTES = 64,        /* on a read: it may trade places with the next operand */
     MAY_BE_SPILLED = 128, /* a whole read that may become OPERAND_SPILLED; at most one of an instruction does */
 } OperandFlag;
 

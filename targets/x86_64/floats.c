@@ -40,7 +40,8 @@ void translate_sse_binary(MachineFunction *mf, NodeId id, Value result)
     Operands operands = {
         {writing(result), with_flags(read_node(mf, operand(fn, id, is_swapped)), has_avx(mf) ? 0 : IS_TIED)}, 2};
     add_sse_input(mf, &operands, id, operand(fn, id, !is_swapped));
-    if (commutes && !has_avx(mf) && operands.items[2].kind == OPERAND_REGISTER)
+    /* With AVX, too, only the second can be read from a spill slot. */
+    if (commutes && operands.items[2].kind == OPERAND_REGISTER)
         operands.items[1].flags |= COMMUTES;
     add_immediates(fn, &operands, id, 2);
     emit_operands(mf, node_op(fn, id), node_type(fn, id), &operands);

@@ -33,6 +33,14 @@ __attribute__((noipa)) static long last_visited(const char *text, int from)
     return old * 5L;
 }
 
+__attribute__((noipa)) static int fits(const int *first, const int *second, int last)
+{
+    for (int i = 0; i <= last; i++)
+        if (first[i] && second[i])
+            return -i;
+    return 1;
+}
+
 __attribute__((noipa)) static long double deep(const long double *p, const double *d, long n)
 {
     return p[0] - (p[1] / (p[2] - (p[3] * (*d - (n / (p[4] + (p[5] - (p[0] * (p[1] + (p[2] - p[3]))))))))));
@@ -45,5 +53,7 @@ int main(void)
     PAIRS(long, unsigned long, LONG_MIN, -7, -1, 0, 1, 7, 8, 136, 1L << 32, 1L << 54, LONG_MAX)
     for (unsigned bit = 1; bit; bit <<= 1)
         note(narrow_loads(&(signed char){(signed char)bit}, &(short){(short)bit}, (unsigned[]){bit, bit, bit, bit}));
+    for (int last = -1; last < 4; last++)
+        note(fits((int[]){1, 0, 1, 1}, (int[]){0, 1, 0, 1}, last));
     printf("%lx %ld %.18Lg\n", hash, last_visited("abcdefgh\0", 0), deep((long double[]){1, 2, 3, 5, 7, 11}, &(double){13}, 17));
 }
