@@ -7,7 +7,7 @@ uint32_t *rank_roughly(Arena *arena, const float *keys, uint32_t count)
 {
     /* A float's top bits are its logarithm, here in quarters, and 2^-24 to 2^24 is range enough. */
     enum { RANKS = 192, TOP_KEY = (127 + 24) * 4 };
-    uint32_t starts[RANKS + 1] = {0};
+    uint32_t starts[RANKS + 1] = {0}, first = RANKS, last = 0;
     uint8_t *ranks = arena_raw_array(arena, uint8_t, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t bits;
@@ -15,8 +15,10 @@ uint32_t *rank_roughly(Arena *arena, const float *keys, uint32_t count)
         int rank = TOP_KEY - (int)(bits >> 21);
         ranks[i] = rank < 0 ? 0 : rank >= RANKS ? RANKS - 1 : rank;
         starts[ranks[i] + 1]++;
+        first = ranks[i] < first ? ranks[i] : first;
+        last = ranks[i] > last ? ranks[i] : last;
     }
-    for (unsigned rank = 1; rank < RANKS; rank++)
+    for (unsigned rank = first + 1; rank <= last; rank++)
         starts[rank] += starts[rank - 1];
     uint32_t *order = arena_raw_array(arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
@@ -32,7 +34,7 @@ static void start_web(Allocator *allocator, Web *web, Value value)
                  .first_member = value,
                  .span_count = life->spans.count,
                  .hint = NOWHERE,
-.only_home = NOWHERE,
+                 .only_home = NOWHERE,
                  .is_local = life->spans.items[0].from > block.from && list_last(&life->spans).to <= block.to &&
                              life->occurrences[life->occurrence_count - 1].operand->displacement == DIES};
     life->web = web;

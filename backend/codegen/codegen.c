@@ -8,7 +8,9 @@
 /* Tries the rules of one phase on a node, and leaves whatever that stirs up on the worklist. */
 static inline bool rewrite_in_place(Function *fn, NodeId id, unsigned phase)
 {
-    NodeId replacement = has_rules_for(fn, id, phase) && (fn->nodes[id].use_count || is_pinned(fn, id)) ? rewrite_node(fn, id, phase) : NO_NODE;
+    NodeId replacement = has_rules_for(fn, id, phase) && (fn->nodes[id].use_count || is_pinned(fn, id))
+                             ? rewrite_node(fn, id, phase)
+                             : NO_NODE;
     if (replacement && replacement != id)
         replace_by_result(fn, id, replacement);
     return replacement;
@@ -34,9 +36,10 @@ static bool combine_for_target(Function *fn, Arena scratch)
 static bool rewrite_backward(Function *fn, unsigned phase)
 {
     bool has_changed = false;
-    attach_combiner(fn, phase);
+    const Roots *roots = attach_combiner(fn, phase)->book->set->roots.items;
     for (NodeId id = fn->node_count; --id;)
-        has_changed |= rewrite_in_place(fn, id, phase);
+        if (roots[node_op(fn, id)].trees & phase)
+            has_changed |= rewrite_in_place(fn, id, phase);
     return run_combiner(fn) || has_changed;
 }
 

@@ -194,10 +194,6 @@ static void create_blocks(MachineFunction *mf, Arena scratch)
     for (uint32_t i = 0; i < flow->order_count; i++) {
         MachineBlock *block = create_machine_block(mf, translation->frequencies.of_block[flow->order[i]]);
         block->source = flow->order[i];
-        uint32_t in = predecessor_count(fn, block->source), out = successor_count(fn, block->source);
-        MachineBlock **neighbours = arena_raw_array(mf->arena, MachineBlock *, in + out);
-        block->predecessors = (MachineBlocks){neighbours, 0, in};
-        block->successors = (MachineBlocks){neighbours + in, 0, out};
         translation->blocks[block->source] = block;
         list_push(mf->arena, &mf->blocks, block);
     }

@@ -55,6 +55,10 @@ MachineBlock *create_machine_block(MachineFunction *mf, float frequency)
 {
     MachineBlock *block = arena_new(mf->arena, MachineBlock);
     block->frequency = frequency;
+    /* Most have no more. */
+    MachineBlock **neighbours = arena_raw_array(mf->arena, MachineBlock *, 4);
+    block->predecessors = (MachineBlocks){neighbours, 0, 2};
+    block->successors = (MachineBlocks){neighbours + 2, 0, 2};
     return block;
 }
 

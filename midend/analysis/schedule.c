@@ -118,7 +118,8 @@ static void copy_for_groups(Scheduler *scheduler, NodeId id, BlockId earliest)
             uses[count++] = (PlacedUse){use, hoist(scheduler, id, earliest, block), 0};
     }
     /* A shared value is smaller code. But a step from a phi that lives on would take a second register. */
-    bool is_step = is_one_cheap_step(fn, id) && node_op(fn, operand(fn, id, 0)) == OP_PHI && node_op(fn, operand(fn, id, 1)) == OP_CONSTANT;
+    bool is_step = is_one_cheap_step(fn, id) && node_op(fn, operand(fn, id, 0)) == OP_PHI &&
+                   node_op(fn, operand(fn, id, 1)) == OP_CONSTANT;
     group_uses(scheduler->flow, scheduler->options.frequencies, is_step ? 0.8F : 1.15F, uses, count, scratch);
     NodeId copy = id;
     for (uint32_t i = 0; i < count; i++) {
@@ -140,6 +141,8 @@ static void choose_block(Scheduler *scheduler, NodeId id, bool frees_register)
             latest = latest ? common_dominator(scheduler->flow, latest, block) : block;
             is_used_there = latest == block;
         }
+        if (latest == earliest && is_used_there)
+            return;
     }
     if (!latest)
         return;

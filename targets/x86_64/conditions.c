@@ -2,12 +2,6 @@
  * and the peephole pass drops those that turn out to be repeats. */
 #include "x86_64/instructions.h"
 
-bool is_comparison(Opcode op)
-{
-    return (op >= OP_UADDO && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO) || op == X86_TEST || op == X86_BT ||
-           is_vector_test(op);
-}
-
 bool is_negated_comparison(const Function *fn, NodeId id)
 {
     return node_op(fn, id) == X86_XOR && is_comparison(node_op(fn, operand(fn, id, 0))) &&

@@ -187,7 +187,12 @@ NodeId look_through(const MachineFunction *mf, NodeId id);
 /* These have the 32-bit extension of their narrow value in their register. */
 bool is_sign_extending_load(const Function *fn, NodeId id);
 bool is_extended_parameter(const MachineFunction *mf, NodeId id, bool is_signed);
-bool is_immediate(const Function *fn, NodeId id);
+static inline bool is_immediate(const Function *fn, NodeId id)
+{
+    Type type = node_type(fn, id);
+    return is_simple_constant(fn, id) && is_integer(type) && !is_vector(type) &&
+           signed_constant(fn, id) == (int32_t)signed_constant(fn, id);
+}
 MachineOperand immediate_of(const Function *fn, NodeId id);
 bool is_foldable_load(const MachineFunction *mf, NodeId id);
 /* Whether a pure node may be computed as part of its one user, the node being translated, at no cost. */
@@ -221,7 +226,11 @@ void emit_extension(MachineFunction *mf, Value result, Type type, NodeId source,
 Condition emit_condition(MachineFunction *mf, NodeId id);
 void emit_carry(MachineFunction *mf, NodeId id);
 Condition with_operands_swapped(Condition condition);
-bool is_comparison(Opcode op);
+static inline bool is_comparison(Opcode op)
+{
+    return (op >= OP_UADDO && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO) || op == X86_TEST || op == X86_BT ||
+           is_vector_test(op);
+}
 /* A comparison, perhaps negated, that one `set` instruction can answer. */
 bool is_single_condition(const Function *fn, NodeId id);
 bool is_negated_comparison(const Function *fn, NodeId id);

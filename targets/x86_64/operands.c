@@ -83,13 +83,6 @@ MachineOperand read_node_or_slot(MachineFunction *mf, NodeId id)
     return with_flags(read, class_of(mf, read.value).bytes >= type_bytes(node_type(mf->fn, id)) ? MAY_BE_SPILLED : 0);
 }
 
-bool is_immediate(const Function *fn, NodeId id)
-{
-    Type type = node_type(fn, id);
-    return is_simple_constant(fn, id) && is_integer(type) && !is_vector(type) &&
-           signed_constant(fn, id) == (int32_t)signed_constant(fn, id);
-}
-
 MachineOperand immediate_of(const Function *fn, NodeId id)
 {
     return immediate(node_type(fn, id) == TYPE_I1 ? (int64_t)fn->nodes[id].immediate : signed_constant(fn, id));

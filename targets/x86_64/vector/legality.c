@@ -18,17 +18,6 @@ bool has_integer_forms(FeatureSet features, Type type)
     return type_bytes(type) > 32 ? has_evex_forms(features, type) : type_bytes(type) <= 16 || features & FEATURE(AVX2);
 }
 
-bool is_vector_work(const Function *fn, NodeId id)
-{
-    Opcode op = node_op(fn, id);
-    if (op > OP_MASKED_STORE && op < OP_GENERIC_COUNT)
-        return false;
-    bool has_vector = is_vector(node_type(fn, id));
-    for (uint32_t i = 0; i < operand_count(fn, id) && i < 2; i++)
-        has_vector |= is_vector(node_type(fn, operand(fn, id, i)));
-    return has_vector;
-}
-
 Type x86_vector_register_type(const Function *fn, Type type)
 {
     unsigned lanes = lane_count(type);

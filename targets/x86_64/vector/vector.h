@@ -42,7 +42,16 @@ bool has_integer_forms(FeatureSet features, Type type);
 /* Whether AVX-512's encoding does, and with it mask registers. */
 bool has_evex_forms(FeatureSet features, Type type);
 /* Whether the node gives or takes a vector, and is no call, return or asm. */
-bool is_vector_work(const Function *fn, NodeId id);
+static inline bool is_vector_work(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    if (op > OP_MASKED_STORE && op < OP_GENERIC_COUNT)
+        return false;
+    bool has_vector = is_vector(node_type(fn, id));
+    for (uint32_t i = 0; i < operand_count(fn, id) && i < 2; i++)
+        has_vector |= is_vector(node_type(fn, operand(fn, id, i)));
+    return has_vector;
+}
 
 unsigned x86_vector_bits(FeatureSet features);
 unsigned x86_vector_cost(FeatureSet features, Opcode op, Type type);
