@@ -157,7 +157,7 @@ static bool widen_counter(const LoopShape *loop, NodeId phi)
     Evolution evolution = extended_evolution_of(loop, phi, extension, TYPE_I64);
     if (!evolution.step)
         evolution = extended_evolution_of(loop, phi, extension = OP_ZEXT, TYPE_I64);
-    if (!evolution.step)
+    if (!evolution.step || operand(fn, phi, loop->back_index) == phi) /* `loads` may leave a phi that never changes */
         return false;
     NodeId next = operand(fn, phi, loop->back_index),
            wide = build_counter(loop, build_first_value(fn, evolution), evolution.step, 0);

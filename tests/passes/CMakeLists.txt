@@ -1,1 +1,1 @@
-mcc_expect_tests(data/*.c)
+mcc_expect_tests(data/*.c data/*.ll)
