@@ -230,6 +230,8 @@ int main(int count, char **arguments)
     }
     check_rules(job.checks.items, job.checks.count, &job.options);
     int status = print_results(&job);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        refuse("cannot write the results", strerror(errno));
     free(job.checks.items);
     sources_destroy(&job.sources);
     arena_destroy(&job.arena);

@@ -20,6 +20,11 @@
 // RUN: cd %t && mkdir bin && printf '#!/bin/sh\necho part > a.o\nkill -TERM $$\n' > bin/as && chmod +x bin/as
 // RUN: cd %t && ! PATH="%t/bin:$PATH" mcc -c a.s && test ! -e a.o
 // CHECK: error: 'as' was stopped
+// RUN: cd %t && printf '#!/bin/sh\necho part > a.o\nkill -TERM $PPID $$\n' > bin/as
+// RUN: cd %t && { PATH="%t/bin:$PATH" mcc -c a.s; test $? = 143; } && test ! -e a.o
+// CHECK: error: 'as' was stopped
+// RUN: ! mcc-prove --no-solver $MCC_SOURCE/docs/example.rules > /dev/full
+// CHECK: cannot write the results: No space left on device
 // RUN: cd %t && ! mcc -c a.s main.c -o both.o
 // CHECK: error: -o cannot name the outputs of several files
 
