@@ -23,3 +23,6 @@ _Bool outside_index(i64 i, u32 n) { return i < 0 || i >= n; } // => zext ule
 _Bool by_halves(u32 x, u32 y) { return x >> 16 > y >> 16 || (x >> 16 == y >> 16 && (u16)x > (u16)y); } // => ult
 void in_a_branch(i32 x, i32 *p) { if (x < 10 || x > 99 || x == 10) return; *p = 1; } // => add ult br store br
 i32x4 in_each_lane(i32x4 x) { return (x > -3) & (x < 50); } // => add ult sext
+i32 index_is_outside(i32 i, u16 n) { return (i < 0) | (i >= n); } // => zext ule zext
+_Bool neither_bit(u32 x, u32 i, u32 j) { return !(x & 1u << i) && !(x & 1u << j); } // => shl shl freeze or and eq
+_Bool is_blank(u32 c) { return c == 2 || c == 7 || c == 13 || c == 24; } // => ult and lshr trunc and
