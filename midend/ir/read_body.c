@@ -54,6 +54,27 @@ static void define_value(Reader *reader, Name name, NodeId value, const char *pl
     local->value = value;
 }
 
+/* The verifier follows only live nodes, and the sweep for dead ones expects a phi in every cycle. So nodes are peeled
+ * off, users first, until only cycles can be left. */
+static bool has_floating_cycle(const Function *fn, Arena scratch)
+{
+    uint32_t *user_counts = arena_array(&scratch, uint32_t, fn->node_count), left = 0;
+    for (NodeId id = 1; id < fn->node_count; id++)
+        for (uint32_t i = 0; node_op(fn, id) != OP_NONE && !is_pinned(fn, id) && i < operand_count(fn, id); i++, left++)
+            user_counts[operand(fn, id, i)]++;
+    NodeList free_nodes = {0};
+    for (NodeId id = 1; id < fn->node_count; id++)
+        if (node_op(fn, id) != OP_NONE && !user_counts[id])
+            list_push(&scratch, &free_nodes, id);
+    while (free_nodes.count > 0) {
+        NodeId id = list_pop(&free_nodes);
+        for (uint32_t i = 0; !is_pinned(fn, id) && i < operand_count(fn, id); i++, left--)
+            if (--user_counts[operand(fn, id, i)] == 0)
+                list_push(&scratch, &free_nodes, operand(fn, id, i));
+    }
+    return left > 0;
+}
+
 static BlockId block_of_local(Reader *reader, Local *local)
 {
     if (local->value || local->aggregate)
@@ -450,7 +471,8 @@ void read_body(Reader *reader, SymbolId symbol, const Name *parameter_names)
         if (reader->locals.items[i].first_mention)
             FAIL_AT(reader, reader->locals.items[i].first_mention, "this name is never defined");
     complete_phis(&body);
-    const char *fault = verify_function(fn, *reader->arena);
+    const char *fault =
+        has_floating_cycle(fn, *reader->arena) ? "a value depends on itself" : verify_function(fn, *reader->arena);
     if (fault)
         report_fatal(fn->module->diagnostics, symbol_at(fn->module, symbol)->position, "the function is malformed: %s",
                      fault);

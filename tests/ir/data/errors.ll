@@ -6,6 +6,8 @@
 ; CHECK: :3: fatal error: the operands or the result have the wrong type
 ; RUN: sed 's/add i32 %a, 1$/add i32 %x, 1/' %s > %t/a.ll; ! mcc -S %t/a.ll -o /dev/null
 ; CHECK: error: only a phi may depend on itself
+; RUN: sed 's/^  ret i32 %r/  %p = add i32 %q, 1\n  %q = xor i32 %p, 2\n&/' %s > %t/a.ll; ! mcc -S %t/a.ll -o /dev/null
+; CHECK: error: .*a value depends on itself
 ; RUN: sed 's/^  ret i32 %r/  ret i32 %y/' %s > %t/a.ll; ! mcc -S %t/a.ll -o /dev/null
 ; CHECK: error: .*an operand is not defined on every path
 ; RUN: sed 's/, \[ %x, %entry \]$//' %s > %t/a.ll; ! mcc -S %t/a.ll -o /dev/null
