@@ -194,15 +194,18 @@ static void print_verdict(const RuleCheck *check)
 
 static int print_results(const Job *job)
 {
-    unsigned counts[VERDICT_COUNT] = {0};
+    unsigned counts[VERDICT_COUNT] = {0}, limited = 0;
     for (uint32_t i = 0; i < job->checks.count; i++) {
         RuleCheck *check = &job->checks.items[i];
         counts[check->verdict]++;
+        limited += check->verdict == VERDICT_PROVED && check->vector_limit;
         if (job->is_verbose)
             print_verdict(check);
         fputs(output_text(&check->report), stdout);
         output_free(&check->report);
     }
+    if (limited)
+        printf("of the proofs, %u stopped short of the longest vectors; -v shows where\n", limited);
     printf("%u rule%s: %u proved, %u tested only, %u failed\n", job->checks.count, job->checks.count == 1 ? "" : "s",
            counts[VERDICT_PROVED], counts[VERDICT_TESTED], counts[VERDICT_FAILED]);
     return counts[VERDICT_FAILED] ? STATUS_FAILED : 0;

@@ -11,7 +11,7 @@ enum { MAX_CASES = 264, STEPS_FOR_A_FORM = 8, LEAST_SHARE = 4000 };
 /* All the values that `subject` can have. Of a count, those from its width up are one more case. */
 typedef struct {
     Expression subject;
-    bool is_count, may_be_large;
+    bool may_be_large;
     unsigned count;
     Wide values[MAX_CASES];
 } Split;
@@ -91,7 +91,8 @@ static bool list_values(Attempt *attempt, Expression id, bool is_count, unsigned
         return false;
     Diagram rest = is_hard(attempt, id) ? circuit->assumed : attempt->plain;
     Diagram is_small = is_count ? is_below(circuit, bits, width, width) : ALWAYS;
-    split->subject = id, split->is_count = is_count, split->count = 0;
+    split->subject = id;
+    split->count = 0;
     split->may_be_large = diagram_and(diagrams, rest, diagram_not(is_small)) != NEVER;
     rest = diagram_and(diagrams, rest, is_small);
     width = is_count ? floor_log2(width) + 1 : width;

@@ -178,7 +178,7 @@ static bool prove_long_instance(Checker checker, Arena scratch, const Frame *ins
             return false;
         if (try_method(checker.solver, question, METHOD_GLANCE, NULL) != ANSWER_NO &&
             try_method(checker.solver, question, METHOD_DIAGRAMS, NULL) != ANSWER_NO) {
-            look_for_fault(&checker, &agenda.obligations.items[i], REAL_BUDGET);
+            look_for_fault(&checker, &agenda.obligations.items[i], UNPROVED_BUDGET);
             return false;
         }
     }

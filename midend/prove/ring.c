@@ -244,7 +244,9 @@ static const Polynomial *expand(Ring *ring, Expression id, unsigned width)
     if (place)
         return ring->expansions.items[place - 1];
     Polynomial *sum = arena_raw_array(arena, Polynomial, 1);
-    sum->width = width, sum->count = 0, sum->is_too_large = false;
+    sum->width = width;
+    sum->count = 0;
+    sum->is_too_large = false;
     if (!expand_operation(ring, sum, *form_at(ring->formula, id)) || sum->is_too_large) {
         sum->count = 1;
         sum->terms[0] = (Monomial){{id}, 1};

@@ -202,7 +202,7 @@ static void state_division(Algebra *algebra, Expression id, Monomial rest)
                               rest,
                               times(one, divisor)};
     write_fact(algebra, id, "(= A (+ B C))", terms);
-    if (may_be_negative(algebra, terms[0]))
+    if (may_be_negative(algebra, terms[1]))
         write_fact(algebra, id, "(or (= F 0) (<= (+ (abs C) (abs E)) (abs D)))", terms);
     else
         write_fact(algebra, id, "(or (= F 0) (<= (+ C E) D))", terms);

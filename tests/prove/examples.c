@@ -163,6 +163,19 @@ static void check_formula(Solver *solver, bool has_floats, uint64_t *random, Are
     check_question(solver, &question, has_floats ? KIND_OF_FLOATS : KIND_OF_PRODUCTS, random, "a random formula");
 }
 
+/* A dividend that cannot be negative says nothing of the sign of its divisor. */
+static void check_negative_divisor(Solver *solver, Arena scratch)
+{
+    Formula formula = create_formula(&scratch);
+    Expression dividend = make_resize(&formula, make_unknown(&formula, (Unknown){.subject = 1}, 8), 32);
+    Expression divisor = make_unknown(&formula, (Unknown){.subject = 2}, 32);
+    Expression conditions[] = {
+        make_with(&formula, PRIMITIVE_SLT, divisor, 0),
+        make_with(&formula, PRIMITIVE_EQ, make_binary(&formula, PRIMITIVE_SREM, dividend, divisor), 1)};
+    Question question = pose_question(&formula, (Expressions){conditions, 2, 2});
+    CHECK(try_method(solver, &question, METHOD_PRODUCTS, NULL) != ANSWER_NO, "3 %% -2 is 1");
+}
+
 int main(int count, char **arguments)
 {
     enum { STATUS_SKIPPED = 77 };
@@ -185,6 +198,7 @@ int main(int count, char **arguments)
     }
     for (unsigned i = 0; i < FORMULA_COUNT; i++)
         check_formula(&solver, i % 2, &random, arena);
+    check_negative_divisor(&solver, arena);
     stop_solver(&solver);
     close_proof_cache(&cache);
     arena_destroy(&arena);

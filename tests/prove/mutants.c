@@ -6,7 +6,7 @@
 #include "prove/prove.h"
 #include "prove/strategy.h"
 
-enum { MUTANTS_OF_EACH_KIND = 150, CROSS_CHECK_INTERVAL = 3 };
+enum { MUTANTS_OF_EACH_KIND = 150 };
 
 typedef enum { DROP_GUARD, ADD_FLAG, CHANGE_NUMBER, MUTATION_COUNT } Mutation;
 
@@ -76,7 +76,7 @@ int main(void)
             check_rules(&check, 1, &(ProofOptions){0});
             made++;
             rejected += check.verdict == VERDICT_FAILED;
-            if (has_solver && check.verdict == VERDICT_FAILED && made % CROSS_CHECK_INTERVAL == 0)
+            if (has_solver && check.verdict == VERDICT_FAILED)
                 CHECK(!is_wrongly_proved(&solver, &set, &rule, arena), "%s", output_text(&check.report));
             output_free(&check.report);
             memcpy(&set.terms.items[rule.scope.first_term], term_at(&generic_rules, rule.scope.first_term),
