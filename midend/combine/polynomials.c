@@ -219,14 +219,25 @@ static void remove_odd_factor(Polynomial *polynomial, uint64_t mask)
 
 /* ---- Costs ---- */
 
+static unsigned cost_of_node(const Function *fn, NodeId id)
+{
+    switch (node_op(fn, id)) {
+    case OP_MUL: return is_constant(fn, operand(fn, id, 1)) ? 2 : 3;
+    case OP_UDIV:
+    case OP_SDIV: return 5;
+    case OP_UREM:
+    case OP_SREM: return 9;
+    default: return 1;
+    }
+}
+
 /* Of the node, and of those that would go with it. */
 static unsigned cost_of_keeping(const Function *fn, NodeId root)
 {
     NodeId freed[MAX_COSTED] = {root};
     unsigned count = 1, cost = 0;
     for (unsigned i = 0; i < count; i++) {
-        Opcode op = node_op(fn, freed[i]);
-        cost += op == OP_MUL ? 3 : op == OP_UDIV || op == OP_SDIV ? 5 : op == OP_UREM || op == OP_SREM ? 9 : 1;
+        cost += cost_of_node(fn, freed[i]);
         for (uint32_t k = 0; k < operand_count(fn, freed[i]) && count < MAX_COSTED; k++) {
             NodeId value = operand(fn, freed[i], k);
             uint32_t uses = fn->nodes[value].use_count;

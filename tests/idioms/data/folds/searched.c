@@ -23,3 +23,4 @@ u32 seconds_alone(u8 h, u8 m, u8 s) { return (h * 3600u + m * 60u + s) % 60; } /
 u32 seconds_may_wrap(u32 m, u8 s) { return (m * 60 + s) % 60; } // => mul zext add urem
 _Bool four_zeros(const u8 *p) { return (p[3] | p[1] | p[2] | p[0]) == 0; } // => load eq
 _Bool zeros_apart(const u8 *p) { return (p[0] | p[2]) == 0; } // => load getelementptr load or eq
+u32 blend(u32 x, u32 y, u32 t) { return x * (256 - t) + y * t; } // => sub mul shl add
