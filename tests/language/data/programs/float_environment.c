@@ -36,6 +36,14 @@ static int conversions(__m128 x)
     return high * 10 + _mm_cvtss_si32(x);
 }
 
+__attribute__((target("sse4.1"))) static double roundings(double x)
+{
+    fesetround(FE_UPWARD);
+    double sum = rint(x) + _mm_round_pd(_mm_set1_pd(x), _MM_FROUND_CUR_DIRECTION)[0];
+    fesetround(FE_TONEAREST);
+    return sum;
+}
+
 static int is_inexact(int number)
 {
     feclearexcept(FE_ALL_EXCEPT);
@@ -60,6 +68,7 @@ int main(void)
     CHECK(gap(one, 3) > 0 && gap(1, 3) > 0);
     CHECK(sum_in_each_mode(one * 2.5) == 232);
     CHECK(conversions(_mm_set_ss(one * 2.5)) == 32);
+    CHECK(roundings(one * 2.5) == 6);
     CHECK(is_inexact(one * 16777217) && !is_inexact(one * 16777216));
     CHECK(gap_by_pointer(fesetround, one, 3) > 0);
     CHECK(!grows(one * 2147483647));
