@@ -133,11 +133,11 @@ typedef struct {
     Point point_count;
     Step *steps;
     List(MachineOperand *) operands; /* those of the bank, step after step */
-    List(Mask) disturbances; /* the fixed and clobbered registers of instructions other than calls */
+    List(Mask) disturbances;         /* the fixed and clobbered registers of instructions other than calls */
     List(Affinity) affinities;
     List(Occurrence) rivals; /* reads beside a tied one, which the result cannot overwrite */
     List(Web *) webs;
-    Timeline planned[BANK_WORDS];
+    Timeline planned[BANK_WORDS], wishes;
     unsigned timeline_count;
     bool is_planned, returns_twice;
 } Allocator;
@@ -158,7 +158,8 @@ static inline float frequency_of(const Allocator *allocator, uint32_t block)
 
 static inline OperandRange operands_of(const Allocator *allocator, const Step *step)
 {
-    return (OperandRange){allocator->operands.items + step->first_operand, allocator->operands.items + step[1].first_operand};
+    return (OperandRange){allocator->operands.items + step->first_operand,
+                          allocator->operands.items + step[1].first_operand};
 }
 
 /* How often calls run that something live throughout the span outlives. */

@@ -30,11 +30,15 @@ int search_homes(const Life *life, Point point)
     return NOWHERE;
 }
 
-/* A bank that leaves half of a timeline's word over keeps wishes there: registers that some web would like to have,
- * and that the others avoid while they have the choice. */
+/* A wish is for a register that some web would like to have, and that the others avoid while they have the choice. Only
+ * the first 32 can be wished for. A small bank keeps wishes in the spare half of its timeline's words, so that one
+ * query serves for both. */
 enum { FIRST_WISH = 32 };
 
-static bool has_wishes(const Allocator *allocator) { return allocator->mf->backend->banks[allocator->bank].size <= FIRST_WISH; }
+static bool is_small_bank(const Allocator *allocator)
+{
+    return allocator->mf->backend->banks[allocator->bank].size <= FIRST_WISH;
+}
 
 Mask planned_within(const Allocator *allocator, Span span)
 {
@@ -44,20 +48,30 @@ Mask planned_within(const Allocator *allocator, Span span)
     return mask;
 }
 
-static void mark_spans(Allocator *allocator, const Spans *spans, unsigned index)
+static Timeline *timeline_of(Allocator *allocator, unsigned reg)
 {
-    while (allocator->timeline_count <= index / 64)
+    while (allocator->timeline_count <= reg / 64)
         allocator->planned[allocator->timeline_count++] = create_timeline(allocator->arena, allocator->point_count);
+    return &allocator->planned[reg / 64];
+}
+
+static void mark_spans(Timeline *timeline, const Spans *spans, uint64_t things)
+{
     for (const Span *span = spans->items; span < spans->items + spans->count; span++)
-        mark_timeline(&allocator->planned[index / 64], span->from, span->to, (uint64_t)1 << index % 64);
+        mark_timeline(timeline, span->from, span->to, things);
 }
 
 static void make_wish(Allocator *allocator, const Web *web)
 {
     enum { SHORTEST = 8 }; /* a shorter life ranks high enough to get its way */
     bool is_brief = web->is_local && web->span_count == 1 && web->spans->items->to - web->spans->items->from < SHORTEST;
-    if (has_wishes(allocator) && web->hint != NOWHERE && !is_brief)
-        mark_spans(allocator, &web->spans[0], FIRST_WISH + web->hint);
+    if (web->hint == NOWHERE || web->hint + web->register_class.width > FIRST_WISH ||
+        (is_brief && is_small_bank(allocator)))
+        return;
+    Timeline *timeline = is_small_bank(allocator) ? timeline_of(allocator, 0) : &allocator->wishes;
+    if (!timeline->level_count)
+        *timeline = create_timeline(allocator->arena, allocator->point_count);
+    mark_spans(timeline, &web->spans[0], low_mask(web->register_class.width) << (FIRST_WISH + web->hint));
 }
 
 Mask disturbed_within(const Allocator *allocator, Span span, unsigned *budget)
@@ -119,7 +133,8 @@ static void weigh_in_loops(Planner *planner, const Web *web)
     for (Value member = web->first_member; member; member = allocator->lives[member].next_member) {
         const Life *life = &allocator->lives[member];
         for (const Occurrence *at = life->occurrences; at < life->occurrences + life->occurrence_count; at++) {
-            for (uint32_t loop = allocator->blocks[at->block].loop; is_planned_apart(allocator, loop); loop = allocator->loops.items[loop].parent) {
+            for (uint32_t loop = allocator->blocks[at->block].loop; is_planned_apart(allocator, loop);
+                 loop = allocator->loops.items[loop].parent) {
                 if (planner->loop_user[loop] != web)
                     planner->loop_weight[loop] = 0;
                 planner->loop_user[loop] = web;
@@ -181,7 +196,8 @@ static const Spans *clip(Planner *planner, const Spans *spans)
         return spans;
     const Span *window = planner->region.items, *end = window + planner->region.count;
     planner->parts.count = 0;
-    for (uint32_t index = window < end ? first_span_after(spans, window->from) : 0; index < spans->count && window < end;) {
+    for (uint32_t index = window < end ? first_span_after(spans, window->from) : 0;
+         index < spans->count && window < end;) {
         Span span = spans->items[index];
         Span part = {span.from > window->from ? span.from : window->from, span.to < window->to ? span.to : window->to};
         if (span.to <= window->to)
@@ -208,15 +224,17 @@ static Survey survey_region(Planner *planner, const Web *web)
     unsigned budget = DISTURBANCE_BUDGET;
     for (unsigned unit = 0; unit < web->register_class.width; unit++) {
         Mask taken = {0};
+        uint64_t wishes = 0;
         const Spans *parts = clip(planner, &web->spans[unit]);
         for (uint32_t k = 0; k < parts->count; k++) {
             Span part = parts->items[k];
             taken = mask_or(taken, planned_within(allocator, part));
+            wishes |= allocator->wishes.level_count ? taken_between(&allocator->wishes, part.from, part.to) : 0;
             survey.calls += unit ? 0 : calls_within(allocator, part);
             if (allocator->disturbances.count)
                 survey.disturbed = mask_or(survey.disturbed, disturbed_within(allocator, part, &budget));
         }
-        survey.wished.words[0] |= has_wishes(allocator) ? taken.words[0] >> FIRST_WISH : 0;
+        survey.wished.words[0] |= (is_small_bank(allocator) ? taken.words[0] : wishes) >> FIRST_WISH >> unit;
         survey.free = mask_without(survey.free, mask_shifted(taken, unit));
     }
     return survey;
@@ -263,7 +281,8 @@ static bool find_home(Planner *planner, Web *web, float weight)
         return false;
 
     for (unsigned unit = 0; unit < web->register_class.width; unit++)
-        mark_spans(allocator, clip(planner, &web->spans[unit]), reg + unit);
+        mark_spans(timeline_of(allocator, reg + unit), clip(planner, &web->spans[unit]),
+                   (uint64_t)1 << (reg + unit) % 64);
     mask_add(&allocator->inexpensive, reg, web->register_class.width);
     web->only_home = planner->is_unbounded ? reg : NOWHERE;
     for (uint32_t i = 0; i < planner->region.count && !planner->is_unbounded; i++)
@@ -340,8 +359,8 @@ void plan_homes(Allocator *allocator)
 {
     Arena *arena = allocator->arena;
     uint32_t count = allocator->webs.count, loop_count = allocator->loops.count;
-    Planner planner = {
-        allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count), .is_unbounded = true};
+    Planner planner = {allocator, arena_array(arena, const Web *, loop_count), arena_array(arena, float, loop_count),
+                       .is_unbounded = true};
     bool has_crowded_loops = find_crowded_loops(allocator);
 
     float *priorities = arena_raw_array(arena, float, count);

@@ -110,7 +110,8 @@ static Condition test_overflow(MachineFunction *mf, NodeId id)
     } else if (op == OP_UMULO) {
         EMIT(mf, X86_MUL, type, hidden(fixed_in(unused, RAX)),
              hidden(fixed_in(writing(create_temporary(mf, type)), RDX)), hidden(fixed_in(read_node(mf, left), RAX)),
-             read_node(mf, right));
+             read_node(mf, right))
+            ->detail = ONLY_FOR_FLAGS;
     } else {
         Operands operands = {{unused, with_flags(read_node(mf, left), IS_TIED)}, 2};
         add_input(mf, &operands, right, MAY_BE_IMMEDIATE);

@@ -108,12 +108,51 @@ static bool merge_with_later(MachineFunction *mf, MachineBlock *block, Instructi
     return false;
 }
 
+/* Whether an `imul` gives the low half of what a `mul` does. */
+static bool is_low_half(const Instruction *product, const Instruction *test)
+{
+    if (product->op != X86_IMUL || product->type != test->type || product->operand_count != 3 || product->detail ||
+        !names_value(&product->operands[1]) || !names_value(&product->operands[2]))
+        return false;
+    Value first = product->operands[1].value, second = product->operands[2].value;
+    return (first == test->operands[2].value && second == test->operands[3].value) ||
+           (second == test->operands[2].value && first == test->operands[3].value);
+}
+
+/* A `mul` has fixed registers, so it is the one that stays. */
+static void merge_unsigned_product(MachineFunction *mf, MachineBlock *block, Instruction *test)
+{
+    Instruction *earlier = test->previous, *later = test->next;
+    for (unsigned distance = 0;
+         earlier && distance < FURTHEST && earlier->op != MACHINE_COPY && flag_effect_of(earlier) == FLAGS_KEPT;
+         distance++)
+        earlier = earlier->previous;
+    for (unsigned distance = 0; later && distance < FURTHEST && later->op != MACHINE_COPY && !is_low_half(later, test);
+         distance++)
+        later = later->next;
+    Instruction *product = earlier && is_low_half(earlier, test) ? earlier
+                           : later && is_low_half(later, test)   ? later
+                                                                 : NULL;
+    if (!product)
+        return;
+    if (product == earlier) {
+        insert_at(mf, block, earlier);
+        unlink_instruction(block, test);
+        test = emit_copy_of(mf, test);
+    }
+    test->operands[0].value = product->operands[0].value;
+    test->detail = 0;
+    unlink_instruction(block, product);
+}
+
 void share_flag_results(MachineFunction *mf, Arena scratch)
 {
     (void)scratch;
     for (uint32_t i = 0; i < mf->blocks.count; i++) {
         MachineBlock *block = mf->blocks.items[i];
         FOR_EACH_INSTRUCTION (block, test) {
+            if (test->op == X86_MUL && test->detail == ONLY_FOR_FLAGS)
+                merge_unsigned_product(mf, block, test);
             bool is_overflow_test = (test->op == X86_ADD || test->op == X86_IMUL) && test->detail == ONLY_FOR_FLAGS;
             bool is_comparison_of_values =
                 test->op == X86_CMP && names_value(&test->operands[0]) && test->operand_count == 2;

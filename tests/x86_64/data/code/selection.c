@@ -104,3 +104,8 @@ halve: sum >>= 1; NEXT;
 less: sum -= *code; NEXT;
 stop: return sum;
 }
+
+// CHECK: ^checked_product:
+// CHECK-NOT: imul
+// CHECK: ret
+_Bool checked_product(unsigned a, unsigned b, unsigned *p) { return __builtin_mul_overflow(a, b, p); }
