@@ -8,6 +8,8 @@ static void declare_old_parameter(Parser *parser, const Declaration *declaration
     if (!parameter || parameter->kind != ENTITY_LOCAL || !parameter->is_implicit)
         fail(sema, declaration->position, "'%s' is not a parameter that is still to be declared",
              text_of(sema, declaration->name));
+    if (parameter->is_used && declaration->type != parameter->type)
+        fail(sema, declaration->position, "'%s' is used before this declaration", text_of(sema, declaration->name));
     parameter->type = adjust_parameter(parser, declaration->type);
     parameter->is_implicit = false;
 }

@@ -39,6 +39,14 @@ Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const
 /* Definitions cannot tell such a vector from a scalar. */
 static bool has_one_lane(const CType *type) { return type->kind == C_VECTOR && type->length == 1; }
 
+/* What the IR asks of a first operand beyond its definition, which only needs the bits. */
+static bool takes_first(Opcode op, Type type)
+{
+    if (op == OP_MASKED_LOAD || op == OP_MASKED_STORE)
+        return is_pointer(type);
+    return op == OP_BITCAST ? !is_pointer(type) : op < OP_EQ || op > OP_SLE || !is_float(type);
+}
+
 bool suits_definition(Sema *sema, const Expression *operation)
 {
     const RuleSet *set = rule_book_of(sema->module)->set;
@@ -51,9 +59,12 @@ bool suits_definition(Sema *sema, const Expression *operation)
             return false;
         types[i] = operand_type_in_ir(sema->module, operation->arguments[i]->type);
     }
+    if (operation->argument_count > 0 && !takes_first(operation->operation, types[0]))
+        return false;
     Frame frame;
     return open_operation(&frame, set, NULL, operation->operation, types,
-                          operand_type_in_ir(sema->module, operation->type), false) && all_hold(&frame, definition->constraints);
+                          operand_type_in_ir(sema->module, operation->type), false) &&
+           all_hold(&frame, definition->constraints);
 }
 
 static CType *type_for_target(Sema *sema, Type type)

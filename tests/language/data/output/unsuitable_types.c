@@ -13,3 +13,7 @@ int old();
 int old(void);
 // CHECK: error: conflicting types for 'inside'
 int inside(x) int x; { int inside(void); return x; }
+// CHECK: error: 'table' is used before this declaration
+int early(table) int table[][table]; { return table[1][0]; }
+// CHECK: error: the operation 'ult' is not declared with these types
+_Bool below(double x, double y) { return __builtin_operation(_Bool, "ult", x, y); }
