@@ -184,19 +184,11 @@ static void find_loops(Allocator *allocator)
     }
 }
 
-static uint32_t count_values(const MachineFunction *mf, unsigned bank)
-{
-    uint32_t count = 0;
-    for (Value value = 1; value < mf->values.count; value++)
-        count += class_of(mf, value).bank == bank;
-    return count;
-}
-
 bool find_steps(Allocator *allocator)
 {
     const MachineFunction *mf = allocator->mf;
     Arena *arena = allocator->arena;
-    uint32_t value_count = count_values(mf, allocator->bank);
+    uint32_t value_count = mf->value_counts[allocator->bank];
     if (!value_count)
         return false;
     allocator->lives = arena_array(arena, Life, mf->values.count);

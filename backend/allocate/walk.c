@@ -137,7 +137,8 @@ static void keep_bystanders(Walk *walk, Span loop, const Vote *votes, bool are_c
         Value value = walk->lifted.items[i];
         const Life *life = &walk->lives[value];
         int reg = votes[value].best_reg;
-        if (life->reg != NOWHERE || life->recipe || !is_vacant(walk, value, reg) || mask_has_any(&taken, reg, life->width))
+        if (life->reg != NOWHERE || life->recipe || !is_vacant(walk, value, reg) ||
+            mask_has_any(&taken, reg, life->width))
             continue;
         uint32_t next = first_occurrence_from(life, loop.from);
         if (next == life->occurrence_count || life->occurrences[next].point >= loop.to)
@@ -220,7 +221,7 @@ static void note_live_registers(const Walk *walk, MachineBlock *block, const Res
     Mask live = {0};
     for (uint32_t i = 0; i < residents->count; i++)
         mask_add(&live, residents->items[i].reg, width_of(walk, residents->items[i].value));
-    block->live_registers = walk->allocator->bank ? block->live_registers : live.words[0];
+    block->live_registers = live.words[0];
 }
 
 static void walk_block(Walk *walk, MachineBlock *block, Vote *votes)
@@ -235,11 +236,13 @@ static void walk_block(Walk *walk, MachineBlock *block, Vote *votes)
         info->at_entry = list_residents(walk);
     } else if (is_empty) {
         info->at_exit = list_survivors(walk, block->predecessors.items[0]);
-        note_live_registers(walk, block, &info->at_exit);
+        if (!allocator->bank)
+            note_live_registers(walk, block, &info->at_exit);
         return;
     } else {
         continue_from(walk, block->predecessors.items[0]);
-        block->live_registers = allocator->bank ? block->live_registers : walk->occupied.words[0];
+        if (!allocator->bank)
+            block->live_registers = walk->occupied.words[0];
     }
     walk->block = block;
     while ((walk->point += 2) < info->span.to) {

@@ -1,6 +1,7 @@
 /* The back end's whole sequence for one function. */
 #include "allocate/allocate.h"
 #include "codegen/steps.h"
+#include "combine/combine.h"
 #include "passes/run.h"
 
 #include <stdio.h>
@@ -8,9 +9,7 @@
 /* Tries the rules of one phase on a node, and leaves whatever that stirs up on the worklist. */
 static inline bool rewrite_in_place(Function *fn, NodeId id, unsigned phase)
 {
-    NodeId replacement = has_rules_for(fn, id, phase) && (fn->nodes[id].use_count || is_pinned(fn, id))
-                             ? rewrite_node(fn, id, phase)
-                             : NO_NODE;
+    NodeId replacement = fn->nodes[id].use_count || is_pinned(fn, id) ? rewrite_node(fn, id, phase) : NO_NODE;
     if (replacement && replacement != id)
         replace_by_result(fn, id, replacement);
     return replacement;
@@ -22,11 +21,12 @@ static bool combine_for_target(Function *fn, Arena scratch)
 {
     remove_dead_nodes(fn, scratch);
     const Combiner *combiner = attach_combiner(fn, RULES_COMBINE | RULES_TARGET);
+    const Roots *roots = combiner->book->set->roots.items;
     bool has_changed = false;
     for (NodeId id = 1, end = fn->node_count; id < end; id++) {
         if (is_vector(node_type(fn, id)) || node_op(fn, id) >= OP_GENERIC_COUNT)
             queue_node(fn, id);
-        else
+        else if (roots[node_op(fn, id)].trees & RULES_TARGET)
             has_changed |= rewrite_in_place(fn, id, combiner->phases & RULES_TARGET);
     }
     return run_combiner(fn) || has_changed;

@@ -1,11 +1,17 @@
 /* Runs the `select` rules over a legal graph, users before operands, so that a large pattern still finds generic
  * operations under its root. A node that no rule matches stays as it is, for the target to translate. */
 #include "codegen/steps.h"
+#include "combine/combine.h"
 
 typedef struct {
     NodeId node;
     uint32_t next_operand;
 } Visit;
+
+static bool has_rules(const Function *fn, NodeId id)
+{
+    return fn->combiner->book->set->roots.items[node_op(fn, id)].trees & RULES_SELECT;
+}
 
 /* Lists the live nodes that some rule might match, each after its operands (but a phi's). */
 static NodeList order_nodes(Function *fn, Arena *arena)
@@ -26,7 +32,7 @@ static NodeList order_nodes(Function *fn, Arena *arena)
                         visit = (Visit){used, 0};
                     }
                 }
-                if (has_rules_for(fn, visit.node, RULES_SELECT))
+                if (has_rules(fn, visit.node))
                     order.items[order.count++] = visit.node;
                 if (top == stack)
                     break;
@@ -54,7 +60,7 @@ static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena
     if (!replacement || replacement == id)
         return;
     for (NodeId made = first_new; made < fn->node_count; made++)
-        if (has_rules_for(fn, made, RULES_SELECT))
+        if (has_rules(fn, made))
             list_push(arena, pending, made);
     replace_by_result(fn, id, replacement);
 }

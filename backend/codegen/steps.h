@@ -2,7 +2,6 @@
 #pragma once
 
 #include "codegen/backend.h"
-#include "combine/combine.h"
 
 bool lower_switches(Function *fn, Arena scratch);
 /* For a switch whose default cannot happen. */
@@ -10,10 +9,6 @@ void skip_label_table(Function *fn, NodeId id, Arena scratch);
 bool split_early_exits(Function *fn, Arena scratch);
 bool select_instructions(Function *fn, Arena scratch);
 
-static inline bool has_rules_for(const Function *fn, NodeId id, unsigned phases)
-{
-    return fn->combiner->book->set->roots.items[node_op(fn, id)].trees & phases;
-}
 /* What the rule's pattern covered goes too, or its operands would seem to have more users than they do. */
 void replace_by_result(Function *fn, NodeId id, NodeId result);
 

@@ -181,7 +181,7 @@ static void translate_block(MachineFunction *mf, MachineBlock *block, uint32_t *
         mf->translation->epoch = 0;
         emit_phi_copies(mf, edge, copy_of, scratch);
     }
-    for (uint32_t i = schedule->end[block->source]; i-- > schedule->start[block->source];)
+    for (uint32_t i = schedule->end[block->source], start = schedule->start[block->source]; i-- > start;)
         translate_node(mf, block, schedule->nodes[i]);
 }
 

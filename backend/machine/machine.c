@@ -7,6 +7,7 @@
 Value create_value(MachineFunction *mf, RegisterClass register_class)
 {
     list_push(mf->arena, &mf->values, (ValueInfo){.register_class = register_class});
+    mf->value_counts[register_class.bank] += register_class.width != 0;
     return mf->values.count - 1;
 }
 

@@ -163,6 +163,7 @@ typedef struct {
     /* The entry is first. Until layout, each block comes after one of its predecessors, and the blocks of a loop
      * stand together, header first. */
     MachineBlocks blocks;
+    uint32_t value_counts[MAX_BANKS];
     List(ValueInfo) values; /* index 0 is unused */
     uint32_t link_count;    /* no fewer than the instructions in all the blocks */
     List(FrameSlot) slots;  /* those of the IR function, by the same numbers, then others */
