@@ -95,9 +95,15 @@ static bool unify(Parser *parser, Size left, Size right)
         return false;
     if (left.variable == right.variable)
         return !memcmp(&left, &right, sizeof left);
-    /* Binding the younger unknown keeps the names that were written, and those of a signature. */
+    /* Binding the younger unknown keeps the names that were written, and those of a signature. But to bind the N of 2N
+     * would forget that the size is even. */
     Size bound = left.variable > right.variable ? left : right;
     Size value = left.variable > right.variable ? right : left;
+    if (bound.multiplier > value.multiplier && value.variable && (uint32_t)value.variable >= parser->rigid_count) {
+        Size younger = bound;
+        bound = value;
+        value = younger;
+    }
     if ((uint32_t)bound.variable < parser->rigid_count || !scale(&value, 1, 1, -bound.offset) ||
         !scale(&value, bound.divisor, bound.multiplier, 0))
         return false;
@@ -223,14 +229,11 @@ static TypePattern parse_element(Parser *parser)
     }
     if (!width || islower((unsigned char)*width))
         fail_unknown(parser, word, "type", NULL);
-    /* Pointers that share a named width share their address space too. */
-    if (*word->text == 'p' && is_capital(width))
-        type.dimensions[DIMENSION_SPACE] =
-            named_type(parser, width, word->position, BINDING_SIZE).dimensions[DIMENSION_SPACE];
     if (*width)
         type.dimensions[DIMENSION_WIDTH] = size_from_text(parser, width, word->position);
     else if (is_at(parser, "("))
         type.dimensions[DIMENSION_WIDTH] = parse_size(parser);
+    /* Pointers that share a named width share their address space too. */
     if (word->text[0] == 'p' && is_capital(width))
         type.dimensions[DIMENSION_SPACE] =
             named_type(parser, width, word->position, BINDING_SIZE).dimensions[DIMENSION_SPACE];
