@@ -11,7 +11,7 @@ work=${6:-$(mktemp -d)}
 
 case $level in
 avx) flags=-mavx ;;
-avx512f) flags="-march=x86-64-v3 -mavx512f" ;;
+avx512*) flags="-march=x86-64-v3 -m$level" ;;
 x86-64) flags= ;;
 x86-64-v4) flags="-march=$level -maes -mpclmul -mvpclmulqdq -madx" ;;
 *) flags="-march=$level -maes -mpclmul" ;;

@@ -89,17 +89,26 @@ __PERMUTATIONS_ACROSS()
              __builtin_shufflevector((__i64_##bits)__a, (__i64_##bits)__a, __VA_ARGS__)) \
     __MASKED(broadcast_##name, T, lane, (Part __a), (__a))
 #define __BLOCKS(name, suffix, T, lane, Part) \
-    __PART(name, suffix, T, lane, Part, 128, __BY_WIDTH(, "128", "32x4"), __BY_WIDTH(, __FIRST4, __TWICE4)) \
+    __PART(name, suffix, T, lane, Part, 128, __BY_WIDTH(, "128", "32x4"), __BY_WIDTH(, __FIRST4, __TWICE4))
+#define __BLOCK_SHUFFLE(name, T, lane) \
     __DEFINE(T, __MM(shuffle_##name), (T __a, T __b, int __n), __DO(__MI, "x86.shuf128", (__MI)__a, (__MI)__b, __n)) \
     __MASKED(shuffle_##name, T, lane, (T __a, T __b, int __n), (__a, __b, __n))
 #define __TWICE4 __FIRST4, __FIRST4
-#define __DWORD_BLOCKS() __BLOCKS(i32x4, epi32, __MI, __i32, __m128i) __BLOCKS(f32x4, ps, __MF, __f32, __m128)
+#define __DWORD_BLOCKS() \
+    __BLOCKS(i32x4, epi32, __MI, __i32, __m128i) \
+    __BLOCKS(f32x4, ps, __MF, __f32, __m128) \
+    __BLOCK_SHUFFLE(i32x4, __MI, __i32) \
+    __BLOCK_SHUFFLE(f32x4, __MF, __f32) \
+    __BLOCK_SHUFFLE(i64x2, __MI, __i64) \
+    __BLOCK_SHUFFLE(f64x2, __MD, __f64)
 #define __QUADWORD_BLOCKS() \
     __BLOCKS(i64x2, epi64, __MI, __i64, __m128i) \
     __BLOCKS(f64x2, pd, __MD, __f64, __m128d) \
     __DEFINE(__MF, __MM(broadcast_f32x2), (__m128 __a), __MM(broadcastsd_pd)((__m128d)__a)) \
     __MASKED(broadcast_f32x2, __MF, __f32, (__m128 __a), (__a))
 __DWORD_BLOCKS()
+#undef __EVEX
+#define __EVEX "avx512dq"
 __QUADWORD_BLOCKS()
 
 /* ---- 512 bits ---- */
@@ -181,7 +190,6 @@ __FOURS(pd, __m512d, __f64, double, __EIGHT)
 
 #define __HALF_PART(name, suffix, T, lane, Part) __PART(name, suffix, T, lane, Part, 256, "64x4", __FIRST8)
 __DWORD_BLOCKS()
-__QUADWORD_BLOCKS()
 __HALF_PART(i64x4, epi64, __m512i, __i64, __m256i)
 __HALF_PART(f64x4, pd, __m512d, __f64, __m256d)
 
@@ -237,6 +245,7 @@ __FLOAT_REDUCTIONS(pd, __m512d, double, __f64)
 
 #undef __EVEX
 #define __EVEX "avx512dq"
+__QUADWORD_BLOCKS()
 __HALF_PART(i32x8, epi32, __m512i, __i32, __m256i)
 __HALF_PART(f32x8, ps, __m512, __f32, __m256)
 

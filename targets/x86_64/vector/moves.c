@@ -310,8 +310,12 @@ static unsigned masked_lane_bits(const Function *fn, NodeId id)
     if (!has_one_use(fn, id))
         return 0;
     NodeId user = fn->uses[fn->nodes[id].first_use].user;
-    return node_op(fn, user) == OP_BITCAST ? masked_lane_bits(fn, user)
-           : node_op(fn, user) == X86_MERGE && operand(fn, user, 1) == id ? lane_bits(node_type(fn, user)) : 0;
+    Opcode op = node_op(fn, user);
+    if (op == OP_BITCAST)
+        return masked_lane_bits(fn, user);
+    if ((op != X86_MERGE && op != X86_MERGE_S) || operand(fn, user, 1) != id)
+        return 0;
+    return op == X86_MERGE ? lane_bits(node_type(fn, user)) : ONLY_LANE_0;
 }
 
 static bool lower_move(Mover *mover, NodeId id)

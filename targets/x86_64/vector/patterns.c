@@ -289,7 +289,7 @@ static Source try_lane_alignment(Proposal *proposal)
 
 static Source try_blend(Proposal *proposal)
 {
-    bool has_blends = has(proposal, FEATURE(SSE4_1));
+    bool has_blends = has(proposal, FEATURE(SSE4_1)) && proposal->shuffler->masked_lane_bits != ONLY_LANE_0;
     uint64_t second = bytes_of_source(proposal->map, 1);
     if (proposal->map->from[proposal->first] % SECOND != proposal->first)
         return NO_SOURCE;
@@ -519,7 +519,7 @@ Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
     for (proposal.lane_bytes = 1; proposal.lane_bytes < BLOCK && moves_lanes(map, 2 * proposal.lane_bytes);)
         proposal.lane_bytes *= 2;
     /* An instruction on the lanes of a write mask can take the mask over. */
-    for (unsigned i = 0; shuffler->masked_lane_bits && !shuffler->depth && i < COUNT_OF(attempts); i++) {
+    for (unsigned i = 0; shuffler->masked_lane_bits > ONLY_LANE_0 && i < COUNT_OF(attempts); i++) {
         Shuffler trial = *shuffler;
         Proposal tried = proposal;
         trial.is_trial = true;

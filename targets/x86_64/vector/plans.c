@@ -550,6 +550,7 @@ static Choice choose_plan(const Shuffler *shuffler, const ByteMap *map)
 
 static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map)
 {
+    shuffler->masked_lane_bits = 0; /* what is remembered must not depend on it */
     shuffler->depth++;
     Choice choice = choose_plan(shuffler, map);
     Source result = shuffler->is_trial ? (Source){NO_NODE, lanes_of(4, map->size)} : choice.plan(shuffler, map);

@@ -26,10 +26,10 @@ typedef struct {
     bool prefers_floats, is_trial;
     unsigned cost;  /* of the instructions so far, in halves */
     unsigned depth; /* of the plans that are being followed */
-    unsigned masked_lane_bits; /* if the result goes under a write mask */
+    unsigned masked_lane_bits; /* if the result goes under a write mask; or ONLY_LANE_0 */
 } Shuffler;
 
-enum { INSTRUCTION_COST = 2, CONSTANT_COST = 1 };
+enum { INSTRUCTION_COST = 2, CONSTANT_COST = 1, ONLY_LANE_0 = 1 };
 
 static inline Type register_of(Type lane, unsigned size) { return vector_type(lane, size * 8 / lane_bits(lane)); }
 static inline Type lanes_of(unsigned lane_bytes, unsigned size)

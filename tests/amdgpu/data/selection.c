@@ -76,3 +76,27 @@ float with_literal(float x, float y) { return __builtin_fmaf(x, y, 3.5f); }
 // CHECK: ^paired:
 // CHECK: v_pk_add_f16 v0, v[01], v[01] op_sel_hi:
 Pair paired(Pair a, Pair b) { return (Pair){a[0] + b[0], a[1] + b[0]}; }
+
+// CHECK: ^first_voter:
+// CHECK: s_ff1_i32_b64
+int first_voter(float x, float y) { return __builtin_ctzll(__builtin_amdgcn_ballot_w64(x < y)); }
+
+// CHECK: ^product_of_halves:
+// CHECK-NEXT: v_fma_mix_f32
+float product_of_halves(_Float16 a, _Float16 b, float c) { return __builtin_fmaf(a, b, c); }
+
+// CHECK: ^row_sum:
+// CHECK: load_dwordx4
+float row_sum(const float *rows, unsigned row)
+{
+    float sum = 0;
+    for (unsigned i = 0; i < 16; i++)
+        sum += rows[row * 16 + i];
+    return sum;
+}
+
+typedef long Single __attribute__((vector_size(8)));
+
+// CHECK: ^choice_of_one_lane:
+// CHECK: v_cndmask
+Single choice_of_one_lane(Single a, Single b, int n) { return n ? a : b; }

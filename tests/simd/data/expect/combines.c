@@ -72,3 +72,21 @@ __m256i logic_of_three(__m256i a, __m256i b, __m256i c) { return a ^ b ^ c; }
 // CHECK-NOT: pext
 // CHECK: ret
 unsigned gather_one_run(unsigned a) { return _pext_u32(a, 0x3f00); }
+
+// CHECK: ^constant_control_of_doubles:
+// CHECK-NEXT: vpermilp[sd].\$
+__m256d constant_control_of_doubles(__m256d a) { return _mm256_permutevar_pd(a, _mm256_set1_epi64x(2)); }
+
+// CHECK: ^shuffle_takes_mask:
+// CHECK-NEXT: kmovw
+// CHECK-NEXT: vshufps.*\{%k1\}
+__m512 shuffle_takes_mask(__m512 old, __m512 a, __m512 b, __mmask16 k) { return _mm512_mask_shuffle_ps(old, k, a, b, 0x44); }
+
+// CHECK: ^product_keeps_addend:
+// CHECK-NEXT: kmovw
+// CHECK-NEXT: vfmadd231ps.*\{%k1\}
+__m512 product_keeps_addend(__m512 c, __m512 a, __m512 b, __mmask16 k) { return _mm512_mask3_fmadd_ps(a, b, c, k); }
+
+// CHECK: ^all_equal:
+// CHECK: vptest
+int all_equal(__m256i a, __m256i b) { return _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, b)) == -1; }
