@@ -144,7 +144,9 @@ static uint64_t compute_value(const Instruction *instruction, const uint64_t *so
     case CLEAR_BIT: return a & ~((uint64_t)1 << count);
     case PACK: return (uint16_t)(detail & 1 ? a >> 16 : a) | (detail & 2 ? b >> 16 : b) << 16;
     case SATURATE_PAIR: return saturate_pair(sources, type, detail);
-    case CONVERT: return real_to_bits((double)(int64_t)a, instruction->result.type);
+    case CONVERT:
+        return real_to_bits(instruction->traits & CLAMPS ? (int64_t)a > 0 : (double)(int64_t)a,
+                            instruction->result.type);
     case CONVERT_BYTE: return real_to_bits((uint8_t)(a >> detail), F32);
     case EXCHANGE: return b;
     case COMPARE_EXCHANGE: return a == b ? c : a;

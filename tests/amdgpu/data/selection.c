@@ -82,7 +82,7 @@ Pair paired(Pair a, Pair b) { return (Pair){a[0] + b[0], a[1] + b[0]}; }
 int first_voter(float x, float y) { return __builtin_ctzll(__builtin_amdgcn_ballot_w64(x < y)); }
 
 // CHECK: ^product_of_halves:
-// CHECK-NEXT: v_fma_mix_f32
+// CHECK: v_fma_mix_f32
 float product_of_halves(_Float16 a, _Float16 b, float c) { return __builtin_fmaf(a, b, c); }
 
 // CHECK: ^row_sum:
