@@ -102,6 +102,19 @@ static inline bool has_algorithms(const Function *fn, NodeId id)
            !is_pointer(node_type(fn, id)) && fn->combiner->phases & (RULES_COMBINE | RULES_TARGET);
 }
 
+/* Whether a generic operation on scalars has only constants, and values of which nothing is known, for operands. */
+static inline bool is_bare(const Function *fn, NodeId id)
+{
+    for (uint32_t i = 0; i < operand_count(fn, id); i++) {
+        const Node *source = &fn->nodes[operand(fn, id, i)];
+        bool is_opaque =
+            source->op == OP_LOAD || source->op == OP_CALL || (source->op == OP_PARAMETER && source->type != TYPE_I8);
+        if ((!is_opaque && source->op != OP_CONSTANT) || is_vector(source->type))
+            return false;
+    }
+    return node_op(fn, id) < OP_SELECT && !is_vector(node_type(fn, id));
+}
+
 static NodeId run_algorithms(Function *fn, NodeId id)
 {
     static const struct {
@@ -119,7 +132,10 @@ static NodeId run_algorithms(Function *fn, NodeId id)
     fn->position = fn->nodes[id].position;
     uint64_t sequence = book->fired_count;
     uint32_t uses = fn->nodes[id].use_count;
-    for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
+    /* A bare node has no tree to improve. Only its value may be known, and not even that of these. */
+    Opcode op = node_op(fn, id);
+    size_t count = !is_bare(fn, id) ? COUNT_OF(algorithms) : op != OP_EQ && op != OP_NE && op != OP_TRUNC;
+    for (size_t i = 0; i < count; i++) {
         NodeId result = algorithms[i].run(fn, id);
         if (result && result != id && fn->nodes[id].use_count <= uses) {
             book->fired_count++;
@@ -202,7 +218,8 @@ bool run_combiner(Function *fn)
     for (uint32_t i = first_count; i-- > 0;)
         if (may_be_dead(fn, fn->worklist.items[i]))
             delete_if_unused(fn, fn->worklist.items[i]);
-    for (uint32_t i = 0; i < first_count; i++)
+    bool is_all_queued = first_count + 1 == fn->node_count;
+    for (uint32_t i = 0; i < first_count && !is_all_queued; i++)
         queue_users(fn, fn->worklist.items[i]);
     return drain_worklist(fn);
 }
