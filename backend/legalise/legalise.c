@@ -192,6 +192,9 @@ static inline bool is_plainly_legal(const Legaliser *legaliser, NodeId id)
     return op <= OP_SLOT || op >= OP_GENERIC_COUNT || legaliser->legality->action(fn, id) == ACTION_KEEP;
 }
 
+/* Far more than 64 lanes of the longest expansion need. */
+enum { MAX_GROWTH = 1 << 12, BASE_GROWTH = 1 << 20 };
+
 static void legalise_nodes(Legaliser *legaliser)
 {
     Function *fn = legaliser->fn;
@@ -200,6 +203,7 @@ static void legalise_nodes(Legaliser *legaliser)
         if (node_type(fn, id) == TYPE_I128)
             note_wide_library_calls(legaliser, id);
 
+    uint64_t node_limit = BASE_GROWTH + (uint64_t)MAX_GROWTH * fn->node_count;
     /* Legal joins go last, since until then more users may come to look through them. */
     for (NodeId id = 1;
          id < fn->node_count || legaliser->library_calls.count > 0 || legaliser->legal_joins.count > 0;) {
@@ -210,7 +214,8 @@ static void legalise_nodes(Legaliser *legaliser)
                 delete_if_unused(fn, id);
             if (!is_plainly_legal(legaliser, id))
                 legalise_node(legaliser, id);
-            id++;
+            if (++id > node_limit)
+                report_fault("the expansions go round in a circle");
         } else {
             NodeId join = list_pop(&legaliser->legal_joins);
             if (node_op(fn, join) == OP_JOIN)

@@ -1,6 +1,7 @@
 /* The builtins that need more than one plain operation, or need to see what their operands have come to. */
 #include "sema/builtins.h"
 #include "lower/lower.h"
+#include "rules/rules.h"
 
 static NodeId argument_value(Lowering *lowering, const Expression *call, uint32_t index)
 {
@@ -52,6 +53,10 @@ NodeId lower_operation(Lowering *lowering, const Expression *operation)
 {
     NodeId operands[OPERAND_LIMIT];
     lower_operands(lowering, operation, operands);
+    const RuleSet *set = lowering->module->target->rules;
+    const Definition *definition = definition_at(set, operation->operation);
+    if (!is_dead(lowering))
+        require_features(lowering, definition->features, rule_text(set, definition->name), lowering->fn->position);
     return from_operation(lowering, operation,
                           build_named(lowering, operation, operation->operation, operation->detail, operands));
 }

@@ -6,3 +6,8 @@ typedef int Ints __attribute__((vector_size(16)));
 typedef _Bool Mask __attribute__((vector_size(4)));
 
 Ints choose(Ints a, Ints b, Ints c) { return __builtin_operation(Ints, "select", __builtin_operation(Mask, "ult", a, b), c, a); }
+#ifdef MASKS
+// RUN: ! mcc -S -DMASKS -o - %s
+// CHECK: error: 'x86.knot' needs the feature 'avx512f'
+Mask invert(Mask m) { return __builtin_operation(Mask, "x86.knot", m); }
+#endif
