@@ -28,4 +28,4 @@ foreach(probes ${probe_files})
 endforeach()
 
 mcc_test(amdgpu/conventions sh ${here}/conventions.sh 1 3)
-mcc_expect_tests(data/*.c)
+mcc_expect_tests(data/*.c data/*.ll)

@@ -172,7 +172,13 @@ static void remove_assembly(Function *fn, NodeId id)
         } else if (inputs++, tie < i) {
             NodeId *output = &outputs[output_numbers[tie]];
             Type type = node_type(fn, *output);
-            *output = resized_bits(fn, type, operand(fn, id, inputs - 1));
+            NodeId input = operand(fn, id, inputs - 1);
+            if (type_bits(type) != type_bits(node_type(fn, input)) &&
+                (is_vector(type) || is_vector(node_type(fn, input))))
+                report_error(fn->module->diagnostics, fn->nodes[id].position,
+                             "the tied operands of this asm differ in size");
+            else
+                *output = resized_bits(fn, type, input);
         }
     }
     while (node_op(fn, fn->nodes[id].next) == OP_RESULT)
