@@ -75,8 +75,9 @@ static void commute_if_better(const Walk *walk, MachineOperand *first, Value res
     MachineOperand *second = first + 1, swapped = *second;
     if (!is_in_bank(walk->allocator, second))
         return;
-    bool is_better = first->flags & (IS_TIED | IS_HINTED) ? merit_as_tied(walk, second, result) > merit_as_tied(walk, first, result)
-                                                          : origin_of(walk, first->value) == NOWHERE;
+    bool is_better = first->flags & (IS_TIED | IS_HINTED)
+                         ? merit_as_tied(walk, second, result) > merit_as_tied(walk, first, result)
+                         : origin_of(walk, first->value) == NOWHERE;
     if (!is_better)
         return;
     const MachineFunction *mf = walk->allocator->mf;
@@ -101,8 +102,7 @@ static Mask other_origins(const Walk *walk, const MachineOperand *tied)
 {
     Mask origins = {0};
     FOR_EACH_IN_RANGE (walk->operands, operand)
-        if (operand->flags & READS && operand->value != tied->value &&
-            origin_of(walk, operand->value) != NOWHERE)
+        if (operand->flags & READS && operand->value != tied->value && origin_of(walk, operand->value) != NOWHERE)
             mask_add(&origins, origin_of(walk, operand->value), width_of(walk, operand->value));
     return origins;
 }
@@ -239,8 +239,7 @@ static int hint_for_write(const Walk *walk, Instruction *instruction, const Mach
 static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
 {
     FOR_EACH_IN_RANGE (walk->operands, operand) {
-        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES ||
-            is_done(done, instruction, operand))
+        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES || is_done(done, instruction, operand))
             continue;
         Mask avoided = operand->flags & IS_EARLY ? mask_or(walk->read, walk->written) : walk->written;
         claim_for_write(walk, operand,
@@ -251,16 +250,14 @@ static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
 static void forget_spent_values(Walk *walk)
 {
     FOR_EACH_IN_RANGE (walk->operands, operand)
-        if (operand->flags & READS &&
-            (dies(operand) || operand->flags & WRITES))
+        if (operand->flags & READS && (dies(operand) || operand->flags & WRITES))
             lift_value(walk, operand->value);
 }
 
 static bool is_spent_by(const Walk *walk, Value value)
 {
     FOR_EACH_IN_RANGE (walk->operands, operand)
-        if (operand->value == value &&
-            (dies(operand) || operand->flags & WRITES))
+        if (operand->value == value && (dies(operand) || operand->flags & WRITES))
             return true;
     return false;
 }

@@ -35,7 +35,8 @@ bool is_lost_before_use(const Walk *walk, Value value, int reg)
 {
     const Allocator *allocator = walk->allocator;
     Point next = next_use(walk, value), end = allocator->blocks[walk->block->index].span.to;
-    return mask_has(&allocator->clobbered, reg) && calls_within(allocator, (Span){walk->point + 1, next < end ? next : end}) > 0;
+    return mask_has(&allocator->clobbered, reg) &&
+           calls_within(allocator, (Span){walk->point + 1, next < end ? next : end}) > 0;
 }
 
 static float eviction_cost(const Walk *walk, unsigned reg)

@@ -18,8 +18,9 @@ static bool is_same_operand(const MachineFunction *mf, const MachineOperand *fir
         return false;
     if (first->kind != OPERAND_REGISTER && first->kind != OPERAND_SPILLED)
         return first->immediate == second->immediate;
-    bool is_same_place = first->kind == OPERAND_REGISTER ? first->reg == second->reg && first->width == second->width
-                                                         : spill_slot(mf, first->value) == spill_slot(mf, second->value);
+    bool is_same_place = first->kind == OPERAND_REGISTER
+                             ? first->reg == second->reg && first->width == second->width
+                             : spill_slot(mf, first->value) == spill_slot(mf, second->value);
     return is_same_place && class_of(mf, first->value).bytes == class_of(mf, second->value).bytes;
 }
 

@@ -268,7 +268,11 @@ static void add_pass_names(OptionUse *use)
     TextList names = comma_separated(use);
     for (uint32_t i = 0; i < names.count; i++)
         if (!is_pass_name(names.items[i], disables))
-            report_error(use->diagnostics, NO_POSITION, is_pass_name(names.items[i], false) ? "the pass '%s' cannot be switched off" : "there is no pass '%s'; -ftime-report lists those that run", names.items[i]);
+            report_error(use->diagnostics, NO_POSITION,
+                         is_pass_name(names.items[i], false)
+                             ? "the pass '%s' cannot be switched off"
+                             : "there is no pass '%s'; -ftime-report lists those that run",
+                         names.items[i]);
     *list = arena_format(&use->command->arena, "%s%s,", *list ? *list : "", use->value);
 }
 

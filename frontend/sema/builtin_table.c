@@ -247,7 +247,8 @@ static BuiltinMatch search_builtins(const char *name)
     name += has_prefix ? strlen(BUILTIN_PREFIX) : 0;
     BuiltinMatch match = {0};
     for (const Builtin *builtin = builtins; builtin < builtins + COUNT_OF(builtins) && !match.builtin; builtin++)
-        if ((builtin->name[0] == name[0] || builtin->name[0] == '*') && (has_prefix ? !(builtin->flags & OWN_PREFIX) : builtin->flags & (OWN_PREFIX | IN_LIBRARY)) &&
+        if ((builtin->name[0] == name[0] || builtin->name[0] == '*') &&
+            (has_prefix ? !(builtin->flags & OWN_PREFIX) : builtin->flags & (OWN_PREFIX | IN_LIBRARY)) &&
             matches_name(builtin, name, &match.same))
             match.builtin = builtin;
     return match;

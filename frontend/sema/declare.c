@@ -126,9 +126,11 @@ static void redeclare(Sema *sema, Entity *entity, const Declaration *declaration
         fail_redeclaration(sema, entity, position, "a different kind of thing already has the name");
     bool is_old_definition = is_function && declaration->is_definition && !type->prototype->has_prototype &&
                              entity->type->prototype->has_prototype;
-    bool agrees =
-        is_old_definition ? are_compatible(entity->type->base, type->base) && matches_old_definition(sema, entity->type->prototype, type->prototype) : are_compatible(entity->type, type);
-    if (agrees && is_function && entity->body && !entity->type->prototype->has_prototype && type->prototype->has_prototype)
+    bool agrees = is_old_definition ? are_compatible(entity->type->base, type->base) &&
+                                          matches_old_definition(sema, entity->type->prototype, type->prototype)
+                                    : are_compatible(entity->type, type);
+    if (agrees && is_function && entity->body && !entity->type->prototype->has_prototype &&
+        type->prototype->has_prototype)
         agrees = matches_old_definition(sema, type->prototype, entity->body->prototype);
     if (!agrees && !entity->is_implicit)
         fail_redeclaration(sema, entity, position, "conflicting types for");

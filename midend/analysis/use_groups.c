@@ -43,7 +43,8 @@ static float close_subtree(Subtree subtree, const float *frequencies, float allo
     return frequencies[subtree.block];
 }
 
-void group_uses(const Flow *flow, const float *frequencies, float allowance, PlacedUse *uses, uint32_t count, Arena scratch)
+void group_uses(const Flow *flow, const float *frequencies, float allowance, PlacedUse *uses, uint32_t count,
+                Arena scratch)
 {
     for (uint32_t i = 0; i < count; i++)
         uses[i].rank = flow->blocks[uses[i].block].tree_start;

@@ -9,5 +9,7 @@ typedef struct {
     uint32_t rank; /* working space */
 } PlacedUse;
 
-/* Sorts the uses so that groups stand together, and changes each one's block to its group's, which dominates them. A shared value may run `allowance` times as often as its copies would. */
-void group_uses(const Flow *flow, const float *frequencies, float allowance, PlacedUse *uses, uint32_t count, Arena scratch);
+/* Sorts the uses so that groups stand together, and changes each one's block to its group's, which dominates them. A
+ * shared value may run `allowance` times as often as its copies would. */
+void group_uses(const Flow *flow, const float *frequencies, float allowance, PlacedUse *uses, uint32_t count,
+                Arena scratch);

@@ -46,14 +46,16 @@ static void emit_sum(MachineFunction *mf, Type type, Value sum, Value term, int6
     EMIT(mf, X86_LEA, type, writing(sum), displacement, reading(term));
 }
 
-/* The one block from which the loop that ends in `latch` is entered, if the loop is short and leaves the value alone. */
+/* The one block from which the loop that ends in `latch` is entered, if the loop is short and leaves the value alone.
+ */
 static MachineBlock *entry_if_invariant(const MachineFunction *mf, const MachineBlock *latch, Value value)
 {
     const MachineBlock *edge = latch->index + 1 < mf->blocks.count ? mf->blocks.items[latch->index + 1] : NULL;
     if (!edge || edge->source || edge->predecessors.items[0] != latch)
         return NULL;
     const MachineBlock *header = edge->successors.items[0];
-    if (header->index > latch->index || header->predecessors.count != 2 || !dominates(mf->fn->flow, header->source, latch->source))
+    if (header->index > latch->index || header->predecessors.count != 2 ||
+        !dominates(mf->fn->flow, header->source, latch->source))
         return NULL;
     int budget = LONGEST_LOOP;
     for (uint32_t i = header->index; i <= edge->index; i++)
@@ -67,8 +69,9 @@ static MachineBlock *entry_if_invariant(const MachineFunction *mf, const Machine
 static void adjust_comparison(MachineFunction *mf, Instruction *comparison, const Step *step)
 {
     const Instruction *user = comparison->next;
-    if (comparison->operand_count != 2 || type_bits(comparison->type) < 32 || type_bits(comparison->type) > type_bits(step->type) ||
-        !user || user->op != X86_BRANCH || (user->detail | 1) != IF_NE)
+    if (comparison->operand_count != 2 || type_bits(comparison->type) < 32 ||
+        type_bits(comparison->type) > type_bits(step->type) || !user || user->op != X86_BRANCH ||
+        (user->detail | 1) != IF_NE)
         return;
     bool is_second = reads(&comparison->operands[1], step->old);
     MachineOperand *counter = &comparison->operands[is_second], *bound = &comparison->operands[!is_second];
@@ -81,7 +84,8 @@ static void adjust_comparison(MachineFunction *mf, Instruction *comparison, cons
         emit_sum(mf, comparison->type, moved, bound->value, step->distance);
         bound->value = moved;
         counter->value = step->new;
-    } else if (bound->kind == OPERAND_IMMEDIATE && !bound->modifiers && llabs(bound->immediate) < LARGEST_DISPLACEMENT) {
+    } else if (bound->kind == OPERAND_IMMEDIATE && !bound->modifiers &&
+               llabs(bound->immediate) < LARGEST_DISPLACEMENT) {
         bound->immediate += step->distance;
         counter->value = step->new;
     }
@@ -159,7 +163,8 @@ void use_stepped_counters(MachineFunction *mf, Arena scratch)
             if (!adds_constant(instruction) || copied_to[operands[0].value] != operands[1].value ||
                 class_of(mf, operands[0].value).bytes != class_of(mf, operands[1].value).bytes)
                 continue;
-            Step step = {operands[1].value, operands[0].value, operands[2].immediate, instruction->type, mf->blocks.items[i]};
+            Step step = {operands[1].value, operands[0].value, operands[2].immediate, instruction->type,
+                         mf->blocks.items[i]};
             if (follow_step(mf, instruction, &step))
                 step_back_on_exits(mf, &step);
         }

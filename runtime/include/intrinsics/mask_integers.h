@@ -23,7 +23,7 @@
     __DEFINE(Integer, _cvtmask##bits##_u##integer_bits, (__mmask##bits __a), __a) \
     __DEFINE(__mmask##bits, _cvtu##integer_bits##_mask##bits, (Integer __a), __a)
 #define __MASK_SUMS(bits) \
-    __MASK_PAIR(__mmask##bits, _kadd_mask##bits, bits, __a + __b) __MASK_TESTS(ktest, bits, __a & __b, ~__a & __b)
+    __MASK_PAIR(__mmask##bits, _kadd_mask##bits, bits, __a + __b) __MASK_TESTS(ktest, bits, __a &__b, ~__a &__b)
 
 #undef __EVEX
 #define __EVEX "avx512f"

@@ -126,8 +126,9 @@ static bool is_extended_within(const MachineFunction *mf, NodeId id, bool is_sig
     if (op == AMDGPU_ASHR && depth > 0)
         return false;
     unsigned traits = info_of(op)->traits;
-    return !is_signed && lane_bits(type) == HALF_BITS && (traits & (IS_SHORT | IS_SHORT_AT_16) || op == AMDGPU_UADDSAT || op == AMDGPU_USUBSAT) && !(traits & BY_WORDS) &&
-           has_lane_flag(mf, id, IS_VECTOR);
+    return !is_signed && lane_bits(type) == HALF_BITS &&
+           (traits & (IS_SHORT | IS_SHORT_AT_16) || op == AMDGPU_UADDSAT || op == AMDGPU_USUBSAT) &&
+           !(traits & BY_WORDS) && has_lane_flag(mf, id, IS_VECTOR);
 }
 
 bool is_extended(const MachineFunction *mf, NodeId id, bool is_signed)

@@ -42,7 +42,8 @@ static const NodeId *feed_phis(Function *fn, BlockId block, const NodeId *values
 
 /* Names by `start` the unnamed blocks of `loop` that reach it without passing the loop's header. When blocks are
  * taken in order, those are its strongly connected component (Kosaraju). */
-static void name_component(const Function *fn, const Flow *flow, LoopId loop, BlockId start, BlockId *components, Arena scratch)
+static void name_component(const Function *fn, const Flow *flow, LoopId loop, BlockId start, BlockId *components,
+                           Arena scratch)
 {
     List(BlockId) pending = {0};
     list_push(&scratch, &pending, start);
@@ -115,7 +116,8 @@ static void repair_outer_cycles(Function *fn, const Flow *flow, Arena scratch)
     BlockId *components = arena_array(&scratch, BlockId, fn->block_count);
     Entries *entries = arena_array(&scratch, Entries, fn->block_count);
     for (LoopId loop = 0; loop < flow->loop_count; loop++)
-        for (uint32_t i = flow->loops[loop].start + 1; flow->loops[loop].depth == depth && i < flow->loops[loop].end; i++)
+        for (uint32_t i = flow->loops[loop].start + 1; flow->loops[loop].depth == depth && i < flow->loops[loop].end;
+             i++)
             if (!components[flow->order[i]])
                 name_component(fn, flow, loop, flow->order[i], components, scratch);
     for (uint32_t i = 0; i < flow->order_count; i++) {

@@ -337,7 +337,8 @@ static bool lower_move(Mover *mover, NodeId id)
     for (unsigned i = 0; i < best.bytes.count; i++)
         if (best.bytes.bytes[i].node)
             add_demand(mover, best.bytes.bytes[i].node, (uint64_t)1 << best.bytes.bytes[i].offset);
-    Shuffler shuffler = {fn, mover->plans, features_of(fn), .is_trial = false, .masked_lane_bits = masked_lane_bits(fn, id)};
+    Shuffler shuffler = {fn, mover->plans, features_of(fn), .is_trial = false,
+                         .masked_lane_bits = masked_lane_bits(fn, id)};
     fn->position = fn->nodes[id].position;
     NodeId result = make_bytes(&shuffler, &best.bytes, type), operands[3] = {0};
     if (result == id)

@@ -509,9 +509,9 @@ static Source try_indices(Proposal *proposal)
 Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
 {
     static Source (*const attempts[])(Proposal *) = {
-        try_clearing_top, try_mask,           try_blend,    try_part,   try_resize,    try_broadcast,
-        try_permutation,  try_shift,          try_insertps, try_unpack, try_selection, try_alignment,
-        try_block_pair,   try_lane_alignment, try_lookup, try_byte_blend, try_indices};
+        try_clearing_top, try_mask,           try_blend,    try_part,       try_resize,    try_broadcast,
+        try_permutation,  try_shift,          try_insertps, try_unpack,     try_selection, try_alignment,
+        try_block_pair,   try_lane_alignment, try_lookup,   try_byte_blend, try_indices};
     Proposal proposal = {shuffler, map, map->size,
                          .has_integers = has_integer_forms(shuffler->features, lanes_of(4, map->size))};
     proposal.first = __builtin_ctzll(taken_bytes(map));
@@ -524,7 +524,8 @@ Source shuffle_at_once(Shuffler *shuffler, const ByteMap *map)
         Proposal tried = proposal;
         trial.is_trial = true;
         tried.shuffler = &trial;
-        if (attempts[i] != try_blend && attempts[i] != try_mask && attempts[i] != try_indices && lane_bits(attempts[i](&tried).type) == shuffler->masked_lane_bits)
+        if (attempts[i] != try_blend && attempts[i] != try_mask && attempts[i] != try_indices &&
+            lane_bits(attempts[i](&tried).type) == shuffler->masked_lane_bits)
             return attempts[i](&proposal);
     }
     Source result = NO_SOURCE;

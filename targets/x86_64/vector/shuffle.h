@@ -24,8 +24,8 @@ typedef struct {
     struct PlanMemory *memory;
     FeatureSet features;
     bool prefers_floats, is_trial;
-    unsigned cost;  /* of the instructions so far, in halves */
-    unsigned depth; /* of the plans that are being followed */
+    unsigned cost;             /* of the instructions so far, in halves */
+    unsigned depth;            /* of the plans that are being followed */
     unsigned masked_lane_bits; /* if the result goes under a write mask; or ONLY_LANE_0 */
 } Shuffler;
 

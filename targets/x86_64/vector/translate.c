@@ -184,8 +184,10 @@ static void translate_instruction(MachineFunction *mf, NodeId id, Value result, 
     for (unsigned i = 0; i < count; i++)
         sources[i] = operand(fn, id, i);
     bool commutes = operation_of(fn->module, op)->is_commutative && !(masking.mask && traits & ACCUMULATES);
-    bool keeps_second = traits & ACCUMULATES && masking.old && !is_zero(fn, masking.old) && !is_same_register(fn, masking.old, sources[0]);
-    if (keeps_second || (commutes && count == 2 && memory_source(mf, id, sources[0]) && !memory_source(mf, id, sources[1]))) {
+    bool keeps_second = traits & ACCUMULATES && masking.old && !is_zero(fn, masking.old) &&
+                        !is_same_register(fn, masking.old, sources[0]);
+    if (keeps_second ||
+        (commutes && count == 2 && memory_source(mf, id, sources[0]) && !memory_source(mf, id, sources[1]))) {
         sources[0] = sources[1];
         sources[1] = operand(fn, id, 0);
     }
@@ -219,7 +221,8 @@ static bool takes_mask(const MachineFunction *mf, NodeId merge, NodeId value, No
         !has_one_use(fn, value) || !is_foldable(mf, value) || as_integer(type) != as_integer(node_type(fn, merge)))
         return false;
     if (traits & ACCUMULATES && !is_zero(fn, old) && !is_same_register(fn, old, operand(fn, value, 0)) &&
-        !(operation_of(fn->module, node_op(fn, value))->is_commutative && is_same_register(fn, old, operand(fn, value, 1))))
+        !(operation_of(fn->module, node_op(fn, value))->is_commutative &&
+          is_same_register(fn, old, operand(fn, value, 1))))
         return false;
     for (uint32_t i = 0; i < operand_count(fn, value); i++)
         if (lane_bits(node_type(fn, operand(fn, value, i))) < 32 && !has_features(fn, FEATURE(AVX512BW)))
