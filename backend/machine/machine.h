@@ -27,10 +27,6 @@ typedef struct {
 
 static inline bool has_register(const RegisterSet *set, Register reg) { return set->words[reg / 64] >> reg % 64 & 1; }
 static inline void add_register(RegisterSet *set, Register reg) { set->words[reg / 64] |= (uint64_t)1 << reg % 64; }
-static inline void remove_register(RegisterSet *set, Register reg)
-{
-    set->words[reg / 64] &= ~((uint64_t)1 << reg % 64);
-}
 
 /* What kind of registers a value needs. */
 typedef struct {

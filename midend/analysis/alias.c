@@ -193,7 +193,7 @@ static bool ends_before(const Function *fn, Extent fixed, Extent indexed)
     return low->term_count == 0 && (SignedWide)low->offset + fixed.size <= high->offset;
 }
 
-bool may_overlap(Aliases *aliases, Extent first, Extent second)
+static bool may_overlap(Aliases *aliases, Extent first, Extent second)
 {
     const Address *one = &first.pointer->address, *other = &second.pointer->address;
     if (one->base == other->base) {

@@ -30,7 +30,6 @@ typedef struct {
 /* What a load, store, memset or memcpy reaches through the address that is its operand `index`. */
 Extent extent_of(Aliases *aliases, NodeId id, uint32_t index);
 
-bool may_overlap(Aliases *aliases, Extent first, Extent second);
 /* Holds whatever the offsets are, and so across the iterations of a loop. */
 bool are_always_apart(Aliases *aliases, Extent first, Extent second);
 /* Whether `inner` lies wholly in `outer`; if so, `*offset` is how far in. */

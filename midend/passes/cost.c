@@ -42,14 +42,6 @@ uint32_t node_size(const Function *fn, NodeId id)
     }
 }
 
-uint32_t function_size(const Function *fn)
-{
-    uint32_t size = 0;
-    for (NodeId id = 1; id < fn->node_count; id++)
-        size += node_op(fn, id) == OP_NONE ? 0 : node_size(fn, id);
-    return size;
-}
-
 unsigned operation_cost(const Function *fn, Opcode op, Type type)
 {
     return fn->module->target->operation_cost(symbol_at(fn->module, fn->symbol)->features, op, type);

@@ -39,7 +39,7 @@ static Number choose_number(Diagrams *diagrams, Diagram condition, const Number 
 
 /* ---- Comparisons ---- */
 
-Diagram numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b)
+static Diagram numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b)
 {
     Diagram equal = ALWAYS;
     for (unsigned i = 0; i < a->width; i++)

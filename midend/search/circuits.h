@@ -25,7 +25,6 @@ Number constant_number(uint64_t value, unsigned width);
 /* `width` is that of the result. */
 Number apply_circuit(Diagrams *diagrams, Opcode op, unsigned flags, unsigned width, const Number *const *operands);
 
-Diagram numbers_are_equal(Diagrams *diagrams, const Number *a, const Number *b);
 Diagram number_is_less(Diagrams *diagrams, const Number *a, const Number *b, bool is_signed);
 
 /* How two floats may stand. A comparison is true for a set of these. */
