@@ -5,7 +5,6 @@
 
 /* About how many instructions the node becomes, on any target. */
 uint32_t node_size(const Function *fn, NodeId id);
-/* The sum of that over the function, which should have no dead nodes. */
 /* What the target says that an operation costs. */
 unsigned operation_cost(const Function *fn, Opcode op, Type type);
 /* That of the node's operation on that many lanes at once. */
