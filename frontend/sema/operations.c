@@ -36,9 +36,6 @@ Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const
     return operation;
 }
 
-/* Definitions cannot tell such a vector from a scalar. */
-static bool has_one_lane(const CType *type) { return type->kind == C_VECTOR && type->length == 1; }
-
 /* What the IR asks of a first operand beyond its definition, which only needs the bits. */
 static bool takes_first(Opcode op, Type type)
 {
@@ -50,21 +47,14 @@ static bool takes_first(Opcode op, Type type)
 bool suits_definition(Sema *sema, const Expression *operation)
 {
     const RuleSet *set = rule_book_of(sema->module)->set;
-    const Definition *definition = definition_at(set, operation->operation);
-    if (operation->argument_count != definition->operand_count || has_one_lane(operation->type))
-        return false;
     Type types[OPERAND_LIMIT];
-    for (uint32_t i = 0; i < operation->argument_count; i++) {
-        if (has_one_lane(operation->arguments[i]->type))
-            return false;
-        types[i] = operand_type_in_ir(sema->module, operation->arguments[i]->type);
-    }
-    if (operation->argument_count > 0 && !takes_first(operation->operation, types[0]))
+    uint32_t count = operation->argument_count;
+    if (count > OPERAND_LIMIT)
         return false;
-    Frame frame;
-    return open_operation(&frame, set, NULL, operation->operation, types,
-                          operand_type_in_ir(sema->module, operation->type), false) &&
-           all_hold(&frame, definition->constraints);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = operand_type_in_ir(sema->module, operation->arguments[i]->type);
+    return (count == 0 || takes_first(operation->operation, types[0])) &&
+           fits_signature(set, operation->operation, types, count, operand_type_in_ir(sema->module, operation->type));
 }
 
 static CType *type_for_target(Sema *sema, Type type)

@@ -1,5 +1,6 @@
 /* Reads what LLVM writes as a call: calls, operations that it has as intrinsics or not at all, and inline assembly. */
 #include "ir/reader.h"
+#include "rules/evaluate.h"
 
 static void read_immediate_metadata(Reader *reader, NodeShape *shape)
 {
@@ -31,6 +32,19 @@ static Opcode find_intrinsic(Reader *reader, const char *place, const char *name
     FAIL_AT(reader, place, "unknown operation");
 }
 
+/* The verifier knows only the generic operations. */
+static void check_target_operation(Reader *reader, const char *place, NodeShape shape, const Type *types,
+                                   uint32_t count)
+{
+    const RuleSet *set = reader->module->target->rules;
+    const Definition *definition = definition_at(set, shape.op);
+    if (!definition->is_variadic && !fits_signature(set, shape.op, types, count, shape.type))
+        FAIL_AT(reader, place, "the operands or the result have the wrong type");
+    if (definition->features & ~symbol_at(reader->module, reader->fn->symbol)->features)
+        FAIL_AT(reader, place, "'%s' needs a processor feature that this function lacks",
+                rule_text(set, definition->name));
+}
+
 static NodeId read_intrinsic(Reader *reader, Results results)
 {
     Function *fn = reader->fn;
@@ -39,6 +53,7 @@ static NodeId read_intrinsic(Reader *reader, Results results)
     NodeShape shape = {.op = find_intrinsic(reader, place, name_text(reader->module->names, read_name(reader)))};
     shape.type = results.count ? results.items[results.count - 1].type : TYPE_VOID;
     NodeId operands[MAX_ABI_RESULTS] = {0};
+    Type types[MAX_ABI_RESULTS];
     uint32_t count = 0, alignment = UINT32_MAX;
     for (require_word(reader, "("); !take_word(reader, ")"); count++) {
         if (count > 0)
@@ -49,8 +64,11 @@ static NodeId read_intrinsic(Reader *reader, Results results)
         read_attributes(reader, &parameter);
         if (is_pointer(parameter.type) && parameter.alignment < alignment)
             alignment = parameter.alignment;
+        types[count] = parameter.type;
         operands[count] = read_value(reader, parameter.type);
     }
+    if (shape.op >= OP_GENERIC_COUNT)
+        check_target_operation(reader, place, shape, types, count);
     read_immediate_metadata(reader, &shape);
     bool ends_with_true = count > 0 && is_constant_equal_to(fn, operands[count - 1], 1);
     switch (shape.op) {

@@ -120,6 +120,21 @@ bool open_operation(Frame *frame, const RuleSet *set, const World *world, unsign
     return resolve_unknown_types(frame, is_one_lane);
 }
 
+/* To a definition one lane is a scalar, so a vector of one lane fits none. */
+bool fits_signature(const RuleSet *set, unsigned operation, const Type *operands, unsigned count, Type result)
+{
+    const Definition *definition = definition_at(set, operation);
+    for (unsigned i = 0; i <= count; i++) {
+        Type type = i < count ? operands[i] : result;
+        if (is_vector(type) && lane_count(type) == 1)
+            return false;
+    }
+    Frame frame;
+    return count == definition->operand_count &&
+           open_operation(&frame, set, NULL, operation, operands, result, false) &&
+           all_hold(&frame, definition->constraints);
+}
+
 /* ---- Reading variables ---- */
 
 static inline Wide read_lane(Frame *frame, const Value *value, unsigned lane)

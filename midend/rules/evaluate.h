@@ -52,6 +52,8 @@ bool resolve_types(Frame *frame);
  * definition or a constant expression, lane counts are ignored. `where` clauses are left to all_hold. */
 bool open_operation(Frame *frame, const RuleSet *set, const World *world, unsigned operation, const Type *operands,
                     Type result, bool is_one_lane);
+/* Whether a node of the operation may take and give these types. */
+bool fits_signature(const RuleSet *set, unsigned operation, const Type *operands, unsigned count, Type result);
 /* Whether every term of the list is true in the frame's lane. */
 bool all_hold(Frame *frame, TermList terms);
 

@@ -2,7 +2,7 @@
  * states that type, so tests/amdgpu/conventions.sh checks this file against clang's own code. */
 #include "amdgpu/fields.h"
 
-enum { WIDEST_UNIT = 8 };
+enum { WIDEST_UNIT = 8, WIDEST_INTEGER = 16 };
 
 static uint64_t larger(uint64_t first, uint64_t second) { return first > second ? first : second; }
 
@@ -68,6 +68,12 @@ static Field take_bit_fields(Layouts *layouts, const AbiType *type, uint32_t *in
 {
     uint64_t start = first_bit(&type->members[*index]) / 8, size = pass_sharing_bits(type, index) - start;
     Field best = bytes_at(start, size);
+    if (size > WIDEST_INTEGER) {
+        Field words = {start, align_up(size, WIDEST_UNIT) / WIDEST_UNIT, NULL, TYPE_I64};
+        bool fits = type->alignment >= WIDEST_UNIT && start % WIDEST_UNIT == 0 &&
+                    start + field_size(words) <= next_storage(layouts, type, *index);
+        return fits || is_power_of_two(size) ? words : best;
+    }
     if (is_power_of_two(size))
         best = integer_at(start, size);
     for (uint32_t next = *index; size <= WIDEST_UNIT || next == *index; size = pass_sharing_bits(type, &next) - start) {
