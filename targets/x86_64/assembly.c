@@ -89,10 +89,10 @@ typedef struct {
     MachineOperand items[MAX_OPERANDS];
     uint32_t count;
     uint8_t starts[MAX_OPERANDS]; /* by operand of the template */
+    bool has_tie[MAX_OPERANDS];   /* by item */
 } AsmOperands;
 
-static MachineOperand input_operand(MachineFunction *mf, const AsmOperands *operands, const AsmOperand *input,
-                                    NodeId id)
+static MachineOperand input_operand(MachineFunction *mf, AsmOperands *operands, const AsmOperand *input, NodeId id)
 {
     const char *text = input->constraint, *digits = strpbrk(text, "0123456789");
     bool has_register = strpbrk(text, "rqRlxvkabcdSD{") || digits;
@@ -107,8 +107,9 @@ static MachineOperand input_operand(MachineFunction *mf, const AsmOperands *oper
     if (digits && !strchr(text, '{')) {
         result.tie = operands->starts[strtoul(digits, NULL, 10) % MAX_OPERANDS];
         const MachineOperand *output = &operands->items[result.tie];
-        if (!(output->flags & WRITES))
+        if (!(output->flags & WRITES) || operands->has_tie[result.tie])
             refuse(mf, "the constraint", text);
+        operands->has_tie[result.tie] = true;
         bank = class_of(mf, output->value).bank;
         reg = output->flags & IS_FIXED ? output->reg : ANY_REGISTER;
         result.flags |= reg == ANY_REGISTER ? IS_TIED : 0;

@@ -334,13 +334,13 @@ static bool lower_move(Mover *mover, NodeId id)
     if (!best.bytes.count)
         return false;
 
-    for (unsigned i = 0; i < best.bytes.count; i++)
-        if (best.bytes.bytes[i].node)
-            add_demand(mover, best.bytes.bytes[i].node, (uint64_t)1 << best.bytes.bytes[i].offset);
     Shuffler shuffler = {fn, mover->plans, features_of(fn), .is_trial = false,
                          .masked_lane_bits = masked_lane_bits(fn, id)};
     fn->position = fn->nodes[id].position;
     NodeId result = make_bytes(&shuffler, &best.bytes, type), operands[3] = {0};
+    for (const Byte *byte = best.bytes.bytes; byte < best.bytes.bytes + best.bytes.count; byte++)
+        if (byte->node)
+            add_demand(mover, byte->node, shuffler.reads_whole_lanes ? UINT64_MAX : (uint64_t)1 << byte->offset);
     if (result == id)
         return false;
     for (uint32_t i = 0; i < operand_count(fn, id); i++)

@@ -223,6 +223,8 @@ static Source pack_lanes(Shuffler *shuffler, const ByteMap *map, unsigned bytes,
             sources[1] = sources[0];
         else if (offset || !fits_half_lanes(shuffler, sources[i], 8 * bytes, is_signed))
             sources[i] = narrow_for_pack(shuffler, sources[i], wide, offset, is_signed);
+        else
+            shuffler->reads_whole_lanes = true;
         sources[i] = view_as(shuffler, sources[i], wide);
     }
     return add_step(shuffler, is_signed ? X86_PACKSS : X86_PACKUS, lanes_of(bytes, map->size), sources, 2, -1);

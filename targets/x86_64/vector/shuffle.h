@@ -27,6 +27,7 @@ typedef struct {
     unsigned cost;             /* of the instructions so far, in halves */
     unsigned depth;            /* of the plans that are being followed */
     unsigned masked_lane_bits; /* if the result goes under a write mask; or ONLY_LANE_0 */
+    bool reads_whole_lanes;    /* a pack counts on what is known of bytes that the map does not name */
 } Shuffler;
 
 enum { INSTRUCTION_COST = 2, CONSTANT_COST = 1, ONLY_LANE_0 = 1 };
