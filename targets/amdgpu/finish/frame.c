@@ -1,31 +1,34 @@
 /* The frame. Each lane has its own stack in scratch memory, which grows upward: first the arguments that did not fit in
  * registers, then the saved registers, then spills and variables. Scalar registers have no path to memory, so they are
  * spilled and saved in the lanes of vector registers. Those are written whatever `exec` holds, so a function first
- * saves them for all 64 lanes. */
+ * saves them for all 64 lanes. If there are too few, the last is a window on pages of further lanes in memory. */
 #include "amdgpu/finish/finish.h"
 
 /* Scratch offsets have 32 bits for the whole wave. */
 enum { MAX_FRAME_BYTES = 1 << 25 };
+/* A page is a word of the frame in the lower half of the wave, so that reaching it changes only one word of `exec`. */
+enum { PAGE_LANES = WAVE_SIZE / 2 };
 
 typedef struct {
     MachineFunction *mf;
     List(Register) saved_scalars, saved_vectors;
     List(Register) lane_holders;
-    uint32_t saves_offset, size;
+    uint32_t first_paged_lane;
+    uint32_t saves_offset, pages_offset, size;
 } Frame;
 
 /* ---- Layout ---- */
 
-static void choose_lane_holders(Frame *frame, uint32_t lane_count, Arena *arena)
+/* Returns how many pages are needed besides. */
+static uint32_t choose_lane_holders(Frame *frame, uint32_t lane_count, Arena *arena)
 {
     MachineFunction *mf = frame->mf;
-    for (Register reg = V0; frame->lane_holders.count * WAVE_SIZE < lane_count; reg++) {
-        if (reg == V0 + VECTOR_REGISTERS)
-            report_fatal(mf->fn->module->diagnostics, symbol_at(mf->fn->module, mf->fn->symbol)->position,
-                         "this function keeps more uniform values at once than the vector registers have room for");
+    for (Register reg = V0; reg < V0 + VECTOR_REGISTERS && frame->lane_holders.count * WAVE_SIZE < lane_count; reg++)
         if (!has_register(&mf->used, reg) && (is_preserved(reg) || !gpu_of(mf)->has_calls))
             list_push(arena, &frame->lane_holders, reg);
-    }
+    uint32_t held = frame->lane_holders.count * WAVE_SIZE;
+    frame->first_paged_lane = lane_count <= held ? lane_count : held - WAVE_SIZE;
+    return align_up(lane_count - frame->first_paged_lane, PAGE_LANES) / PAGE_LANES;
 }
 
 static void plan_frame(Frame *frame, Arena *arena)
@@ -47,12 +50,13 @@ static void plan_frame(Frame *frame, Arena *arena)
             slot->offset = lane_count;
             lane_count += slot->size / WORD_BYTES;
         }
-    choose_lane_holders(frame, lane_count, arena);
+    uint32_t page_count = choose_lane_holders(frame, lane_count, arena);
 
     frame->saves_offset = gpu->incoming_bytes;
     uint32_t saves = gpu->is_kernel ? 0 : frame->lane_holders.count + frame->saved_vectors.count,
              alignment = STACK_ALIGNMENT;
-    uint64_t end = lay_out_slots(mf, frame->saves_offset + saves * WORD_BYTES, &alignment, *arena);
+    frame->pages_offset = frame->saves_offset + saves * WORD_BYTES;
+    uint64_t end = lay_out_slots(mf, frame->pages_offset + page_count * WORD_BYTES, &alignment, *arena);
     if (end > MAX_FRAME_BYTES)
         report_fatal(mf->fn->module->diagnostics, symbol_at(mf->fn->module, mf->fn->symbol)->position,
                      "this function needs %llu bytes of stack in each thread, and the limit is %d",
@@ -62,15 +66,37 @@ static void plan_frame(Frame *frame, Arena *arena)
 
 /* ---- Saving and restoring ---- */
 
-static void move_through_lane(const Frame *frame, Register scalar, uint32_t lane, bool is_saving)
+static void move_through_holder(MachineFunction *mf, Register scalar, unsigned count, Register holder, unsigned lane,
+                                bool is_saving)
 {
-    Register holder = frame->lane_holders.items[lane / WAVE_SIZE];
+    for (unsigned i = 0; i < count; i++) {
+        if (is_saving)
+            EMIT_VECTOR(mf, GPU_WRITELANE, physical(holder, 1, READS | WRITES), physical(scalar + i, 1, READS),
+                        immediate(lane + i));
+        else
+            EMIT_VECTOR(mf, AMDGPU_READLANE, physical(scalar + i, 1, WRITES), physical(holder, 1, READS),
+                        immediate(lane + i));
+    }
+}
+
+/* The lanes lie within one page. This leaves scc alone, and TEMPORARY itself to reach_far_offset. */
+static void move_through_lanes(const Frame *frame, Register scalar, unsigned count, uint32_t lane, bool is_saving)
+{
+    MachineFunction *mf = frame->mf;
+    if (lane < frame->first_paged_lane) {
+        move_through_holder(mf, scalar, count, frame->lane_holders.items[lane / WAVE_SIZE], lane % WAVE_SIZE,
+                            is_saving);
+        return;
+    }
+    Register window = list_last(&frame->lane_holders);
+    MachineOperand page = immediate(frame->pages_offset + (lane - frame->first_paged_lane) / PAGE_LANES * WORD_BYTES);
+    emit_move(mf, physical(TEMPORARY + 1, 1, WRITES), physical(EXEC, 1, READS));
+    emit_move(mf, physical(EXEC, 1, WRITES), immediate(-1));
+    emit_stack_access(mf, GPU_LOAD, physical(window, 1, WRITES), frame_register(mf), page);
+    move_through_holder(mf, scalar, count, window, lane % PAGE_LANES, is_saving);
     if (is_saving)
-        EMIT_VECTOR(frame->mf, GPU_WRITELANE, physical(holder, 1, READS | WRITES), physical(scalar, 1, READS),
-                    immediate(lane % WAVE_SIZE));
-    else
-        EMIT_VECTOR(frame->mf, AMDGPU_READLANE, physical(scalar, 1, WRITES), physical(holder, 1, READS),
-                    immediate(lane % WAVE_SIZE));
+        emit_stack_access(mf, GPU_STORE, physical(window, 1, READS), frame_register(mf), page);
+    emit_move(mf, physical(EXEC, 1, WRITES), physical(TEMPORARY + 1, 1, READS));
 }
 
 /* Neighbours go together. Returns the offset after the last. */
@@ -113,7 +139,7 @@ static void emit_prologue(const Frame *frame)
     }
     move_saved_vectors(frame, true);
     for (uint32_t i = 0; i < frame->saved_scalars.count; i++)
-        move_through_lane(frame, frame->saved_scalars.items[i], i, true);
+        move_through_lanes(frame, frame->saved_scalars.items[i], 1, i, true);
     if (frame_register(mf) == FRAME_POINTER) {
         emit_move(mf, physical(FRAME_POINTER, 1, WRITES), physical(STACK_POINTER, 1, READS));
         EMIT_SCALAR(mf, AMDGPU_ADD, stack_pointer, physical(STACK_POINTER, 1, READS), size);
@@ -125,7 +151,7 @@ static void emit_epilogue(const Frame *frame)
     if (frame_register(frame->mf) == FRAME_POINTER)
         emit_move(frame->mf, physical(STACK_POINTER, 1, WRITES), physical(FRAME_POINTER, 1, READS));
     for (uint32_t i = 0; i < frame->saved_scalars.count; i++)
-        move_through_lane(frame, frame->saved_scalars.items[i], i, false);
+        move_through_lanes(frame, frame->saved_scalars.items[i], 1, i, false);
     move_saved_vectors(frame, false);
 }
 
@@ -137,11 +163,12 @@ static void expand_spill(const Frame *frame, const Instruction *instruction)
     bool is_saving = instruction->op == MACHINE_SPILL;
     MachineOperand registers = instruction->operands[is_saving], spilled = instruction->operands[!is_saving];
     uint32_t start = (uint32_t)mf->slots.items[spill_slot(mf, spilled.value)].offset;
-    unsigned step = register_bank(registers.reg) == SCALAR_BANK ? 1 : MAX_ACCESS_WORDS;
-    for (unsigned i = 0; i < registers.width; i += step) {
-        unsigned count = registers.width - i < step ? registers.width - i : step;
-        if (register_bank(registers.reg) == SCALAR_BANK)
-            move_through_lane(frame, registers.reg + i, start + spilled.part + i, is_saving);
+    bool is_scalar = register_bank(registers.reg) == SCALAR_BANK;
+    for (unsigned i = 0, count; i < registers.width; i += count) {
+        unsigned most = is_scalar ? PAGE_LANES - (start + spilled.part + i) % PAGE_LANES : MAX_ACCESS_WORDS;
+        count = registers.width - i < most ? registers.width - i : most;
+        if (is_scalar)
+            move_through_lanes(frame, registers.reg + i, count, start + spilled.part + i, is_saving);
         else
             emit_stack_access(mf, is_saving ? GPU_STORE : GPU_LOAD, physical(registers.reg + i, count, registers.flags),
                               frame_register(mf), immediate(start + (spilled.part + i) * WORD_BYTES));

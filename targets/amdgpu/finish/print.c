@@ -6,7 +6,7 @@ static const char *special_name(Register reg, unsigned width)
     switch (reg) {
     case VCC: return width == 2 ? "vcc" : "vcc_lo";
     case VCC + 1: return "vcc_hi";
-    case EXEC: return "exec";
+    case EXEC: return width == 2 ? "exec" : "exec_lo";
     case LOCAL_APERTURE: return "src_shared_base";
     case PRIVATE_APERTURE: return "src_private_base";
     default: return NULL;

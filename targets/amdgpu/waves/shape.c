@@ -2,6 +2,7 @@
  * in a new block. Linear, plus one walk of the function for each depth at which cycles have several
  * entries. */
 #include "amdgpu/waves/route.h"
+#include "passes/transforms.h"
 
 /* An edge by its source block, and its index among that block's successors. */
 typedef List(Edge) Edges;
@@ -133,7 +134,7 @@ static void repair_outer_cycles(Function *fn, const Flow *flow, Arena scratch)
             give_one_entry(fn, entries[flow->order[i]], scratch);
 }
 
-/* ---- Loops and returns ---- */
+/* ---- Loops ---- */
 
 static void gather_loop_edges(Function *fn, BlockId header, const Edges *edges, Arena scratch)
 {
@@ -156,32 +157,6 @@ static void shape_loop(Function *fn, const Flow *flow, LoopId loop, Arena scratc
     }
     gather_loop_edges(fn, header, &entering, scratch);
     gather_loop_edges(fn, header, &closing, scratch);
-}
-
-static void merge_returns(Function *fn, Arena scratch)
-{
-    List(BlockId) blocks = {0};
-    FOR_EACH_BLOCK (fn, block)
-        if (node_op(fn, terminator(fn, block)) == OP_RETURN)
-            list_push(&scratch, &blocks, block);
-    if (blocks.count < 2)
-        return;
-    BlockId exit = create_block(fn);
-    NodeId first = terminator(fn, blocks.items[0]);
-    uint32_t count = operand_count(fn, first);
-    NodeId *phis = arena_array(&scratch, NodeId, count);
-    for (uint32_t i = 0; i < count; i++) {
-        phis[i] = build_phi(fn, exit, node_type(fn, operand(fn, first, i)));
-        for (uint32_t b = 0; b < blocks.count; b++)
-            append_operand(fn, phis[i], operand(fn, terminator(fn, blocks.items[b]), i));
-    }
-    for (uint32_t b = 0; b < blocks.count; b++) {
-        remove_terminator(fn, blocks.items[b]);
-        fn->cursor = at_end(blocks.items[b]);
-        build_jump(fn, exit);
-    }
-    fn->cursor = at_end(exit);
-    build_return(fn, phis, count);
 }
 
 /* An i1 is a mask in scalar registers, which no lane can write alone. As 0 or 1 in a register of its own, it can. */

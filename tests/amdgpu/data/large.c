@@ -2,6 +2,9 @@
 // RUN: mcc --target=amdgpu -O2 -S %S/lanes/spills.c -o - | sed -n '/^crowded:/,/^;/p' > %t/crowded.s
 // RUN: test $(grep -c 'v_writelane_b32' %t/crowded.s) -gt 64 && test $(grep -c 'scratch_store.* s33' %t/crowded.s) -gt 20
 
+// The paged test fills the lanes of the vector registers too.
+// RUN: mcc --target=amdgpu -O2 -S %S/lanes/paged_scalars.c -o - | sed -n '/^near:/,/^;/p' | grep -c 's_mov_b32 exec_lo, -1'
+
 // A loop whose body is longer than a branch can reach.
 // RUN: sh %S/../compile.sh -O2 -S %s -o %t/far.s && grep -c 's_setpc_b64 s.28' %t/far.s && mcc-sim --lanes 64 %t/far.s
 #define TIMES_8(step) step step step step step step step step
