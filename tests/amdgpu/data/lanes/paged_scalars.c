@@ -6,7 +6,8 @@
 #define HUNDRED(X, n) TEN(X, n##0) TEN(X, n##1) TEN(X, n##2) TEN(X, n##3) TEN(X, n##4) TEN(X, n##5) TEN(X, n##6) TEN(X, n##7) \
     TEN(X, n##8) TEN(X, n##9)
 #define EACH(X) HUNDRED(X, 1) HUNDRED(X, 2) HUNDRED(X, 3) HUNDRED(X, 4) HUNDRED(X, 5) HUNDRED(X, 6) HUNDRED(X, 7) HUNDRED(X, 8) \
-    HUNDRED(X, 9) HUNDRED(X, 10) HUNDRED(X, 11) HUNDRED(X, 12) HUNDRED(X, 13) HUNDRED(X, 14) HUNDRED(X, 15)
+    HUNDRED(X, 9) HUNDRED(X, 10) HUNDRED(X, 11) HUNDRED(X, 12) HUNDRED(X, 13) HUNDRED(X, 14) HUNDRED(X, 15) \
+    HUNDRED(X, 16) HUNDRED(X, 17)
 
 #define START(n) uint64_t shared##n = shared = shared << 3 ^ shared >> 7 ^ n;
 #define STEP(n) own = (own << 1 | own >> 63) ^ shared##n;
