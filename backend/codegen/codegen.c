@@ -6,15 +6,6 @@
 
 #include <stdio.h>
 
-/* Tries the rules of one phase on a node, and leaves whatever that stirs up on the worklist. */
-static inline bool rewrite_in_place(Function *fn, NodeId id, unsigned phase)
-{
-    NodeId replacement = fn->nodes[id].use_count || is_pinned(fn, id) ? rewrite_node(fn, id, phase) : NO_NODE;
-    if (replacement && replacement != id)
-        replace_by_result(fn, id, replacement);
-    return replacement;
-}
-
 /* The generic rules have had their turn. They get another only on vectors and the target's own operations, where the
  * two sets take turns, and where a rule of the target has changed something. */
 static bool combine_for_target(Function *fn, Arena scratch)
@@ -29,17 +20,6 @@ static bool combine_for_target(Function *fn, Arena scratch)
         else if (roots[node_op(fn, id)].trees & RULES_TARGET)
             has_changed |= rewrite_in_place(fn, id, combiner->phases & RULES_TARGET);
     }
-    return run_combiner(fn) || has_changed;
-}
-
-/* Lowering and forming hide an operand from its users' patterns, so the users, or later nodes, go first. */
-static bool rewrite_backward(Function *fn, unsigned phase)
-{
-    bool has_changed = false;
-    const Roots *roots = attach_combiner(fn, phase)->book->set->roots.items;
-    for (NodeId id = fn->node_count; --id;)
-        if (roots[node_op(fn, id)].trees & phase)
-            has_changed |= rewrite_in_place(fn, id, phase);
     return run_combiner(fn) || has_changed;
 }
 

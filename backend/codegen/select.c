@@ -42,18 +42,6 @@ static NodeList order_nodes(Function *fn, Arena *arena)
     return order;
 }
 
-void replace_by_result(Function *fn, NodeId id, NodeId result)
-{
-    NodeId operands[8];
-    uint32_t count = operand_count(fn, id) < COUNT_OF(operands) ? operand_count(fn, id) : COUNT_OF(operands);
-    for (uint32_t i = 0; i < count; i++)
-        operands[i] = operand(fn, id, i);
-    replace_node(fn, id, result);
-    for (uint32_t i = 0; i < count; i++)
-        if (node_op(fn, operands[i]) != OP_NONE && !fn->nodes[operands[i]].use_count)
-            delete_if_unused(fn, operands[i]);
-}
-
 static void select_node(Function *fn, NodeId id, NodeList *pending, Arena *arena)
 {
     NodeId first_new = fn->node_count, replacement = rewrite_node(fn, id, RULES_SELECT);

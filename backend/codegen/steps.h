@@ -9,9 +9,6 @@ void skip_label_table(Function *fn, NodeId id, Arena scratch);
 bool split_early_exits(Function *fn, Arena scratch);
 bool select_instructions(Function *fn, Arena scratch);
 
-/* What the rule's pattern covered goes too, or its operands would seem to have more users than they do. */
-void replace_by_result(Function *fn, NodeId id, NodeId result);
-
 typedef struct {
     float *of_block;  /* by BlockId */
     float **of_edges; /* by BlockId, then by successor */

@@ -42,6 +42,13 @@ void forget_facts(Function *fn, NodeId id);
 /* Frees the whole cache. */
 void drop_facts(Function *fn);
 
+/* Whether facts_of surely knows nothing of the value's bits, which is quicker to tell. A byte may be a _Bool. */
+static inline bool is_opaque(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    return op == OP_LOAD || op == OP_CALL || (op == OP_PARAMETER && node_type(fn, id) != TYPE_I8);
+}
+
 /* How many top bits are all equal; at least 1. */
 unsigned known_sign_bits(const ValueFacts *facts);
 

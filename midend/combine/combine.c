@@ -1,10 +1,8 @@
 /* Drives the rules: the builder's hook, and the worklist. Nodes are visited in the order they were queued, which for
  * new code is operands first. A budget in proportion to the function's size ends any cycle among the rules. */
-#include "analysis/transfer.h"
 #include "combine/engine.h"
 
 enum { MAX_HOOK_DEPTH = 12, MAX_FORESEEN_STEPS = 3, MAX_REQUEUED_USERS = 8, BUDGET_PER_NODE = 24, BASE_BUDGET = 2000 };
-enum { MAX_SEARCHED_NEW_NODES = 256 };
 
 RuleBook *rule_book_of(Module *module)
 {
@@ -28,20 +26,12 @@ bool disable_rule(Module *module, const char *name)
     return is_found;
 }
 
-static NodeId report(Function *fn, const char *name, NodeId old, NodeId new, uint64_t sequence)
-{
-    RuleBook *book = fn->combiner->book;
-    if (new && book->fired)
-        book->fired(book->observer, fn, &(Rewrite){.name = name, .old = old, .new = new, .sequence = sequence});
-    return new;
-}
-
 static inline NodeId simplify(Function *fn, NodeId id, unsigned trees)
 {
     Combiner *combiner = fn->combiner;
     NodeId result = node_op(fn, operand(fn, id, 0)) <= OP_POISON ? fold_constants(fn, id) : NO_NODE;
     if (result)
-        return report(fn, "constant-folding", id, result, combiner->book->fired_count);
+        return report_rewrite(fn, "constant-folding", id, result, combiner->book->fired_count);
     combiner->depth++;
     result = combiner->depth < MAX_HOOK_DEPTH ? apply_rules(fn, id, trees) : NO_NODE;
     combiner->depth--;
@@ -76,17 +66,33 @@ static void queue_users(Function *fn, NodeId id)
             queue_node(fn, fn->uses[use].user);
 }
 
-static void replace(Function *fn, NodeId old, NodeId new)
+static inline uint32_t copy_operands(const Function *fn, NodeId id, NodeId operands[MAX_OPERANDS])
 {
-    FOR_EACH_USE (fn, old, use) {
+    uint32_t count = operand_count(fn, id) < MAX_OPERANDS ? operand_count(fn, id) : MAX_OPERANDS;
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = operand(fn, id, i);
+    return count;
+}
+
+void replace_by_result(Function *fn, NodeId id, NodeId result)
+{
+    NodeId operands[MAX_OPERANDS];
+    uint32_t count = copy_operands(fn, id, operands);
+    replace_node(fn, id, result);
+    for (uint32_t i = 0; i < count; i++)
+        if (node_op(fn, operands[i]) != OP_NONE && !fn->nodes[operands[i]].use_count)
+            delete_if_unused(fn, operands[i]);
+}
+
+void replace_and_requeue(Function *fn, NodeId id, NodeId result)
+{
+    FOR_EACH_USE (fn, id, use) {
         queue_node(fn, fn->uses[use].user);
         queue_users(fn, fn->uses[use].user);
     }
     NodeId operands[MAX_OPERANDS];
-    uint32_t count = operand_count(fn, old) < MAX_OPERANDS ? operand_count(fn, old) : MAX_OPERANDS;
-    for (uint32_t i = 0; i < count; i++)
-        operands[i] = operand(fn, old, i);
-    replace_node(fn, old, new);
+    uint32_t count = copy_operands(fn, id, operands);
+    replace_node(fn, id, result);
     for (uint32_t i = 0; i < count; i++) {
         delete_if_unused(fn, operands[i]);
         if (has_one_use(fn, operands[i]) && operand_count(fn, operands[i]))
@@ -100,49 +106,6 @@ static inline bool has_algorithms(const Function *fn, NodeId id)
     Opcode op = node_op(fn, id);
     return (op < OP_PHI || op >= OP_GENERIC_COUNT || op == OP_MASKED_STORE || op == OP_MASKED_LOAD) &&
            !is_pointer(node_type(fn, id)) && fn->combiner->phases & (RULES_COMBINE | RULES_TARGET);
-}
-
-/* Whether a generic operation on scalars has only constants, and values of which nothing is known, for operands. */
-static inline bool is_bare(const Function *fn, NodeId id)
-{
-    for (uint32_t i = 0; i < operand_count(fn, id); i++) {
-        const Node *source = &fn->nodes[operand(fn, id, i)];
-        bool is_opaque =
-            source->op == OP_LOAD || source->op == OP_CALL || (source->op == OP_PARAMETER && source->type != TYPE_I8);
-        if ((!is_opaque && source->op != OP_CONSTANT) || is_vector(source->type))
-            return false;
-    }
-    return node_op(fn, id) < OP_SELECT && !is_vector(node_type(fn, id));
-}
-
-static NodeId run_algorithms(Function *fn, NodeId id)
-{
-    static const struct {
-        const char *name;
-        NodeId (*run)(Function *fn, NodeId id);
-    } algorithms[] = {{"known-value", fold_known_value},    {"trace-lanes", trace_lanes},
-                      {"drop-undemanded", drop_undemanded}, {"gather-sum", gather_sum},
-                      {"shorten-formula", shorten_formula}, {"merge-tests", merge_tests},
-                      {"trace-bits", trace_bits},           {"narrow-tree", narrow_tree},
-                      {"fold-into-phi", fold_into_phi},     {"untangle-mixture", untangle_mixture},
-                      {"simplify-arms", simplify_arms}};
-    RuleBook *book = fn->combiner->book;
-    if (!has_algorithms(fn, id) || book->fired_count >= book->limit)
-        return NO_NODE;
-    fn->position = fn->nodes[id].position;
-    uint64_t sequence = book->fired_count;
-    uint32_t uses = fn->nodes[id].use_count;
-    /* A bare node has no tree to improve. Only its value may be known, and not even that of these. */
-    Opcode op = node_op(fn, id);
-    size_t count = !is_bare(fn, id) ? COUNT_OF(algorithms) : op != OP_EQ && op != OP_NE && op != OP_TRUNC;
-    for (size_t i = 0; i < count; i++) {
-        NodeId result = algorithms[i].run(fn, id);
-        if (result && result != id && fn->nodes[id].use_count <= uses) {
-            book->fired_count++;
-            return report(fn, algorithms[i].name, id, result, sequence);
-        }
-    }
-    return NO_NODE;
 }
 
 /* A division whose divisor has turned out to be safe need not keep its place. */
@@ -177,10 +140,10 @@ static bool visit(Function *fn, NodeId id)
     fn->combiner->visited = id;
     NodeId first_new = fn->node_count, result = unpin_division(fn, id);
     result = result ? result : simplify(fn, id, fn->combiner->phases);
-    result = result ? result : run_algorithms(fn, id);
+    result = result || !has_algorithms(fn, id) ? result : run_algorithms(fn, id);
     fn->combiner->visited = NO_NODE;
     if (result)
-        replace(fn, id, result);
+        replace_and_requeue(fn, id, result);
     /* What was built in vain goes while this node still counts as queued, or that would queue it for ever. */
     delete_unused_since(fn, first_new);
     return result;
@@ -232,87 +195,28 @@ bool combine_function(Function *fn, unsigned phases)
             delete_if_unused(fn, id);
     while (fn->worklist.count)
         fn->nodes[list_pop(&fn->worklist)].is_queued = false;
-    /* Lowering and forming hide an operand from its users' patterns, so there the users, or later nodes, go first. */
-    bool is_backward = phases & (RULES_LOWER | RULES_FORM);
-    for (NodeId i = 1; i < fn->node_count; i++) {
-        NodeId id = is_backward ? fn->node_count - i : i;
+    for (NodeId id = 1; id < fn->node_count; id++)
         if (is_worth_visiting(fn, id))
             queue_node(fn, id);
-    }
     return drain_worklist(fn);
 }
 
-NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, Effort *effort)
+bool rewrite_in_place(Function *fn, NodeId id, unsigned phases)
 {
-    RuleBook *book = fn->combiner->book;
-    if (!(fn->combiner->phases & RULES_COMBINE) || book->fired_count >= book->limit)
-        return NO_NODE;
-    if (!book->searcher)
-        book->searcher = new_searcher(&fn->module->arena);
-    uint64_t sequence = book->fired_count;
-    uint32_t uses = fn->nodes[id].use_count;
-    fn->position = fn->nodes[id].position;
-    static const struct {
-        const char *name;
-        NodeId (*run)(Function *fn, NodeId id);
-    } algebra[] = {{"expand-polynomial", expand_polynomial}, {"divide-sum", divide_sum}, {"join-loads", join_loads}};
-    Opcode op = node_op(fn, id);
-    const char *name = NULL;
-    NodeId result = NO_NODE;
-    for (size_t i = 0;
-         i < COUNT_OF(algebra) && !result && !given_count && (op <= OP_UREM || op == OP_EQ || op == OP_NE); i++) {
-        name = algebra[i].name;
-        result = algebra[i].run(fn, id);
-    }
-    if (!result) {
-        name = "search";
-        result = search_cheaper(book->searcher, fn, id, given, given_count, effort);
-    }
-    if (!result || result == id || fn->nodes[id].use_count > uses)
-        return NO_NODE;
-    book->fired_count++;
-    return report(fn, name, id, result, sequence);
+    NodeId result = fn->nodes[id].use_count || is_pinned(fn, id) ? apply_rules(fn, id, phases) : NO_NODE;
+    if (result)
+        replace_by_result(fn, id, result);
+    return result;
 }
 
-bool search_function(Function *fn, Arena scratch)
+bool rewrite_backward(Function *fn, unsigned phases)
 {
-    Effort effort = effort_for(fn, &scratch);
-    uint32_t end = fn->node_count + MAX_SEARCHED_NEW_NODES;
     bool has_changed = false;
-    for (NodeId id = 1; id < fn->node_count && id < end; id++) {
-        bool computes = node_op(fn, id) >= OP_ADD && node_op(fn, id) <= OP_SELECT && node_op(fn, id) != OP_PTRADD;
-        NodeId result = computes && fn->nodes[id].use_count ? search_node(fn, id, NULL, 0, &effort) : NO_NODE;
-        if (result) {
-            replace(fn, id, result);
-            run_combiner(fn);
-            has_changed = true;
-        }
-    }
-    return has_changed;
-}
-
-bool merge_membership_tests(Function *fn, Arena scratch)
-{
-    (void)scratch;
-    RuleBook *book = fn->combiner->book;
-    bool has_changed = false;
-    /* The top of a chain is mostly its latest node. */
-    for (NodeId id = fn->node_count; id-- > 1;) {
-        if (node_type(fn, id) != TYPE_I1 || is_integer_comparison(node_op(fn, id)) || !fn->nodes[id].use_count ||
-            !(fn->combiner->phases & RULES_COMBINE) || book->fired_count >= book->limit)
-            continue;
-        uint64_t sequence = book->fired_count;
-        NodeId first_new = fn->node_count;
-        fn->position = fn->nodes[id].position;
-        NodeId result = test_membership(fn, id);
-        if (result) {
-            book->fired_count++;
-            replace(fn, id, report(fn, "test-membership", id, result, sequence));
-            has_changed = true;
-        }
-        delete_unused_since(fn, first_new);
-    }
-    return has_changed;
+    const Roots *roots = attach_combiner(fn, phases)->book->set->roots.items;
+    for (NodeId id = fn->node_count; --id;)
+        if (roots[node_op(fn, id)].trees & phases)
+            has_changed |= rewrite_in_place(fn, id, phases);
+    return run_combiner(fn) || has_changed;
 }
 
 NodeId foresee_rewrites(Function *fn, NodeId id)

@@ -81,6 +81,9 @@ Combiner *attach_combiner(Function *fn, unsigned phases);
 bool run_combiner(Function *fn);
 /* The same for every node, in new phases, which stay attached. */
 bool combine_function(Function *fn, unsigned phases);
+/* Likewise, but first offers each node to the rules alone, the latest first. It is for lowering and forming, which hide
+ * an operand from its users' patterns. */
+bool rewrite_backward(Function *fn, unsigned phases);
 
 /* As search_cheaper in search/search.h, and reported like a rule. */
 NodeId search_node(Function *fn, NodeId id, const NodeId *given, unsigned given_count, Effort *effort);
@@ -94,6 +97,10 @@ bool search_function(Function *fn, Arena scratch);
  * The result is built with the function's fold hook, so clear that to select. Its new nodes are those from the old
  * `node_count` on. Needs attach_combiner. */
 NodeId rewrite_node(Function *fn, NodeId id, unsigned phases);
+/* Replaces the node. What the pattern covered goes too, or its operands would seem to have more users than they do. */
+void replace_by_result(Function *fn, NodeId id, NodeId result);
+/* Both of these, unless the node is unused. Returns whether a rule fitted. What that stirs up stays on the worklist. */
+bool rewrite_in_place(Function *fn, NodeId id, unsigned phases);
 
 /* Whether the comparison relates two values, or says what facts about one value cannot hold. */
 bool is_relation(const Function *fn, NodeId test);

@@ -122,9 +122,7 @@ static NodeId without_poison(Function *fn, NodeId id, const NodeId *values, unsi
     if (id == values[0] || id == values[1] || facts_of(fn, id).is_never_poison)
         return id;
     Opcode op = node_op(fn, id);
-    bool is_shift = op >= OP_SHL && op <= OP_ASHR;
-    if (depth == MAX_SUBSTITUTION_DEPTH || is_pinned(fn, id) || !is_computed(op) ||
-        (is_shift && facts_of(fn, operand(fn, id, 1)).unsigned_max >= lane_bits(node_type(fn, id))))
+    if (depth == MAX_SUBSTITUTION_DEPTH || is_pinned(fn, id) || !is_computed(op))
         return NO_NODE;
     NodeId operands[MAX_OPERANDS];
     for (uint32_t i = 0; i < operand_count(fn, id); i++) {
@@ -132,6 +130,9 @@ static NodeId without_poison(Function *fn, NodeId id, const NodeId *values, unsi
         if (!operands[i])
             return NO_NODE;
     }
+    /* It is the new count that must be short: the old one's bounds may have rested on its flags. */
+    if (op >= OP_SHL && op <= OP_ASHR && facts_of(fn, operands[1]).unsigned_max >= lane_bits(node_type(fn, id)))
+        return NO_NODE;
     return build_unfolded(fn, (NodeShape){.op = op, .type = node_type(fn, id)}, operands, operand_count(fn, id));
 }
 

@@ -59,10 +59,17 @@ NodeId try_candidates(Function *fn, NodeId root, const uint32_t *candidates, uin
 /* Builds the result of a rule that has matched. NO_NODE if it cannot be built here after all. */
 NodeId build_rule_result(Match *match);
 
+/* As replace_by_result, and queues the nodes whose patterns may reach the change. */
+void replace_and_requeue(Function *fn, NodeId id, NodeId result);
+
+void read_constant(const Function *fn, NodeId id, Value *value);
+NodeId build_value(Function *fn, const Value *value);
+
+/* Tries those of the algorithms below that belong to the worklist. */
+NodeId run_algorithms(Function *fn, NodeId id);
 /* Algorithms, for what no fixed pattern can say. Each returns a better node of the same value, or NO_NODE. */
 NodeId gather_sum(Function *fn, NodeId id);
 NodeId divide_sum(Function *fn, NodeId id);
-NodeId test_membership(Function *fn, NodeId id);
 NodeId join_loads(Function *fn, NodeId id);
 NodeId expand_polynomial(Function *fn, NodeId id);
 NodeId shorten_formula(Function *fn, NodeId id);
@@ -75,8 +82,42 @@ NodeId fold_into_phi(Function *fn, NodeId id);
 NodeId fold_known_value(Function *fn, NodeId id);
 NodeId drop_undemanded(Function *fn, NodeId id);
 NodeId trace_lanes(Function *fn, NodeId id);
-void read_constant(const Function *fn, NodeId id, Value *value);
-NodeId build_value(Function *fn, const Value *value);
+
+/* Tells the observer of a rewrite that no rule made. Returns `new`. */
+static inline NodeId report_rewrite(Function *fn, const char *name, NodeId old, NodeId new, uint64_t sequence)
+{
+    RuleBook *book = fn->combiner->book;
+    if (book->fired)
+        book->fired(book->observer, fn, &(Rewrite){.name = name, .old = old, .new = new, .sequence = sequence});
+    return new;
+}
+
+/* How things stood before algorithms were tried on a node. */
+typedef struct {
+    NodeId id;
+    uint32_t use_count;
+    uint64_t sequence;
+} Attempt;
+
+/* False if the limit on rewrites has been reached. */
+static inline bool begin_attempt(Function *fn, NodeId id, Attempt *attempt)
+{
+    const RuleBook *book = fn->combiner->book;
+    if (book->fired_count >= book->limit)
+        return false;
+    fn->position = fn->nodes[id].position;
+    *attempt = (Attempt){id, fn->nodes[id].use_count, book->fired_count};
+    return true;
+}
+
+/* Counts and reports what an algorithm returned. NO_NODE if that is nothing new, or may be built on the node itself. */
+static inline NodeId end_attempt(Function *fn, const Attempt *attempt, const char *name, NodeId result)
+{
+    if (!result || result == attempt->id || fn->nodes[attempt->id].use_count > attempt->use_count)
+        return NO_NODE;
+    fn->combiner->book->fired_count++;
+    return report_rewrite(fn, name, attempt->id, result, attempt->sequence);
+}
 
 /* Between these two, rules are only being tried out, so that nobody is told of them and they are not counted. */
 static inline RuleBook begin_trial(Function *fn)

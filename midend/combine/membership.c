@@ -63,11 +63,11 @@ static NodeId build_membership(Function *fn, const Runs *runs)
     return build_compare(fn, OP_NE, both, build_constant(fn, TYPE_I8, 0));
 }
 
-NodeId test_membership(Function *fn, NodeId id)
+static NodeId test_membership(Function *fn, NodeId id)
 {
     NodeId parts[2];
     Chain chain = {.op = read_join(fn, id, parts)};
-    if (node_type(fn, id) != TYPE_I1 || (chain.op != OP_AND && chain.op != OP_OR))
+    if (chain.op != OP_AND && chain.op != OP_OR)
         return NO_NODE;
     gather_tests(fn, &chain, parts[0], MAX_TESTS - 1);
     gather_tests(fn, &chain, parts[1], MAX_TESTS - chain.count);
@@ -82,4 +82,25 @@ NodeId test_membership(Function *fn, NodeId id)
     end_trial(fn, book);
     NodeId is_member = is_set ? build_membership(fn, &runs) : NO_NODE;
     return is_member && chain.op == OP_AND ? build_not(fn, is_member) : is_member;
+}
+
+bool merge_membership_tests(Function *fn, Arena scratch)
+{
+    (void)scratch;
+    bool has_changed = false;
+    /* The top of a chain is mostly its latest node. */
+    for (NodeId id = fn->node_count; id-- > 1;) {
+        Attempt attempt;
+        if (node_type(fn, id) != TYPE_I1 || is_integer_comparison(node_op(fn, id)) || !fn->nodes[id].use_count ||
+            !(fn->combiner->phases & RULES_COMBINE) || !begin_attempt(fn, id, &attempt))
+            continue;
+        NodeId first_new = fn->node_count;
+        NodeId result = end_attempt(fn, &attempt, "test-membership", test_membership(fn, id));
+        if (result) {
+            replace_and_requeue(fn, id, result);
+            has_changed = true;
+        }
+        delete_unused_since(fn, first_new);
+    }
+    return has_changed;
 }

@@ -1,5 +1,6 @@
 /* Builds the result of a rule that has matched. A proof takes the whole pattern to run at one moment, so where pinned
  * nodes are involved, this finds a place at which that is true, or gives up. */
+#include "analysis/fact_cache.h"
 #include "combine/engine.h"
 
 /* How far apart in a block two matched nodes may stand. */
@@ -56,7 +57,10 @@ static bool find_place(Construction *construction)
         if (!construction->model && class_of(match, node_op(fn, id)) >= CLASS_MEMORY)
             construction->model = id;
     }
-    construction->anchor = anchor;
+    /* A guard may have read what holds only where the root is used, and a node at the anchor would run elsewhere too.
+     */
+    bool has_local_guards = !is_root_pinned && match->rule->guards.count && fn->facts && fn->facts->local;
+    construction->anchor = has_local_guards ? NO_NODE : anchor;
     construction->available = is_root_pinned ? UINT32_MAX : 0;
     for (uint32_t rest = match->pinned & ~1U; rest; rest &= rest - 1) {
         unsigned slot = (unsigned)__builtin_ctz(rest);

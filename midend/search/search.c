@@ -3,6 +3,7 @@
 
 #include "analysis/transfer.h"
 #include "search/window.h"
+#include "support/table.h"
 
 enum {
     THOROUGH_TRIES = 6,
@@ -34,22 +35,21 @@ Searcher *new_searcher(Arena *arena)
     return searcher;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value) { return (hash ^ hash >> 32 ^ value) * 0x9e3779b97f4a7c15U; }
-
 static uint64_t hash_window(const Window *window)
 {
-    uint64_t hash = mix(window->type, window->root);
+    uint64_t hash = hash_step(window->type, window->root);
     for (unsigned i = 1; i < window->own_count; i++) {
         const Part *part = &window->parts[i];
-        hash = mix(mix(hash, part->constant), (uint64_t)part->type << 32 | part->op << 16 | part->flags);
-        hash = mix(hash,
-                   (uint64_t)part->cost << 32 | part->operands[0] << 16 | part->operands[1] << 8 | part->operands[2]);
+        hash = hash_step(hash_step(hash, part->constant), (uint64_t)part->type << 32 | part->op << 16 | part->flags);
+        hash = hash_step(hash, (uint64_t)part->cost << 32 | part->operands[0] << 16 | part->operands[1] << 8 |
+                                   part->operands[2]);
     }
     for (unsigned i = 0; i < window->input_count; i++) {
         const ValueFacts *facts = &window->facts[i];
-        hash = mix(mix(mix(hash, facts->zeros), facts->ones), facts->is_never_poison << 1 | facts->has_one_bit_at_most);
-        hash = mix(mix(hash, facts->unsigned_min), facts->unsigned_max);
-        hash = mix(mix(hash, (uint64_t)facts->signed_min), (uint64_t)facts->signed_max);
+        hash = hash_step(hash_step(hash_step(hash, facts->zeros), facts->ones),
+                         facts->is_never_poison << 1 | facts->has_one_bit_at_most);
+        hash = hash_step(hash_step(hash, facts->unsigned_min), facts->unsigned_max);
+        hash = hash_step(hash_step(hash, (uint64_t)facts->signed_min), (uint64_t)facts->signed_max);
     }
     return hash;
 }
@@ -104,7 +104,7 @@ NodeId search_cheaper(Searcher *searcher, Function *fn, NodeId id, const NodeId 
     Window *window = &searcher->window;
     if (effort->tries_left == 0 || !open_window(window, fn, id, given, given_count))
         return NO_NODE;
-    uint64_t hash = mix(hash_window(window), effort->is_thorough),
+    uint64_t hash = hash_step(hash_window(window), effort->is_thorough),
              *failure = &searcher->failures[(hash >> 32) % REMEMBERED_FAILURES];
     PartId found = *failure == hash ? NO_PART : guess_and_prove(window, effort->is_thorough, *effort->scratch);
     if (found)

@@ -40,7 +40,7 @@ static void after_legalising(MachineFunction *mf, Arena scratch)
     shape_control_flow(fn, scratch);
     Schedule schedule = schedule_function(fn, &scratch, (ScheduleOptions){0});
     analyse_divergence(mf, &schedule, scratch);
-    combine_function(fn, RULES_LOWER);
+    rewrite_backward(fn, RULES_LOWER);
 }
 
 static void before_selection(MachineFunction *mf, Arena scratch)

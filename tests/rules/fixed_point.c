@@ -56,9 +56,11 @@ static NodeId build_graph(Sandbox *sandbox, unsigned phases, uint32_t rule_count
 static bool settles(Sandbox *sandbox, unsigned phases)
 {
     RuleBook *book = rule_book_of(sandbox->module);
+    bool (*sweep_rules)(Function *, unsigned) =
+        phases & (RULES_LOWER | RULES_FORM) ? rewrite_backward : combine_function;
     book->exhausted_count = 0;
     for (unsigned sweep = 0; sweep < MAX_SWEEPS && !book->exhausted_count; sweep++)
-        if (!combine_function(sandbox->fn, phases))
+        if (!sweep_rules(sandbox->fn, phases))
             return true;
     return false;
 }
