@@ -59,6 +59,11 @@ static inline Span locate_operand(Wave *wave, const Instruction *instruction, un
     bool is_atomic = instruction->operation != LOAD && instruction->operation != STORE;
     if (is_atomic ? address % instruction->size : instruction->space == SPACE_CONSTANT && address % 4)
         fault(wave, lane, "the address 0x%" PRIx64 " is misaligned", address);
+    if (is_atomic && instruction->size == 8 && address >> 32 == SCRATCH_APERTURE)
+        fault(wave, lane, "the hardware drops an atomic operation on 64 bits of scratch memory");
+    if (instruction->space == SPACE_CONSTANT && address % instruction->size &&
+        operands_overlap(&instruction->result, &instruction->sources[BASE]))
+        fault(wave, lane, "hazard: a scalar load that is not aligned to its size overwrites its own address");
     return locate(wave, lane, address, instruction->size, access);
 }
 

@@ -260,6 +260,11 @@ static inline bool is_signed(Type type)
 static inline bool is_vector_register(unsigned number) { return number >= FIRST_VECTOR; }
 static inline bool is_vector_arithmetic(const Instruction *instruction) { return instruction->unit >= UNIT_VECTOR; }
 
+static inline bool operands_overlap(const Operand *first, const Operand *second)
+{
+    return first->first < second->first + second->count && second->first < first->first + first->count;
+}
+
 static inline unsigned type_width(Type type)
 {
     static const uint8_t widths[] = {[I8] = 8,    [U8] = 8,    [I16] = 16, [U16] = 16, [I24] = 24,

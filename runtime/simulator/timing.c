@@ -135,6 +135,45 @@ static void check_implicit_reads(Wave *wave, const Instruction *reader)
         require_wait_states(wave, M0, 1);
 }
 
+/* Such a branch tests a flag, which a write of one half leaves as it was. */
+static void check_branch_on_vcc(const Wave *wave)
+{
+    for (unsigned number = VCC; number < VCC + 2; number++) {
+        const Instruction *writer = wave->timings[number].writer;
+        if (writer && writer->result.first == number && writer->result.count == 1)
+            fault(wave, first_lane(wave), "hazard: line %u wrote only half of vcc, which a branch does not notice",
+                  writer->place.line);
+    }
+}
+
+static bool is_overwritten_by(const Instruction *reader, const Instruction *writer)
+{
+    for (unsigned i = 0; i < reader->source_count; i++)
+        if (operands_overlap(&reader->sources[i], &writer->result))
+            return true;
+    return false;
+}
+
+/* After a page fault the hardware repeats a whole clause, which is a run of scalar or of vector accesses. From its
+ * first result on, it may only grow by loads, and may not overwrite what it reads. */
+static void check_replay(Wave *wave, const Instruction *access)
+{
+    bool follows = wave->clause_end + 1 == wave->clock &&
+                   (wave->clause_start->space == SPACE_CONSTANT) == (access->space == SPACE_CONSTANT);
+    if (!follows)
+        wave->clause_start = access;
+    wave->clause_end = wave->clock;
+    if (!follows || !access[-1].result.count)
+        return;
+    bool is_spoiled = access->operation != LOAD;
+    for (const Instruction *member = wave->clause_start; member <= access; member++)
+        is_spoiled |= is_overwritten_by(member, access) || is_overwritten_by(member, access - 1) ||
+                      is_overwritten_by(access, member);
+    if (is_spoiled)
+        fault(wave, first_lane(wave), "hazard: the accesses from line %u on could not be repeated after a page fault",
+              wave->clause_start->place.line);
+}
+
 static void check_write(Wave *wave, const Instruction *writer, unsigned number)
 {
     const Timing *timing = &wave->timings[number];
@@ -185,6 +224,10 @@ void check_timing(Wave *wave, const Instruction *instruction)
                 check_read(wave, instruction, position, number);
     }
     check_implicit_reads(wave, instruction);
+    if (instruction->unit == UNIT_CONTROL && instruction->sources[1].first == VCC)
+        check_branch_on_vcc(wave);
+    if (instruction->unit == UNIT_MEMORY && instruction->space != SPACE_LDS && instruction->operation != WRITE_BACK)
+        check_replay(wave, instruction);
 
     if (instruction->unit == UNIT_MEMORY)
         wave->issued[queue_of(instruction)]++;

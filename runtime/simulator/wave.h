@@ -58,7 +58,9 @@ typedef struct {
     uint64_t clock;
     uint64_t issued[QUEUE_COUNT], finished[QUEUE_COUNT];
     uint64_t flat_finished_by_route[2];
-    uint8_t *scratch; /* for each lane, its bytes and then their doubts */
+    const Instruction *clause_start; /* of the latest run of accesses */
+    uint64_t clause_end;             /* the clock at its last */
+    uint8_t *scratch;                /* for each lane, its bytes and then their doubts */
     Cell scalars[FIRST_VECTOR];
     Timing timings[REGISTER_COUNT];
     Origin origins[REGISTER_COUNT];

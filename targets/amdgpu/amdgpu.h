@@ -93,5 +93,7 @@ uint32_t kernel_parameter_size(const Parameter *parameter);
 enum { AMDGPU_BUILTIN_COUNT = 92 };
 extern const TargetBuiltin amdgpu_builtins[];
 NodeId build_input(Function *fn, Input input, Type type);
+/* Whether a flat pointer points into LDS, or into scratch memory. */
+NodeId build_space_test(Function *fn, NodeId pointer, AddressSpace space);
 
 extern const Backend amdgpu_backend;

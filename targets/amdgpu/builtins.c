@@ -72,15 +72,15 @@ static NodeId active_lanes(Function *fn, unsigned shift)
 LOWERING(low_active_lanes, active_lanes(fn, 0))
 LOWERING(high_active_lanes, active_lanes(fn, WORD_BITS))
 
-static NodeId points_into(Function *fn, NodeId pointer, AddressSpace space)
+NodeId build_space_test(Function *fn, NodeId pointer, AddressSpace space)
 {
     NodeId aperture = BUILD(fn, AMDGPU_APERTURE, TYPE_I64, build_integer(fn, TYPE_I32, space));
     return build_compare(fn, OP_EQ, BUILD(fn, AMDGPU_HIGH, TYPE_I32, build_reinterpret(fn, TYPE_I64, pointer)),
                          BUILD(fn, AMDGPU_HIGH, TYPE_I32, aperture));
 }
 
-LOWERING(is_local, points_into(fn, arguments[0], SPACE_LOCAL))
-LOWERING(is_private, points_into(fn, arguments[0], SPACE_PRIVATE))
+LOWERING(is_local, build_space_test(fn, arguments[0], SPACE_LOCAL))
+LOWERING(is_private, build_space_test(fn, arguments[0], SPACE_PRIVATE))
 
 /* LLVM numbers the float predicates from 1 and the integer ones from 32. */
 static NodeId wave_compare(Function *fn, const NodeId *arguments)

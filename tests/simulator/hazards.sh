@@ -56,5 +56,10 @@ done << 'ROWS'
 6| v_mfma_f32_16x16x16_f16 v[4:7], v[0:1], v[2:3], 0 | v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], v[6:9]
 3| v_mfma_f32_16x16x16_f16 v[4:7], v[0:1], v[2:3], v[8:11] | v_mov_b32 v9, 0
 1| s_mov_b32 m0, 0 | s_movrels_b32 s2, s0
+1| scratch_load_dword v1, off, s0 | scratch_store_dword off, v2, s0
+1| scratch_load_dword v1, v2, off | scratch_load_dword v2, off, s0
+0| scratch_load_dword v1, v2, off | scratch_load_dword v3, v2, off
+0| scratch_store_dword off, v2, s0 | scratch_load_dword v1, off, s0
+1| s_load_dword s0, s[4:5], 0 | s_load_dword s4, s[8:9], 0
 ROWS
 test "$failures" -eq 0

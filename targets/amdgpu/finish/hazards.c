@@ -1,5 +1,6 @@
 /* Wait states that the hardware leaves to the program, from the manual's table of manually inserted wait states. Each
- * instruction looks back a bounded distance, across edges too. Also here: branches too far for their 16-bit field. */
+ * instruction looks back a bounded distance, across edges too. Also here: runs of accesses that a page fault would
+ * spoil, and branches too far for their 16-bit field. */
 #include "amdgpu/finish/finish.h"
 
 enum { LONGEST_HAZARD = 5, LONGEST_MATRIX_HAZARD = 20, LONGEST_NOP = 16 };
@@ -9,6 +10,8 @@ typedef struct {
     const Instruction *reader;
     unsigned horizon;
 } Search;
+
+/* ---- Wait states ---- */
 
 static Form form_of(const Instruction *instruction)
 {
@@ -122,45 +125,87 @@ static unsigned missing_wait_states(const Search *search, const MachineBlock *bl
     return missing;
 }
 
+/* ---- Replay ---- */
+
+/* Memory instructions of one unit that follow each other. After a page fault the hardware does them all again. */
+typedef struct {
+    bool has_results, is_scalar;
+    RegisterSet read, written;
+} Clause;
+
 static bool can_fault(const Instruction *instruction)
 {
     return form_of(instruction) == FORM_MEMORY && (instruction->detail & MEMORY_SPACE) != SPACE_LOCAL;
 }
 
-/* After a page fault a whole run of loads of one unit is done again, so no result in it may be an operand in it too.
- * One load alone is safe. */
-static bool breaks_replay(const Instruction *access)
+/* Returns whether the clause can still be repeated: no store follows a result, and no result is an operand too. One
+ * load alone is safe. */
+static bool extend_clause(Clause *clause, const Instruction *access)
 {
-    const Instruction *first = access;
-    while (first->previous && first->previous->op == GPU_LOAD && can_fault(first->previous) &&
-           !((first->previous->detail ^ access->detail) & IN_SCALAR_UNIT))
-        first = first->previous;
-    for (const Instruction *member = first; first != access && member != access->next; member = member->next)
-        for (unsigned i = MEMORY_ADDRESS; i <= MEMORY_BASE; i++)
-            if (registers_overlap(&access->operands[MEMORY_RESULT], &member->operands[i]) ||
-                registers_overlap(&first->operands[MEMORY_RESULT], &first->operands[i]))
-                return true;
-    return false;
+    bool had_results = clause->has_results, has_overlap = false;
+    clause->has_results |= access->operands[MEMORY_RESULT].kind == OPERAND_REGISTER;
+    for (unsigned i = 0; i < MEMORY_OFFSET; i++)
+        for (unsigned word = 0; word < access->operands[i].width; word++)
+            add_register(i == MEMORY_RESULT ? &clause->written : &clause->read, access->operands[i].reg + word);
+    for (size_t i = 0; i < COUNT_OF(clause->read.words); i++)
+        has_overlap |= (clause->read.words[i] & clause->written.words[i]) != 0;
+    return !had_results || (access->op == GPU_LOAD && !has_overlap);
+}
+
+/* Returns whether something must stand between the access and the clause before it. */
+static bool breaks_replay(Clause *clause, const Instruction *access, bool follows_access)
+{
+    bool is_scalar = access->detail & IN_SCALAR_UNIT, would_join = follows_access && is_scalar == clause->is_scalar;
+    if (would_join && extend_clause(clause, access))
+        return false;
+    *clause = (Clause){.is_scalar = is_scalar};
+    extend_clause(clause, access);
+    return would_join;
+}
+
+/* ---- The passes ---- */
+
+/* A branch on vcc tests a flag that only a write of the whole pair updates. The mask was made in the same block. */
+static void refresh_vcc_flag(MachineFunction *mf, const Instruction *branch)
+{
+    for (const Instruction *earlier = branch->previous; earlier; earlier = earlier->previous)
+        for (const MachineOperand *operand = earlier->operands; operand < earlier->operands + earlier->operand_count;
+             operand++)
+            if (operand->flags & WRITES && registers_overlap(operand, &branch->operands[0])) {
+                if (operand->width == 1)
+                    emit_move(mf, physical(VCC, 2, WRITES), physical(VCC, 2, READS));
+                return;
+            }
+}
+
+static void emit_wait_states(MachineFunction *mf, unsigned count)
+{
+    for (unsigned states; count > 0; count -= states) {
+        states = count < LONGEST_NOP ? count : LONGEST_NOP;
+        EMIT_GPU(mf, GPU_NOP, TYPE_VOID, 0, immediate(states - 1));
+    }
 }
 
 void avoid_hazards(MachineFunction *mf)
 {
     Search search = {.mf = mf, .horizon = gpu_of(mf)->has_matrix_products ? LONGEST_MATRIX_HAZARD : LONGEST_HAZARD};
+    Clause clause = {0};
+    bool follows_access = false;
     for (uint32_t i = 0; i < mf->blocks.count; i++) {
         MachineBlock *block = mf->blocks.items[i];
         FOR_EACH_INSTRUCTION (block, instruction) {
+            insert_at(mf, block, instruction);
+            mf->position = instruction->position;
+            if (instruction->op == GPU_BRANCH && instruction->operands[0].kind == OPERAND_REGISTER)
+                refresh_vcc_flag(mf, instruction);
             bool is_exposed = form_of(instruction) == FORM_CONTROL ? leaves_function(instruction)
                                                                    : !(instruction->detail & IN_SCALAR_UNIT);
             search.reader = instruction;
             unsigned missing = is_exposed ? missing_wait_states(&search, block, instruction->previous, 0) : 0;
-            if (!missing && can_fault(instruction))
-                missing = breaks_replay(instruction);
-            insert_at(mf, block, instruction);
-            mf->position = instruction->position;
-            for (unsigned states; missing > 0; missing -= states) {
-                states = missing < LONGEST_NOP ? missing : LONGEST_NOP;
-                EMIT_GPU(mf, GPU_NOP, TYPE_VOID, 0, immediate(states - 1));
-            }
+            if (can_fault(instruction) && breaks_replay(&clause, instruction, follows_access && !missing))
+                missing = 1;
+            follows_access = can_fault(instruction);
+            emit_wait_states(mf, missing);
         }
     }
 }

@@ -58,7 +58,7 @@ static NodeId move_in_units(Function *fn, NodeId id, Type type, NodeId start, No
 
     fn->cursor = at_end(moving);
     NodeId offset = build_select(fn, runs_backward, build_binary(fn, OP_SUB, end, next), done);
-    if (!is_constant(fn, runs_backward))
+    if (!is_constant_equal_to(fn, runs_backward, 0))
         access.alignment_log2 = 0;
     NodeId value = node_op(fn, id) == OP_MEMSET
                        ? repeated_byte(fn, operand(fn, id, 1), type)
@@ -135,22 +135,50 @@ static NodeId update_by_exchanging(Function *fn, NodeId id)
     return build_reinterpret(fn, type, old);
 }
 
+/* No other thread can see the object. Returns its old value. */
+static NodeId update_privately(Function *fn, NodeId id)
+{
+    Access access = fn->nodes[id].access;
+    access.ordering = ORDER_NONE;
+    NodeId address = operand(fn, id, 0), old = build_load(fn, node_type(fn, id), address, access);
+    build_store(fn, address, updated_value(fn, id, old), access);
+    return old;
+}
+
+/* The hardware drops a flat atomic operation on 64 bits of scratch memory, so lanes with such an address go round it.
+ * Returns what is left of it, with the cursor before that. */
+static NodeId bypass_in_scratch(Function *fn, NodeId id)
+{
+    NodeId operands[] = {operand(fn, id, 0), operand(fn, id, 1), operand(fn, id, operand_count(fn, id) - 1)};
+    BlockId start = fn->nodes[id].block, join = split_block(fn, id), own = create_block(fn), shared = create_block(fn);
+    NodeId old = build_phi(fn, join, node_type(fn, id));
+    fn->cursor = at_end(start);
+    build_branch(fn, build_space_test(fn, operands[0], SPACE_PRIVATE), own, shared);
+    fn->cursor = at_end(own);
+    append_operand(fn, old, update_privately(fn, id));
+    build_jump(fn, join);
+    fn->cursor = at_end(shared);
+    NodeId moved = build_copy(fn, fn, id, operands);
+    append_operand(fn, old, moved);
+    build_jump(fn, join);
+    replace_node(fn, id, old);
+    fn->cursor = before_node(fn, moved);
+    return moved;
+}
+
 static void expand_atomic(Function *fn, NodeId id)
 {
-    Type type = node_type(fn, id);
+    unsigned bits = lane_bits(node_type(fn, id));
     Access access = fn->nodes[id].access;
     bool lacks_instruction =
         node_op(fn, id) == OP_ATOMIC_UPDATE &&
         (access.update == UPDATE_NAND || (access.update == UPDATE_FADD && access.address_space != SPACE_LOCAL));
-    if (access.address_space == SPACE_PRIVATE) {
-        /* No other thread can see it. */
-        access.ordering = ORDER_NONE;
-        NodeId old = build_load(fn, type, operand(fn, id, 0), access);
-        build_store(fn, operand(fn, id, 0), updated_value(fn, id, old), access);
-        replace_node(fn, id, old);
-    } else if (lacks_instruction || lane_bits(type) < WORD_BITS) {
+    if (access.address_space == SPACE_FLAT && bits == 64)
+        id = bypass_in_scratch(fn, id);
+    if (access.address_space == SPACE_PRIVATE)
+        replace_node(fn, id, update_privately(fn, id));
+    else if (lacks_instruction || bits < WORD_BITS)
         replace_node(fn, id, update_by_exchanging(fn, id));
-    }
 }
 
 void expand_memory_operations(Function *fn)

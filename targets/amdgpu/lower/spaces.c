@@ -22,6 +22,9 @@ static unsigned origin_space(const MachineFunction *mf, NodeId id)
         return address_space(node_type(fn, operand(fn, id, 0)));
     if (op == OP_PARAMETER && gpu_of(mf)->is_kernel)
         return SPACE_GLOBAL;
+    /* An offset from null is a whole address. */
+    if (op == OP_PTRADD && is_constant(fn, operand(fn, id, 0)))
+        return SPACE_FLAT;
     return pointer_operand_end(fn, id) || op == OP_POISON || is_constant_equal_to(fn, id, 0) ? NO_SPACE : SPACE_FLAT;
 }
 

@@ -148,7 +148,9 @@ static void load_or_store(MachineFunction *mf, NodeId id, Value result, uint32_t
             Value part =
                 count == words && result ? result : new_value(mf, is_scalar ? SCALAR_BANK : VECTOR_BANK, count);
             parts[part_count++] = reading(part);
-            operands[MEMORY_RESULT] = writing(part);
+            /* A scalar load that crosses into a missing page is done again, when it may have written a part already. */
+            bool may_be_split = is_scalar && count * WORD_BYTES > (uint64_t)1 << fn->nodes[id].access.alignment_log2;
+            operands[MEMORY_RESULT] = with_flags(writing(part), may_be_split ? IS_EARLY : 0);
         } else {
             operands[MEMORY_DATA] = read_in_bank(mf, operand(fn, id, 1), done, count, VECTOR_BANK);
         }

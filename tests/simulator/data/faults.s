@@ -162,6 +162,24 @@ runaway_loop:
 wild_jump:
 	s_setpc_b64 s[4:5]
 
+; RUN: ! sed 's/^half_of_vcc:/main:/' %s | mcc-sim -
+; CHECK: error: lane 0: hazard: line [0-9]+ wrote only half of vcc
+half_of_vcc:
+	s_mov_b64 vcc, 0
+	s_mov_b32 vcc_hi, 1
+	s_cbranch_vccz .Ltarget
+
+; RUN: ! sed 's/^straddling_load:/main:/' %s | mcc-sim -
+; CHECK: error: lane 0: hazard: a scalar load that is not aligned to its size overwrites its own address
+straddling_load:
+	s_load_dwordx2 s[4:5], s[4:5], 4
+
+; RUN: ! sed 's/^wide_private_atomic:/main:/' %s | mcc-sim -
+; CHECK: error: lane 0: the hardware drops an atomic operation on 64 bits of scratch memory
+wide_private_atomic:
+	v_mov_b64 v[0:1], src_private_base
+	flat_atomic_add_x2 v[0:1], v[0:1]
+
 ; RUN: ! sed 's/^no_return:/main:/' %s | mcc-sim -
 ; CHECK: error: lane 0: execution ran past the end of the code
 no_return:

@@ -2,7 +2,7 @@
 
 ; RUN: mcc-sim %s --kernel add --grid 2 --block 3 --arg i32=-5 --arg 'out:i32[7]=10,0x20'
 ; CHECK: ^out: 5 27 5 27 5 27 10$
-; CHECK-NEXT: ^executed 24 instructions: 4 scalar, 4 vector, 0 matrix, 10 memory, 6 control$
+; CHECK-NEXT: ^executed 26 instructions: 4 scalar, 4 vector, 0 matrix, 10 memory, 8 control$
 
 ; Files, as people save them.
 ; RUN: cd %t && printf '\357\273\2771 2\r\n3\r\n' > values && printf '# step\r\nu32=1\r\n\r\nu32[]=@values \r\n' > arguments && (printf '\357\273\277'; sed 's/$/\r/' %s) > add.s && mcc-sim add.s --kernel add --block 3 --args arguments
@@ -52,6 +52,7 @@
 add:
 	s_load_dwordx2 s[4:5], s[0:1], 8
 	s_load_dword s3, s[0:1], 0
+	s_nop 0
 	s_load_dword s0, s[0:1], 28
 	s_waitcnt lgkmcnt(0)
 	s_and_b32 s0, s0, 0xffff
