@@ -114,6 +114,7 @@ void generate_function(CodeFile *file, Function *fn, Arena scratch)
     Arena arena = file->function_arena;
     const Backend *backend = fn->module->target->backend;
     MachineFunction mf = {.fn = fn, .file = file, .backend = backend, .arena = &arena};
+    mf.position = symbol_at(fn->module, fn->symbol)->position;
     create_value(&mf, (RegisterClass){0});
 
     shape_graph(&mf, scratch);

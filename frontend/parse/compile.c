@@ -38,9 +38,9 @@ static void create_types(Sema *sema)
 {
     const Target *target = sema->module->target;
     sema->types = (CTypes){.arena = sema->arena, .names = sema->names};
-    unsigned last_space = target->stack_space > target->data_space ? target->stack_space : target->data_space;
-    for (unsigned space = 0; space <= last_space; space++)
-        sema->types.pointer_sizes[space] = type_bytes(pointer_in_space(sema->module, space));
+    for (unsigned space = 0; space < ADDRESS_SPACE_COUNT; space++)
+        if (has_address_space(target, space))
+            sema->types.pointer_sizes[space] = type_bytes(pointer_in_space(sema->module, space));
     create_basic_types(&sema->types, target->long_double == TYPE_F80 ? 16 : 8);
     predefine_type(sema, "__int128_t", C_INT128);
     predefine_type(sema, "__uint128_t", C_UNSIGNED_INT128);

@@ -286,8 +286,9 @@ static inline Cursor at_end(BlockId block) { return (Cursor){block, NO_NODE}; }
 static inline Cursor before_node(const Function *fn, NodeId id) { return (Cursor){fn->nodes[id].block, id}; }
 Cursor after_phis(const Function *fn, BlockId block);
 
-/* ---- Checking (verify.c) ---- */
+/* ---- Checking (typing.c, verify.c) ---- */
 
-bool is_well_typed(const Function *fn, NodeId id);
+/* Without `needs_pointers` an integer may stand for an address, as it does in the back end. */
+bool is_well_typed(const Function *fn, NodeId id, bool needs_pointers);
 /* NULL if the function is well formed, or else a description of the first fault, in the function's arena. */
 const char *verify_function(Function *fn, Arena scratch);

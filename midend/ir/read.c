@@ -13,12 +13,6 @@ typedef struct {
 
 typedef List(PendingBody) PendingBodies;
 
-/* The printer declares these for LLVM's sake. Here they are operations. */
-static bool is_intrinsic_name(const char *text)
-{
-    return strncmp(text, "@llvm.", 6) == 0 || strncmp(text, "@mcc.", 5) == 0;
-}
-
 static void read_linkage(Reader *reader, Symbol *symbol)
 {
     if (take_word(reader, "extern_weak")) {
@@ -146,6 +140,15 @@ static uint64_t read_data(Reader *reader, Symbol *symbol, uint64_t offset, uint6
     return piece.size;
 }
 
+static bool has_nonzero_data(const Symbol *symbol)
+{
+    for (uint32_t i = 0; i < symbol->pieces.count; i++)
+        for (uint64_t j = 0; j < symbol->pieces.items[i].size; j++)
+            if (!symbol->pieces.items[i].bytes || symbol->pieces.items[i].bytes[j])
+                return true;
+    return false;
+}
+
 static void read_variable_symbol(Reader *reader)
 {
     const char *place = reader->next;
@@ -172,7 +175,30 @@ static void read_variable_symbol(Reader *reader)
         symbol.alignment = symbol.size >= 16 ? 16 : 8;
         read_symbol_tail(reader, &symbol);
     }
+    bool is_thread_local = symbol.flags & SYMBOL_THREAD_LOCAL;
+    if (is_thread_local && !reader->module->target->has_threads)
+        FAIL_AT(reader, place, "this target has no thread-local variables");
+    if (symbol.linkage == LINKAGE_COMMON && (is_thread_local || symbol.alias_of || has_nonzero_data(&symbol)))
+        FAIL_AT(reader, place, "a common variable starts as zero, and is not thread-local");
     settle_symbol(reader, id, symbol, place);
+}
+
+/* Points an alias straight at the definition that it stands for, and so all the aliases on the way. */
+static void settle_alias(const Module *module, SymbolId id)
+{
+    const Symbol *alias = symbol_at(module, id);
+    SymbolId last = id;
+    for (uint32_t steps = 0; symbol_at(module, last)->alias_of && steps < module->symbols.count; steps++)
+        last = symbol_at(module, last)->alias_of;
+    const Symbol *aliased = symbol_at(module, last);
+    if (aliased->alias_of || !aliased->is_defined || aliased->linkage == LINKAGE_INLINE_ONLY ||
+        aliased->linkage == LINKAGE_COMMON || aliased->is_function != alias->is_function ||
+        aliased->address_space != alias->address_space || (aliased->flags ^ alias->flags) & SYMBOL_THREAD_LOCAL)
+        report_fatal(module->diagnostics, alias->position, "the alias does not lead to a definition of its own kind");
+    for (SymbolId next; id != last; id = next) {
+        next = symbol_at(module, id)->alias_of;
+        symbol_at(module, id)->alias_of = last;
+    }
 }
 
 /* ---- Functions ---- */
@@ -196,6 +222,8 @@ static void read_function_symbol(Reader *reader, bool is_defined, PendingBodies 
         (is_defined ? skip_body : skip_rest_of_line)(reader);
         return;
     }
+    if (symbol.linkage == LINKAGE_COMMON)
+        FAIL_AT(reader, place, "a function cannot be common");
     SymbolId id = read_symbol_name(reader);
     List(Parameter) parameters = {0};
     List(Name) names = {0};
@@ -210,6 +238,9 @@ static void read_function_symbol(Reader *reader, bool is_defined, PendingBodies 
         }
     }
     require_word(reader, ")");
+    for (uint32_t i = 0; is_defined && i < parameters.count; i++)
+        if (parameters.items[i].flags & PASS_RESULT_ADDRESS && results.count > 0)
+            FAIL_AT(reader, place, "a function with an 'sret' parameter returns void");
     signature.parameters = parameters.items;
     signature.parameter_count = signature.fixed_count = parameters.count;
     signature.results = results.items;
@@ -263,6 +294,9 @@ void read_module(Module *module, const char *text, SourcePosition start, Arena s
     }
     for (SymbolId id = 1; id < reader.symbol_mentions.count; id++)
         require_declared(&reader, id);
+    for (SymbolId id = 1; id < reader.symbol_mentions.count; id++)
+        if (symbol_at(module, id)->alias_of)
+            settle_alias(module, id);
     for (uint32_t i = 0; i < bodies.count; i++) {
         Arena body_scratch = scratch;
         Reader body_reader = reader;

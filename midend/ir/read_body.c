@@ -1,6 +1,7 @@
 /* Reads a function's instructions. A name used before its definition gets a stand-in node, which the definition
  * replaces. Phis get their operands at the end, when all edges are known, and the verifier has the last word. */
 #include "ir/reader.h"
+#include "rules/rules.h"
 
 typedef struct {
     NodeId phi, value;
@@ -141,9 +142,8 @@ static Aggregate read_aggregate(Reader *reader)
 
 /* ---- Memory ---- */
 
-static NodeId read_access(Body *body, Opcode op)
+static NodeId read_access(Reader *reader, Opcode op)
 {
-    Reader *reader = body->reader;
     take_word(reader, "atomic");
     Access access = {.is_volatile = take_word(reader, "volatile")};
     if (op == OP_ATOMIC_UPDATE)
@@ -155,7 +155,7 @@ static NodeId read_access(Body *body, Opcode op)
         operands[op == OP_STORE ? 1 - i : i] =
             i > 0 || op == OP_LOAD ? read_next_value(reader) : read_typed_value(reader);
     if (op != OP_LOAD && op != OP_STORE)
-        type = node_type(body->fn, operands[1]);
+        type = node_type(reader->fn, operands[1]);
     access.ordering = (uint8_t)take_keyword(reader, ordering_words);
     take_keyword(reader, ordering_words);
     access.alignment_log2 = take_word(reader, ", align") ? aligned_access(read_alignment(reader)).alignment_log2 : 0;
@@ -165,9 +165,9 @@ static NodeId read_access(Body *body, Opcode op)
             read_number(reader, UINT16_MAX);
         require_word(reader, "}");
     }
-    NodeId node = build_access(body->fn, op, type, access, operands, count);
+    NodeId node = build_access(reader->fn, op, type, access, operands, count);
     if (op == OP_COMPARE_EXCHANGE)
-        body->reader->aggregate = (Aggregate){{node, build_compare(body->fn, OP_EQ, node, operands[1])}, 2};
+        reader->aggregate = (Aggregate){{node, build_compare(reader->fn, OP_EQ, node, operands[1])}, 2};
     return node;
 }
 
@@ -276,13 +276,13 @@ static void read_return(Reader *reader)
 
 /* ---- Instructions ---- */
 
-static uint8_t read_flags(Reader *reader)
+static uint8_t read_flags(Reader *reader, Opcode op)
 {
     uint8_t flags = 0;
     for (uint32_t flag; (flag = take_keyword(reader, node_flag_words));)
         flags |= flag;
     take_word(reader, "nneg");
-    return flags;
+    return flags & definition_at(&generic_rules, op)->flags;
 }
 
 static NodeId read_typed_form(Reader *reader, Opcode op)
@@ -309,7 +309,7 @@ static NodeId read_typed_form(Reader *reader, Opcode op)
 static NodeId read_regular_form(Reader *reader, Opcode op, bool is_swapped)
 {
     Form form = spelling_of(op)->form;
-    uint8_t flags = read_flags(reader);
+    uint8_t flags = read_flags(reader, op);
     if (form == FORM_TYPED)
         return read_typed_form(reader, op);
     NodeId first = read_typed_value(reader);
@@ -339,16 +339,16 @@ static NodeId read_spelt_operation(Reader *reader)
     FAIL(reader, "expected an instruction");
 }
 
-static NodeId read_field_operation(Body *body, bool is_insertion)
+static NodeId read_field_operation(Reader *reader, bool is_insertion)
 {
-    Aggregate aggregate = read_aggregate(body->reader);
-    NodeId value = is_insertion ? read_next_value(body->reader) : NO_NODE;
-    require_word(body->reader, ",");
-    NodeId *field = &aggregate.fields[read_number(body->reader, aggregate.count ? aggregate.count - 1 : 0)];
+    Aggregate aggregate = read_aggregate(reader);
+    NodeId value = is_insertion ? read_next_value(reader) : NO_NODE;
+    require_word(reader, ",");
+    NodeId *field = &aggregate.fields[read_number(reader, aggregate.count ? aggregate.count - 1 : 0)];
     if (!is_insertion)
         return *field;
     *field = value;
-    body->reader->aggregate = aggregate;
+    reader->aggregate = aggregate;
     return value;
 }
 
@@ -360,7 +360,7 @@ static NodeId read_operation(Body *body)
     Function *fn = body->fn;
     uint32_t op = take_keyword(reader, accesses);
     if (op)
-        return read_access(body, op);
+        return read_access(reader, op);
     /* The passes find tail calls again, so that a false mark can do no harm. */
     if (take_word(reader, "call") || take_word(reader, "tail call"))
         return read_call(reader);
@@ -371,9 +371,9 @@ static NodeId read_operation(Body *body)
     if (take_word(reader, "alloca"))
         return read_allocation(reader);
     if (take_word(reader, "extractvalue"))
-        return read_field_operation(body, false);
+        return read_field_operation(reader, false);
     if (take_word(reader, "insertvalue"))
-        return read_field_operation(body, true);
+        return read_field_operation(reader, true);
 
     if (take_word(reader, "br"))
         read_branch(reader);
@@ -401,13 +401,13 @@ static void read_instruction(Body *body)
     Name name = take_word(reader, "%") ? read_name(reader) : NO_NAME;
     if (name)
         require_word(reader, "=");
-    body->reader->aggregate.count = 0;
+    reader->aggregate.count = 0;
     NodeId first_new = body->fn->node_count, value = read_operation(body);
     for (NodeId id = first_new; id < body->fn->node_count; id++)
-        if (!is_well_typed(body->fn, id))
+        if (!is_well_typed(body->fn, id, true))
             FAIL_AT(reader, place, "the operands or the result have the wrong type");
-    if (name && body->reader->aggregate.count > 0) {
-        list_push(reader->arena, &reader->aggregates, body->reader->aggregate);
+    if (name && reader->aggregate.count > 0) {
+        list_push(reader->arena, &reader->aggregates, reader->aggregate);
         Local *local = define_local(reader, name, place);
         if (local->value || local->block)
             FAIL_AT(reader, place, "the name was used earlier with another type");

@@ -1,4 +1,5 @@
 /* Reads what LLVM writes as a call: calls, operations that it has as intrinsics or not at all, and inline assembly. */
+#include "ir/graph.h"
 #include "ir/reader.h"
 #include "rules/evaluate.h"
 
@@ -19,8 +20,9 @@ static Opcode find_intrinsic(Reader *reader, const char *place, const char *name
     for (const char *end = name + strlen(name); end; end = memrchr(name, '.', (size_t)(end - name))) {
         size_t length = (size_t)(end - name);
         Opcode own = is_own ? find_operation(reader->module, name, length) : OP_NONE;
+        bool is_internal = own <= OP_SLOT || own == OP_HIGH || own == OP_JOIN || own == OP_CONCAT;
         if (own >= OP_GENERIC_COUNT ||
-            (own > OP_SLOT && operation_of(reader->module, own)->operation_class == CLASS_PURE))
+            (!is_internal && operation_of(reader->module, own)->operation_class == CLASS_PURE))
             return own;
         for (unsigned op = 0; op < OP_GENERIC_COUNT; op++) {
             const Spelling *spelling = spelling_of(op);
@@ -52,8 +54,8 @@ static NodeId read_intrinsic(Reader *reader, Results results)
     require_word(reader, "@");
     NodeShape shape = {.op = find_intrinsic(reader, place, name_text(reader->module->names, read_name(reader)))};
     shape.type = results.count ? results.items[results.count - 1].type : TYPE_VOID;
-    NodeId operands[MAX_ABI_RESULTS] = {0};
-    Type types[MAX_ABI_RESULTS];
+    NodeId operands[MAX_FLOATING_OPERANDS] = {0};
+    Type types[MAX_FLOATING_OPERANDS];
     uint32_t count = 0, alignment = UINT32_MAX;
     for (require_word(reader, "("); !take_word(reader, ")"); count++) {
         if (count > 0)
@@ -67,9 +69,12 @@ static NodeId read_intrinsic(Reader *reader, Results results)
         types[count] = parameter.type;
         operands[count] = read_value(reader, parameter.type);
     }
-    if (shape.op >= OP_GENERIC_COUNT)
+    if (shape.op >= OP_GENERIC_COUNT) {
         check_target_operation(reader, place, shape, types, count);
-    read_immediate_metadata(reader, &shape);
+        read_immediate_metadata(reader, &shape);
+    }
+    if (shape.op == OP_VA_START && !function_signature(fn)->is_variadic)
+        FAIL_AT(reader, place, "va_start needs a function with a variable argument list");
     bool ends_with_true = count > 0 && is_constant_equal_to(fn, operands[count - 1], 1);
     switch (shape.op) {
     case OP_ABS:
@@ -103,7 +108,7 @@ static NodeId read_intrinsic(Reader *reader, Results results)
     if (count == 0 && operation_of(reader->module, shape.op)->operation_class == CLASS_TRAPPING)
         FAIL_AT(reader, place, "too few operands");
     NodeId node = build_node(fn, shape, operands, count);
-    if (results.count == 2 && count == 2) {
+    if (spelling_of(shape.op)->form == FORM_OVERFLOW && results.count == 2 && count == 2) {
         Opcode op = shape.op == OP_SSUBO ? OP_SUB : shape.op == OP_UMULO || shape.op == OP_SMULO ? OP_MUL : OP_ADD;
         reader->aggregate = (Aggregate){{build_binary(fn, op, operands[0], operands[1]), node}, 2};
     }
@@ -164,7 +169,7 @@ NodeId read_call(Reader *reader)
 {
     Function *fn = reader->fn;
     Results results = read_results(reader);
-    if (strncmp(reader->next, "@llvm.", 6) == 0 || strncmp(reader->next, "@mcc.", 5) == 0)
+    if (is_intrinsic_name(reader->next))
         return read_intrinsic(reader, results);
     Signature signature = {.results = results.items, .result_count = results.count};
     if (take_word(reader, "(")) {

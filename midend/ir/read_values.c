@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { MAX_ADDRESS_SPACE = 31 };
+enum { MAX_ADDRESS_SPACE = 31, MAX_COPIED_SIZE = 1 << 30 };
 
 static const uint64_t max_object_size = (uint64_t)1 << 47;
 
@@ -159,7 +159,11 @@ unsigned read_address_space(Reader *reader)
 {
     if (!take_word(reader, "addrspace ("))
         return 0;
+    const char *place = reader->next;
     unsigned space = (unsigned)read_number(reader, MAX_ADDRESS_SPACE);
+    /* Where there is only one memory, any number means that one, as it does to LLVM. */
+    if (reader->module->target->named_spaces && !has_address_space(reader->module->target, space))
+        FAIL_AT(reader, place, "this target has no address space %u", space);
     require_word(reader, ")");
     return space;
 }
@@ -181,7 +185,10 @@ static Type read_scalar_type(Reader *reader)
     };
     if (take_word(reader, "ptr"))
         return pointer_in_space(reader->module, read_address_space(reader));
+    const char *place = reader->next;
     Type type = take_keyword(reader, types);
+    if (type == TYPE_F80 && reader->module->target->long_double != TYPE_F80)
+        FAIL_AT(reader, place, "this target has no x86_fp80");
     if (!type)
         FAIL(reader, "expected a type: i1, i8, i16, i32, i64, i128, half, float, double, x86_fp80, ptr or a vector");
     return type;
@@ -249,7 +256,10 @@ void read_attributes(Reader *reader, Parameter *parameter)
             parameter->flags |= flag;
         } else if (take_word(reader, "byval (")) {
             parameter->flags |= PASS_BY_VALUE;
-            parameter->size = (uint32_t)read_type_size(reader);
+            uint64_t size = read_type_size(reader);
+            if (size > MAX_COPIED_SIZE)
+                FAIL(reader, "the type is too large to pass by value");
+            parameter->size = (uint32_t)size;
             require_word(reader, ")");
         } else if (take_word(reader, "align")) {
             parameter->alignment = read_alignment(reader);
@@ -259,10 +269,27 @@ void read_attributes(Reader *reader, Parameter *parameter)
     }
 }
 
+static void check_attributes(const Reader *reader, const char *place, Parameter parameter, bool is_result)
+{
+    uint32_t allowed = is_result ? 0 : PASS_ON_STACK | PASS_LAST;
+    if (is_integer(parameter.type) && !is_vector(parameter.type) && lane_bits(parameter.type) <= 64)
+        allowed |= parameter.flags & PASS_SIGN_EXTENDED ? PASS_SIGN_EXTENDED : PASS_ZERO_EXTENDED;
+    if (parameter.type == TYPE_I8)
+        allowed |= PASS_BOOLEAN;
+    if (is_pointer(parameter.type) && !is_vector(parameter.type))
+        allowed |= PASS_NO_ALIAS;
+    if (parameter.type == pointer_in_space(reader->module, reader->module->target->stack_space) && !is_result)
+        allowed |= parameter.flags & PASS_BY_VALUE ? PASS_BY_VALUE : PASS_RESULT_ADDRESS;
+    if (parameter.flags & ~allowed)
+        FAIL_AT(reader, place, "the attributes do not suit the type");
+}
+
 Parameter read_parameter(Reader *reader)
 {
+    const char *place = reader->next;
     Parameter parameter = {.type = read_type(reader)};
     read_attributes(reader, &parameter);
+    check_attributes(reader, place, parameter, false);
     if (!(parameter.flags & PASS_BY_VALUE))
         parameter.alignment = 0;
     else if (parameter.alignment == 0)
@@ -272,6 +299,7 @@ Parameter read_parameter(Reader *reader)
 
 Results read_results(Reader *reader)
 {
+    const char *place = reader->next;
     Results results = {0};
     read_attributes(reader, &results.items[0]);
     results.items[0].alignment = 0;
@@ -285,6 +313,7 @@ Results read_results(Reader *reader)
     } while (is_structure && take_word(reader, ","));
     if (is_structure)
         require_word(reader, "}");
+    check_attributes(reader, place, results.items[0], true);
     return results;
 }
 

@@ -47,6 +47,12 @@ static inline SourcePosition position_of(const Reader *reader, const char *place
 #define FAIL_AT(reader, place, ...) report_fatal((reader)->module->diagnostics, position_of(reader, place), __VA_ARGS__)
 #define FAIL(reader, ...) FAIL_AT(reader, (reader)->next, __VA_ARGS__)
 
+/* The printer declares these for LLVM's sake. Here they are operations. */
+static inline bool is_intrinsic_name(const char *text)
+{
+    return strncmp(text, "@llvm.", 6) == 0 || strncmp(text, "@mcc.", 5) == 0;
+}
+
 void advance_to(Reader *reader, const char *place);
 bool take_whole_word(Reader *reader, const char *token);
 /* Takes `token` if it comes next, and is not just the start of a longer word. A space in it stands for any spacing. */

@@ -95,7 +95,8 @@ typedef struct Target {
     /* C text read before each file: the target's macros, and the typedef of __builtin_va_list. */
     const char *prelude;
     Type long_double;
-    uint32_t short_pointer_spaces;   /* bit N: pointers into address space N have 32 bits */
+    uint32_t named_spaces;           /* bit N: there is an address space N, besides 0 */
+    uint32_t short_pointer_spaces;   /* bit N: pointers into it have 32 bits */
     uint8_t stack_space, data_space; /* of slots, and of globals that name no space; spacecast gives a plain pointer */
     bool evaluates_half_in_float;    /* a tree of _Float16 operators is computed in float, and rounds once */
     bool has_waves;                  /* lanes run in lockstep, so calls are convergent and branches may diverge */
@@ -124,3 +125,8 @@ typedef struct Target {
 
     const struct Backend *backend;
 } Target;
+
+static inline bool has_address_space(const Target *target, unsigned space)
+{
+    return space == 0 || target->named_spaces >> space & 1;
+}

@@ -67,6 +67,7 @@ const Target amdgpu_target = {
     .processor_count = COUNT_OF(processors),
     .prelude = prelude,
     .long_double = TYPE_F64,
+    .named_spaces = 1 << SPACE_GLOBAL | 1 << SPACE_LOCAL | 1 << SPACE_CONSTANT | 1 << SPACE_PRIVATE,
     .short_pointer_spaces = 1 << SPACE_LOCAL | 1 << SPACE_PRIVATE,
     .stack_space = SPACE_PRIVATE,
     .data_space = SPACE_GLOBAL,

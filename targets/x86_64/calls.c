@@ -56,6 +56,11 @@ static Placement place_parts(const MachineFunction *mf, const Signature *signatu
     placement.parts.items = arena_raw_array(mf->arena, PartPlace, placement.parts.capacity = count);
     for (uint32_t i = 0; i < count; i++) {
         PartPlace location = {.parameter = &parameters[i]};
+        Type type = parameters[i].type;
+        if (is_vector(type) && (lane_bits(type) == 1 || !is_power_of_two(lane_count(type))))
+            report_fatal(mf->fn->module->diagnostics, mf->position,
+                         "x86-64 has no convention for passing a vector of %u lanes of %u bits", lane_count(type),
+                         lane_bits(type));
         for (uint32_t left = legal_parts(mf->fn, &mf->backend->legality, parameters[i].type, &location.type); left;
              left--) {
             place_part(&placement, &location, is_result, is_result || i < signature->fixed_count);

@@ -15,7 +15,8 @@ done
 shift $((OPTIND - 1))
 generator=$1 first=$2 last=$3
 shift 3
-options="-w -ffp-contract=off -I$here/data -I$here/../simulator/data/lanes $options"
+common="-w -ffp-contract=off -I$here/data -I$here/../simulator/data/lanes"
+options="$common $options"
 export MCC_BUILD="$build"
 
 skip() { echo "skipped: $1"; exit 77; }
@@ -28,7 +29,8 @@ for processor; do
     grep -qw $flag /proc/cpuinfo || skip "this processor lacks $flag"
 done
 
-# The limits are on processor time, which a busy machine does not stretch.
+# The limits are on processor time, which a busy machine does not stretch. Without -frounding-math, gcc gives -0 for
+# `0.0f - (float)n` when n is zero, even unoptimised.
 prepare() (
     ulimit -t 20
     mkdir -p "$work/new" "$cache" && cd "$work/new" || exit
@@ -36,8 +38,8 @@ prepare() (
         sh "$here/csmith.sh" "$seed"
     else
         "$build/tests/differential/generate-$generator" "$seed" >program.c &&
-            cc -w -Wno-psabi -Wno-packed-bitfield-compat -ffp-contract=off -I"$here/data" -I"$here/../simulator/data/lanes" program.c \
-                -o reference -lm && ./reference >expected
+            cc $common -Wno-psabi -Wno-packed-bitfield-compat -frounding-math program.c -o reference -lm &&
+            ./reference >expected
     fi && rm reference
 )
 
