@@ -107,7 +107,7 @@ static Mask other_origins(const Walk *walk, const MachineOperand *tied)
     return origins;
 }
 
-/* Both are whole values. */
+/* Both are whole values. They count as fixed afterwards, so that the later steps pass them over. */
 static void assign_tied(Walk *walk, Instruction *instruction, MachineOperand *read, MachineOperand *written)
 {
     int origin = origin_of(walk, read->value), reg = origin;
@@ -115,14 +115,19 @@ static void assign_tied(Walk *walk, Instruction *instruction, MachineOperand *re
     bool stays = is_spent && instruction->op != MACHINE_COPY && is_read_in_place(walk, read) &&
                  is_allowed_in(walk, written->value, origin, &walk->written);
     if (!stays) {
-        Mask avoided = mask_or(mask_or(walk->read, walk->written), other_origins(walk, read));
+        Mask claimed = mask_or(walk->read, walk->written), avoided = mask_or(claimed, other_origins(walk, read));
         if (!is_spent && origin != NOWHERE && instruction->op != MACHINE_COPY)
             mask_add(&avoided, origin, width_of(walk, read->value));
-        reg = make_room_for(walk, written->value, avoided, origin);
+        /* Sparing the other operands a move is a luxury, which many tied ones together cannot afford. */
+        Mask left = mask_without(walk->allocator->allocatable, avoided);
+        bool has_room = !mask_is_empty(mask_starts(left, class_of(walk->allocator->mf, written->value)));
+        reg = make_room_for(walk, written->value, has_room ? avoided : claimed, origin);
     }
     request(walk, read->value, reg);
     set_register(walk, read, reg);
     claim_for_write(walk, written, reg);
+    read->flags |= IS_FIXED;
+    written->flags |= IS_FIXED;
 }
 
 static inline bool is_whole_copy(const Walk *walk, const Instruction *instruction)
@@ -140,33 +145,22 @@ static bool is_free_read(const MachineOperand *operand)
     return (operand->flags & (READS | WRITES | IS_FIXED)) == READS;
 }
 
-/* Returns the reads that it has dealt with, a bit for each of the first 64 operands. */
-static uint64_t assign_ties(Walk *walk, Instruction *instruction)
+static void assign_ties(Walk *walk, Instruction *instruction)
 {
     MachineOperand *operands = instruction->operands;
     if (is_whole_copy(walk, instruction)) {
         assign_tied(walk, instruction, &operands[1], &operands[0]);
-        return 3;
+        return;
     }
-    uint64_t done = 0;
     FOR_EACH_IN_RANGE (walk->operands, operand) {
         if (operand->flags & IS_FIXED)
             continue;
         MachineOperand *written = operand->flags & WRITES ? operand : &operands[operand->tie];
         if (operand->flags & COMMUTES)
             commute_if_better(walk, operand, written->value);
-        bool is_tied = operand->flags & IS_TIED || (operand->flags & (READS | WRITES)) == (READS | WRITES);
-        if (is_tied) {
+        if (operand->flags & IS_TIED || (operand->flags & (READS | WRITES)) == (READS | WRITES))
             assign_tied(walk, instruction, operand, written);
-            done |= (uint64_t)1 << (operand - operands) | (uint64_t)1 << (written - operands);
-        }
     }
-    return done;
-}
-
-static bool is_done(uint64_t done, const Instruction *instruction, const MachineOperand *operand)
-{
-    return operand - instruction->operands < 64 && done >> (operand - instruction->operands) & 1;
 }
 
 static bool is_better_in_memory(const Walk *walk, const MachineOperand *operand)
@@ -188,12 +182,12 @@ static void read_from_memory(Life *life, MachineOperand *operand)
 }
 
 /* Returns the operand that is to be read straight from memory, if any. */
-static MachineOperand *assign_reads(Walk *walk, Instruction *instruction, uint64_t done)
+static MachineOperand *assign_reads(Walk *walk)
 {
     /* First those that need no move, lest another be moved onto them. */
     bool is_complete = true;
     FOR_EACH_IN_RANGE (walk->operands, operand) {
-        if (!is_free_read(operand) || is_done(done, instruction, operand))
+        if (!is_free_read(operand))
             continue;
         if (is_read_in_place(walk, operand)) {
             request(walk, operand->value, origin_of(walk, operand->value));
@@ -204,8 +198,7 @@ static MachineOperand *assign_reads(Walk *walk, Instruction *instruction, uint64
     }
     MachineOperand *in_memory = NULL;
     FOR_EACH_IN_RANGE (walk->operands, operand) {
-        if (is_complete || !is_free_read(operand) || is_done(done, instruction, operand) ||
-            is_read_in_place(walk, operand))
+        if (is_complete || !is_free_read(operand) || is_read_in_place(walk, operand))
             continue;
         Value value = operand->value;
         int reg = walk->lives[value].reg;
@@ -236,10 +229,10 @@ static int hint_for_write(const Walk *walk, Instruction *instruction, const Mach
     return NOWHERE;
 }
 
-static void assign_writes(Walk *walk, Instruction *instruction, uint64_t done)
+static void assign_writes(Walk *walk, Instruction *instruction)
 {
     FOR_EACH_IN_RANGE (walk->operands, operand) {
-        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES || is_done(done, instruction, operand))
+        if ((operand->flags & (WRITES | IS_FIXED)) != WRITES)
             continue;
         Mask avoided = operand->flags & IS_EARLY ? mask_or(walk->read, walk->written) : walk->written;
         claim_for_write(walk, operand,
@@ -303,10 +296,10 @@ static void assign_in_general(Walk *walk, Instruction *instruction)
     walk->lifted.count = walk->transfers.count = 0;
     forget_spent_values(walk);
     claim_fixed(walk, instruction);
-    uint64_t done = assign_ties(walk, instruction);
-    MachineOperand *in_memory = assign_reads(walk, instruction, done);
+    assign_ties(walk, instruction);
+    MachineOperand *in_memory = assign_reads(walk);
     forget_spent_values(walk);
-    assign_writes(walk, instruction, done);
+    assign_writes(walk, instruction);
 
     for (uint32_t i = 0; i < walk->lifted.count; i++) {
         Value value = walk->lifted.items[i];

@@ -17,8 +17,8 @@ typedef struct {
     Function *fn;
     NodeId value;
     BlockId otherwise;
-    bool is_total;        /* the default cannot happen */
-    uint32_t *edge_index; /* by BlockId, plus one; all zero between tables */
+    bool is_total; /* the default cannot happen */
+    Arena *scratch;
 } Lowering;
 
 static uint64_t distance(int64_t low, int64_t high) { return (uint64_t)high - (uint64_t)low; }
@@ -102,22 +102,22 @@ static bool try_table(const Lowering *lowering, const Run *runs, uint32_t count)
     NodeId index = build_index(lowering, low, high);
     BlockId block = fn->cursor.block;
     NodeId table = build_switch(fn, index, runs[0].target);
-    lowering->edge_index[runs[0].target] = 1;
+    Table edges = {0}; /* by BlockId: the index among the successors, plus one */
+    *table_slot(lowering->scratch, &edges, runs[0].target) = 1;
     for (uint64_t entry = 0; entry <= distance(low, high); entry++) {
         int64_t value = low + (int64_t)entry;
         runs += value > runs->high;
         BlockId target = value >= runs->low || lowering->is_total ? runs->target : lowering->otherwise;
-        if (!lowering->edge_index[target]) {
+        uint32_t *edge = table_slot(lowering->scratch, &edges, target);
+        if (!*edge) {
             add_edge(fn, block, target);
-            lowering->edge_index[target] = successor_count(fn, block);
+            *edge = successor_count(fn, block);
         }
-        list_push(&fn->arena, switch_cases(fn, table), (SwitchCase){entry, lowering->edge_index[target] - 1});
+        list_push(&fn->arena, switch_cases(fn, table), (SwitchCase){entry, *edge - 1});
     }
     /* Layout takes a block with fewer successors to fall through to one of them. */
     while (successor_count(fn, block) < 3)
         add_edge(fn, block, successor(fn, block, 0));
-    for (uint32_t i = 0; i < successor_count(fn, block); i++)
-        lowering->edge_index[successor(fn, block, i)] = 0;
     return true;
 }
 
@@ -187,7 +187,7 @@ static void lower_switch(Function *fn, BlockId block, Arena scratch)
     if (is_total)
         skip_label_table(fn, id, scratch);
     const BlockId *landings = find_landings(fn, block, &scratch);
-    Lowering lowering = {fn, operand(fn, id, 0), landings[0], is_total, NULL};
+    Lowering lowering = {fn, operand(fn, id, 0), landings[0], is_total, &scratch};
 
     const SwitchCases *cases = switch_cases(fn, id);
     Run *runs = arena_raw_array(&scratch, Run, cases->count);
@@ -203,8 +203,6 @@ static void lower_switch(Function *fn, BlockId block, Arena scratch)
         else if (run->target != lowering.otherwise)
             runs[count++] = *run;
     }
-    if (count >= FEWEST_FOR_TABLE)
-        lowering.edge_index = arena_array(&scratch, uint32_t, fn->block_count);
 
     remove_terminator(fn, block);
     fn->cursor = at_end(block);

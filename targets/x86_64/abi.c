@@ -28,7 +28,7 @@ static EightbyteClass class_of_eightbyte(Type type, unsigned index)
 {
     if (type == TYPE_F80)
         return index ? AS_X87_UP : AS_X87;
-    if (is_vector(type) && lane_count(type) == 1 && lane_bits(type) == 64 && is_float(type))
+    if (is_vector(type) && lane_count(type) == 1 && is_float(type))
         return AS_MEMORY; /* as gcc has it */
     if (is_float(type) || (is_vector(type) && type_bytes(type) >= 8))
         return index ? AS_SSE_UP : AS_SSE;

@@ -27,7 +27,7 @@ bool is_local_symbol(const Module *module, SymbolId id)
            (is_defined || (!symbol->is_function && !(symbol->flags & SYMBOL_THREAD_LOCAL)));
 }
 
-static bool is_thread_local(const Function *fn, NodeId global)
+bool is_thread_local(const Function *fn, NodeId global)
 {
     return symbol_at(fn->module, (SymbolId)fn->nodes[global].immediate)->flags & SYMBOL_THREAD_LOCAL;
 }

@@ -382,8 +382,9 @@ static void translate_alloca(MachineFunction *mf, NodeId id, Value result)
     MachineOperand stack = physical(RSP, 1, READS | WRITES);
     Operands operands = {{stack}, 1};
     if (mf->fn->module->options->probes_stack) {
+        static const RegisterSet clobbers = {{1 << R11}}; /* where inline assembly may have left a value */
         operands.items[0] = physical(R11, 1, READS | WRITES);
-        EMIT(mf, X86_MOV, TYPE_I64, physical(R11, 1, WRITES), physical(RSP, 1, READS));
+        EMIT(mf, X86_MOV, TYPE_I64, physical(R11, 1, WRITES), physical(RSP, 1, READS))->clobbers = &clobbers;
     }
     add_input(mf, &operands, operand(mf->fn, id, 0), MAY_BE_IMMEDIATE);
     emit_operands(mf, X86_SUB, TYPE_I64, &operands);

@@ -5,7 +5,7 @@
 bool is_negated_comparison(const Function *fn, NodeId id)
 {
     return node_op(fn, id) == X86_XOR && is_comparison(node_op(fn, operand(fn, id, 0))) &&
-           is_constant(fn, operand(fn, id, 1));
+           is_constant_equal_to(fn, operand(fn, id, 1), 1);
 }
 
 bool is_single_condition(const Function *fn, NodeId id)

@@ -13,7 +13,11 @@ void choose_registers(MachineFunction *mf, Arena scratch)
     for (uint32_t i = 0; i < mf->slots.count; i++)
         state->is_realigned |= mf->slots.items[i].alignment > 16;
     state->uses_frame_pointer |= state->is_realigned || mf->fn->module->options->keeps_frame_pointer;
-    state->slot_base = !state->has_alloca ? RSP : state->is_realigned ? BASE_POINTER : RBP;
+    unsigned bases = CALLEE_SAVED & ~(1 << RBP | state->named_by_assembly);
+    state->slot_base = !state->has_alloca ? RSP : !state->is_realigned ? RBP : floor_log2(bases ? bases : 1 << R15);
+    if (state->named_by_assembly & (state->uses_frame_pointer << RBP | has_base_pointer(state) << state->slot_base))
+        report_fatal(mf->fn->module->diagnostics, symbol_at(mf->fn->module, mf->fn->symbol)->position,
+                     "inline assembly uses a register that this function needs to reach its frame");
 
     mf->preserved.words[BANK_GENERAL * BANK_WORDS] = CALLEE_SAVED;
     mf->allocatable.words[BANK_GENERAL * BANK_WORDS] =
@@ -60,7 +64,7 @@ static void size_frame(MachineFunction *mf, Arena scratch)
         report_fatal(mf->fn->module->diagnostics, symbol_at(mf->fn->module, mf->fn->symbol)->position,
                      "the function's local variables take more than 1 GiB");
 
-    state->is_realigned = state->frame_alignment > 16 || state->slot_base == BASE_POINTER;
+    state->is_realigned = state->frame_alignment > 16 || has_base_pointer(state);
     state->saved = (mf->used.words[BANK_GENERAL * BANK_WORDS] | 1 << state->slot_base) & CALLEE_SAVED &
                    ~(state->uses_frame_pointer << RBP);
     unsigned above = 8 + pushed_bytes(state);

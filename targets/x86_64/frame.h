@@ -3,8 +3,6 @@
 
 #include "x86_64/instructions.h"
 
-/* Reaches the slots when both ends of the frame are at an unknown distance. */
-enum { BASE_POINTER = R15 };
 enum { GUARD_PAGE_BYTES = 4096 };
 
 static inline bool is_protected(const MachineFunction *mf)
@@ -17,6 +15,12 @@ static inline bool needs_probes(const MachineFunction *mf)
 {
     const X86Function *state = state_of(mf);
     return mf->fn->module->options->probes_stack && state->frame_bytes + state->frame_alignment > GUARD_PAGE_BYTES;
+}
+
+/* Whether a third register reaches the slots, because both ends of the frame are at an unknown distance. */
+static inline bool has_base_pointer(const X86Function *state)
+{
+    return state->slot_base != RSP && state->slot_base != RBP;
 }
 
 static inline unsigned pushed_bytes(const X86Function *state)

@@ -133,8 +133,9 @@ typedef struct {
     uint32_t outgoing_alignment; /* of those, and of alloca */
     Value result_address;
 
-    bool *is_table_written;   /* by the IR's switch */
-    uint64_t assembly_number; /* for %= in the inline assembly being written */
+    bool *is_table_written;     /* by the IR's switch */
+    uint64_t assembly_number;   /* for %= in the inline assembly being written */
+    uint16_t named_by_assembly; /* a bit for each general register */
     bool has_calls, has_alloca, uses_frame_pointer, starts_va_list;
 
     /* Slots. The first starts at the stack arguments, and the second just above the outgoing ones. */
@@ -211,6 +212,7 @@ bool try_lea(MachineFunction *mf, NodeId id, Value result);
 /* A constant offset from a value that is kept anyway, and so not worth a register of its own. */
 bool is_field_address(const Function *fn, NodeId id);
 bool is_local_symbol(const Module *module, SymbolId id);
+bool is_thread_local(const Function *fn, NodeId global);
 /* A constant, or an address that one instruction gives from no register. */
 bool is_cheap_node(MachineFunction *mf, NodeId id);
 
@@ -273,7 +275,7 @@ Type x86_widest_move(const Function *fn);
 void improve_moves(MachineFunction *mf);
 void lift_above_comparison(MachineFunction *mf, MachineBlock *block, Instruction *move);
 
-/* ---- Text (write.c, prologue.c, assembly.c) ---- */
+/* ---- Text (write.c, prologue.c, template.c) ---- */
 
 Writer write_x86_instruction, write_division, write_zeroing, write_branch, write_move_if, write_table_address,
     write_table_jump, write_call, write_tail_call, write_thread_call, write_inline_assembly, write_prologue,

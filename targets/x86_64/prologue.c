@@ -92,8 +92,8 @@ void write_prologue(MachineFunction *mf, const Instruction *instruction)
         write_saved_places(mf);
     if (state->is_realigned)
         write_numbered(out, "\tandq\t$-", state->frame_alignment, ", %rsp\n");
-    if (state->slot_base == BASE_POINTER)
-        write_with_register(out, "\tmovq\t%rsp, ", BASE_POINTER, "\n");
+    if (has_base_pointer(state))
+        write_with_register(out, "\tmovq\t%rsp, ", state->slot_base, "\n");
     if (is_protected(mf))
         write_guard_access(mf, "\tmovq\t%fs:40, %r11\n\tmovq\t%r11, ", "\n\txorl\t%r11d, %r11d\n");
 }
