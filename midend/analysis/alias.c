@@ -152,7 +152,8 @@ static bool is_hidden_from(Aliases *aliases, NodeId object, NodeId other)
 Extent extent_of(Aliases *aliases, NodeId id, uint32_t index)
 {
     const Function *fn = aliases->fn;
-    Extent extent = {pointer_of(aliases, operand(fn, id, index)), UNKNOWN_SIZE, fn->nodes[id].access.alias_class};
+    Extent extent = {pointer_of(aliases, operand(fn, id, index)), UNKNOWN_SIZE, fn->nodes[id].access.alias_class,
+                     false};
     Opcode op = node_op(fn, id);
     if (op == OP_LOAD || op == OP_MASKED_LOAD)
         extent.size = type_bytes(node_type(fn, id));
@@ -163,11 +164,18 @@ Extent extent_of(Aliases *aliases, NodeId id, uint32_t index)
     return extent;
 }
 
+static bool has_declared_type(const Function *fn, NodeId object)
+{
+    return node_op(fn, object) == OP_GLOBAL || node_op(fn, object) == OP_SLOT;
+}
+
 bool are_always_apart(Aliases *aliases, Extent first, Extent second)
 {
-    if (first.alias_class && second.alias_class && first.alias_class != second.alias_class)
-        return true;
     NodeId one = first.pointer->object, other = second.pointer->object;
+    if (first.alias_class && second.alias_class && first.alias_class != second.alias_class &&
+        (!(first.is_delayed || second.is_delayed) || has_declared_type(aliases->fn, one) ||
+         has_declared_type(aliases->fn, other)))
+        return true;
     return one != other && (is_hidden_from(aliases, one, other) || is_hidden_from(aliases, other, one));
 }
 
@@ -217,7 +225,7 @@ bool covers(Extent outer, Extent inner, uint64_t *offset)
            have_same_variable_part(&outer.pointer->address, &inner.pointer->address);
 }
 
-/* ---- What a node does to a extent ---- */
+/* ---- What a node does to an extent ---- */
 
 static uint32_t callee_flags(const Function *fn, NodeId call)
 {

@@ -25,7 +25,16 @@ typedef struct {
     const Pointer *pointer;
     uint64_t size;
     uint8_t alias_class;
+    bool is_delayed;
 } Extent;
+
+/* For asking whether an access may wait until after a write. Types do not settle that, since a write gives allocated
+ * storage a new type (C17 6.5p6): they only keep a read from seeing an earlier write. */
+static inline Extent delayed(Extent extent)
+{
+    extent.is_delayed = true;
+    return extent;
+}
 
 /* What a load, store, memset or memcpy reaches through the address that is its operand `index`. */
 Extent extent_of(Aliases *aliases, NodeId id, uint32_t index);

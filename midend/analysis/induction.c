@@ -36,6 +36,15 @@ bool leaves_only_at_latch(const LoopShape *loop)
     return true;
 }
 
+bool has_calls(const LoopShape *loop)
+{
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        FOR_EACH_NODE (loop->fn, loop->blocks[i], id)
+            if (node_op(loop->fn, id) == OP_CALL)
+                return true;
+    return false;
+}
+
 /* ---- Evolutions ---- */
 
 typedef struct {
@@ -311,19 +320,39 @@ static bool leaves_room(Function *fn, LoopTest test, uint64_t stride)
     return (test.relation == STAYS_BELOW ? mask - highest : lowest) >= stride - !test.is_inclusive;
 }
 
-static bool cannot_wrap(const LoopShape *loop, LoopTest test, Opcode extension)
+/* Whether the test must end the loop before the value wraps, since that would be undefined and nothing else can end it.
+ * A call can, by not returning. */
+static bool ends_before_wrapping(const LoopShape *loop, LoopTest test, Opcode extension)
 {
     Type type = node_type(loop->fn, test.value);
-    return is_pointer(type) ? extension == OP_ZEXT : extended_evolution_of(loop, test.value, extension, type).step;
+    bool cannot_wrap =
+        is_pointer(type) ? extension == OP_ZEXT : extended_evolution_of(loop, test.value, extension, type).step;
+    return cannot_wrap && leaves_only_at_latch(loop) && !has_calls(loop);
 }
 
 static NodeId count_until_equal(const LoopShape *loop, LoopTest test, NodeId distance, uint64_t stride)
 {
     Function *fn = loop->fn;
-    bool arrives = is_constant(fn, distance)
-                       ? fn->nodes[distance].immediate % stride == 0
-                       : stride == 1 || cannot_wrap(loop, test, OP_SEXT) || cannot_wrap(loop, test, OP_ZEXT);
+    bool arrives = is_constant(fn, distance) ? fn->nodes[distance].immediate % stride == 0
+                                             : stride == 1 || ends_before_wrapping(loop, test, OP_SEXT) ||
+                                                   ends_before_wrapping(loop, test, OP_ZEXT);
     return arrives ? build_with_integer(fn, OP_UDIV, distance, (int64_t)stride) : NO_NODE;
+}
+
+static bool can_add(Function *fn, NodeId id, uint64_t amount)
+{
+    ValueFacts facts = facts_of(fn, id);
+    return facts.unsigned_max <= low_mask(facts.width) - amount;
+}
+
+/* Divides, rounding up. The distance to the last value fits, so with a power of two for a stride the sum does too. */
+static NodeId count_until_past(Function *fn, LoopTest test, NodeId distance, uint64_t stride)
+{
+    if (is_power_of_two(stride) || leaves_room(fn, test, stride) || can_add(fn, distance, stride - 1))
+        return build_with_integer(fn, OP_UDIV, build_offset(fn, distance, (int64_t)stride - 1), (int64_t)stride);
+    NodeId one = build_with_integer(fn, OP_UMIN, distance, 1);
+    NodeId rest = build_with_integer(fn, OP_UDIV, build_binary(fn, OP_SUB, distance, one), (int64_t)stride);
+    return build_binary(fn, OP_ADD, rest, one);
 }
 
 /* Sets `*has_room` if the count is not the largest number of its type. */
@@ -344,11 +373,10 @@ static NodeId count_repeats(const LoopShape *loop, bool *has_room)
     if (test.relation != STAYS_APART) {
         bool is_fixed = is_constant(fn, bound);
         if (!leaves_room(fn, test, stride) &&
-            (is_fixed || !cannot_wrap(loop, test, test.is_signed ? OP_SEXT : OP_ZEXT)))
+            (is_fixed || !ends_before_wrapping(loop, test, test.is_signed ? OP_SEXT : OP_ZEXT)))
             return NO_NODE;
         bound = build_offset(fn, bound, !test.is_inclusive ? 0 : step > 0 ? 1 : -1);
-        /* Unless the test held one step before the first, the loop may end at once with the value far past the bound.
-         */
+        /* Unless the test held one step before the first, the value may start far past the bound. */
         evolution.offset -= (uint64_t)step;
         *has_room = stride == 1 && !is_fixed && is_tested_on_entry(loop, test, build_first_value(fn, evolution));
         LoopTest reaches = {NO_NODE, test.bound, test.relation, test.is_signed, true};
@@ -358,9 +386,8 @@ static NodeId count_repeats(const LoopShape *loop, bool *has_room)
                              bound, first);
     }
     NodeId distance = step > 0 ? build_binary(fn, OP_SUB, bound, first) : build_binary(fn, OP_SUB, first, bound);
-    if (test.relation == STAYS_APART)
-        return count_until_equal(loop, test, distance, stride);
-    return build_with_integer(fn, OP_UDIV, build_offset(fn, distance, (int64_t)stride - 1), (int64_t)stride);
+    return test.relation == STAYS_APART ? count_until_equal(loop, test, distance, stride)
+                                        : count_until_past(fn, test, distance, stride);
 }
 
 NodeId build_repeat_count(const LoopShape *loop)

@@ -30,6 +30,7 @@ static inline bool is_in_loop(const LoopShape *loop, BlockId block)
 }
 /* Whether the latch is the only way out. */
 bool leaves_only_at_latch(const LoopShape *loop);
+bool has_calls(const LoopShape *loop);
 
 /* In iteration k the value is start + offset + k * step, unless it is poison. `step` is NO_NODE if it is not so. */
 typedef struct {
@@ -47,8 +48,7 @@ NodeId build_value_at(Function *fn, Evolution evolution, NodeId index);
 /* The step as a signed number, or 0 if it is not constant. */
 int64_t constant_step(const Function *fn, Evolution evolution);
 
-/* How often the latch's branch goes back, as an unsigned integer, or NO_NODE. Where another exit may come first, only
- * a constant can be relied on. */
+/* How often the latch's branch goes back, unless another exit comes first, as an unsigned integer; or NO_NODE. */
 NodeId build_repeat_count(const LoopShape *loop);
 /* One more than that, as an i64. */
 NodeId build_iteration_count(const LoopShape *loop);

@@ -63,6 +63,7 @@ typedef enum {
     SYMBOL_CONSTRUCTOR = 1 << 13,
     SYMBOL_DESTRUCTOR = 1 << 14,
     SYMBOL_STACK_PROTECTOR = 1 << 15,
+    SYMBOL_NO_STACK_PROTECTOR = 1 << 16, /* not even for the sake of what is inlined into it */
     /* What the optimiser finds out. */
     SYMBOL_ONLY_READS = 1 << 24,     /* a function that writes no memory, but may not return */
     SYMBOL_NEVER_WRITTEN = 1 << 25,  /* data that keeps its initial value */

@@ -125,6 +125,7 @@ const Keyword symbol_flag_words[] = {
     {SYMBOL_RETURNS_TWICE, "returns_twice"},
     {SYMBOL_COLD, "cold"},
     {SYMBOL_STACK_PROTECTOR, "sspreq"},
+    {SYMBOL_NO_STACK_PROTECTOR, "\"no-stack-protector\""},
     {SYMBOL_USED, "\"used\""},
     {SYMBOL_UNINITIALISED, "\"uninitialised\""},
     {SYMBOL_READS_NO_MEMORY, "\"reads-no-memory\""},

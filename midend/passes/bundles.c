@@ -22,7 +22,7 @@ static bool can_sink(Packer *packer, uint32_t index, uint32_t place)
         if (is_store && packer->is_read_wide[i])
             return false;
         if (other && packer->places[i] < place &&
-            (may_write(aliases, other, extent) || (is_store && may_read(aliases, other, extent))))
+            (may_write(aliases, other, delayed(extent)) || (is_store && may_read(aliases, other, extent))))
             return false;
     }
     return true;

@@ -45,11 +45,12 @@ static NodeId consecutive_start(const LoopShape *loop, NodeId access)
                                                                                  : NO_NODE;
 }
 
-/* A function of the C library that is written as such a loop must not come to call itself. */
-static bool may_call_library(const Function *fn)
+/* Where the program has its own memset or memcpy, any loop may be a part of it, which must not come to call itself. */
+static bool may_call_library(const Module *module, const char *name)
 {
-    return fn->module->options->has_builtins && !fn->module->target->has_waves &&
-           strncmp(symbol_name(fn->module, fn->symbol), "mem", 3) != 0;
+    const Symbol *symbol = symbol_at(module, find_symbol(module, intern_text(module->names, name)));
+    return module->options->has_builtins && !module->target->has_waves &&
+           (!symbol->is_defined || symbol->linkage == LINKAGE_INLINE_ONLY);
 }
 
 /* Does before the loop all that its only store does. */
@@ -61,9 +62,9 @@ static bool replace_store(const LoopShape *loop, Aliases *aliases, NodeId store)
     if (!copies)
         operands[1] = repeated_byte(fn, value);
     else if (is_plain(fn, value, OP_LOAD) && has_one_use(fn, value) &&
-             are_always_apart(aliases, extent_of(aliases, value, 0), extent_of(aliases, store, 0)))
+             are_always_apart(aliases, delayed(extent_of(aliases, value, 0)), extent_of(aliases, store, 0)))
         operands[1] = consecutive_start(loop, value);
-    if (!operands[0] || !operands[1] || !may_call_library(fn))
+    if (!operands[0] || !operands[1] || !may_call_library(fn->module, copies ? "memcpy" : "memset"))
         return false;
     operands[2] = build_with_integer(fn, OP_MUL, build_iteration_count(loop), type_bytes(node_type(fn, value)));
     Access access = fn->nodes[store].access;

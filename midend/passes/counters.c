@@ -150,21 +150,20 @@ static bool may_be_index(const Function *fn, NodeId id, int *budget)
     return false;
 }
 
-static bool widen_counter(const LoopShape *loop, NodeId phi)
+static bool widen_counter(const LoopShape *loop, NodeId phi, Opcode extension)
 {
     Function *fn = loop->fn;
-    Opcode extension = OP_SEXT;
     Evolution evolution = extended_evolution_of(loop, phi, extension, TYPE_I64);
-    if (!evolution.step)
-        evolution = extended_evolution_of(loop, phi, extension = OP_ZEXT, TYPE_I64);
     if (!evolution.step || operand(fn, phi, loop->back_index) == phi) /* `loads` may leave a phi that never changes */
         return false;
-    NodeId next = operand(fn, phi, loop->back_index),
-           wide = build_counter(loop, build_first_value(fn, evolution), evolution.step, 0);
+    NodeId next = operand(fn, phi, loop->back_index), first = build_first_value(fn, evolution);
+    NodeId wide = build_counter(loop, first, evolution.step, 0);
     Widening widening;
     widening.count = 0;
     add_widened(fn, &widening, phi, wide, extension);
-    widening.nodes[0].is_unsigned |= extended_evolution_of(loop, phi, OP_ZEXT, TYPE_I64).step != NO_NODE;
+    /* A counter that wraps in neither sense may still be negative throughout, and then its extensions differ. */
+    Evolution as_unsigned = extended_evolution_of(loop, phi, OP_ZEXT, TYPE_I64);
+    widening.nodes[0].is_unsigned |= as_unsigned.step == evolution.step && build_first_value(fn, as_unsigned) == first;
     if (!find_widened(loop, &widening))
         return false;
     NodeId test = ends_in(fn, loop->latch, OP_BRANCH) ? operand(fn, terminator(fn, loop->latch), 0) : NO_NODE;
@@ -182,7 +181,7 @@ static bool widen_in_loop(const LoopShape *loop, void *context)
     bool has_changed = false;
     FOR_EACH_PHI (loop->fn, loop->header, phi)
         has_changed |= node_type(loop->fn, phi) == TYPE_I32 && may_be_index(loop->fn, phi, &(int){MAX_WIDENED_NODES}) &&
-                       widen_counter(loop, phi);
+                       (widen_counter(loop, phi, OP_SEXT) || widen_counter(loop, phi, OP_ZEXT));
     return has_changed;
 }
 
@@ -344,8 +343,7 @@ static bool rewrite_test(const LoopShape *loop, void *context)
         return false;
     Evolution evolution = evolution_of(loop, counter ? counter : own);
     int64_t step = constant_step(fn, evolution);
-    /* The count is then exact whatever else leaves the loop, and the counter cannot come round to its last value early.
-     */
+    /* The counter then cannot come round to its last value early. */
     bool is_exact = is_constant(fn, test.bound) || (!test.is_inclusive && (step == 1 || step == -1));
     if (!counter && !is_exact)
         return false;

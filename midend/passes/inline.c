@@ -244,6 +244,15 @@ static void reveal_calls(Inliner *inliner, const Function *callee)
     }
 }
 
+/* The callee's arrays come to lie in the caller's frame. */
+static void inherit_stack_protector(const Inliner *inliner, SymbolId id)
+{
+    const Summary *callee = &inliner->program->summaries[id];
+    Symbol *caller = symbol_at(inliner->fn->module, inliner->fn->symbol);
+    if ((callee->frame_size > 0 || callee->has_dynamic_frame) && !(caller->flags & SYMBOL_NO_STACK_PROTECTOR))
+        caller->flags |= symbol_at(inliner->fn->module, id)->flags & SYMBOL_STACK_PROTECTOR;
+}
+
 /* The call starts a block, and `before` jumps to it. */
 static void inline_call(Inliner *inliner, NodeId call, BlockId before)
 {
@@ -259,6 +268,7 @@ static void inline_call(Inliner *inliner, NodeId call, BlockId before)
         inliner->program->summaries[id].has_dynamic_frame ? build_leaf(fn, OP_STACK_SAVE, stack, 0) : NO_NODE;
     clone_function(&inliner->cloner, callee, pass_arguments(inliner, call, function_signature(callee)));
     reveal_calls(inliner, callee);
+    inherit_stack_protector(inliner, id);
 
     while (node_op(fn, fn->nodes[call].next) == OP_RESULT)
         replace_node(fn, fn->nodes[call].next, returned_value(inliner, fn->nodes[call].next, after));

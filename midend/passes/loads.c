@@ -55,6 +55,9 @@ static NodeId supplied_value(Search *search, NodeId id)
     Type type = node_type(fn, search->load);
     if (node_op(fn, id) == OP_MEMSET)
         return build_repeated_byte(fn, operand(fn, id, 1), type);
+    /* A load that was run on speculation may have the wrong type for its place, and now that would matter. */
+    if (node_op(fn, id) == OP_LOAD && fn->nodes[id].access.alias_class != search->extent.alias_class)
+        fn->nodes[id].access.alias_class = 0;
     uint64_t offset;
     covers(extent_of(&search->aliases, id, 0), search->extent, &offset);
     return build_extract_bytes(fn, node_op(fn, id) == OP_LOAD ? id : operand(fn, id, 1), offset, type);

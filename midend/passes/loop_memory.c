@@ -127,13 +127,15 @@ static bool is_kept_apart(LoopMemory *memory, NodeId store)
 {
     Aliases *aliases = &memory->aliases;
     const Function *fn = aliases->fn;
-    Extent extent = extent_of(aliases, store, 0);
+    Extent extent = extent_of(aliases, store, 0), written = extent;
     for (uint32_t i = 0; i < memory->count; i++) {
         NodeId id = memory->nodes[i];
+        if (id == store) /* it will come to follow the writes after it */
+            written = delayed(extent);
         if (accesses_same_place(fn, id, operand(fn, store, 0), accessed_type(fn, store))) {
             if (fn->nodes[id].access.alias_class != extent.alias_class)
                 return false;
-        } else if (node_op(fn, id) == OP_CALL || may_write(aliases, id, extent) || may_read(aliases, id, extent)) {
+        } else if (node_op(fn, id) == OP_CALL || may_write(aliases, id, written) || may_read(aliases, id, extent)) {
             return false;
         }
     }

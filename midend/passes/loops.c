@@ -68,15 +68,6 @@ NodeId build_counter(const LoopShape *loop, NodeId first, NodeId step, unsigned 
     return phi;
 }
 
-bool has_calls(const LoopShape *loop)
-{
-    for (uint32_t i = 0; i < loop->block_count; i++)
-        FOR_EACH_NODE (loop->fn, loop->blocks[i], id)
-            if (node_op(loop->fn, id) == OP_CALL)
-                return true;
-    return false;
-}
-
 /* ---- Rotation ---- */
 
 typedef struct {

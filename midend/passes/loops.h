@@ -17,4 +17,3 @@ void build_before_loop(const LoopShape *loop);
 void remove_back_edge(const LoopShape *loop);
 /* A new phi that starts at `first` and grows by `step`. */
 NodeId build_counter(const LoopShape *loop, NodeId first, NodeId step, unsigned flags);
-bool has_calls(const LoopShape *loop);

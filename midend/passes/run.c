@@ -14,7 +14,6 @@ static const char *const optional_passes[] = {
     "loop-memory", "loop-tests", "lower-arithmetic", "membership", "numbering", "returns", "rotation", "search", "slots",
     "store-merging", "stores", "strength", "switch-tables", "tail-calls", "tail-recursion", "tails", "target-combine",
     "threading", "vector-loops", "vector-stores", "widening",
-    "twins", /* no longer a pass, but command lines may name it */
 };
 static const char *const required_passes[] = {
     "after-layout", "after-legalising", "allocate", "before-allocation", "before-selection", "frame", "front-end",

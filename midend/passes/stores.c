@@ -35,7 +35,7 @@ static bool writes_back(Aliases *aliases, NodeId store, Extent extent)
     NodeId load = operand(fn, store, 1), id = fn->nodes[store].previous;
     if (node_op(fn, store) != OP_STORE || !is_plain(fn, load, OP_LOAD) || operand(fn, load, 0) != operand(fn, store, 0))
         return false;
-    for (unsigned i = 0; i < STORE_BUDGET && id && id != load && !may_write(aliases, id, extent); i++)
+    for (unsigned i = 0; i < STORE_BUDGET && id && id != load && !may_write(aliases, id, delayed(extent)); i++)
         id = fn->nodes[id].previous;
     return id == load;
 }

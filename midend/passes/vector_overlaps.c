@@ -85,8 +85,13 @@ static NodeId build_pair_test(const VectorPlan *plan, const VectorAccess *first,
 {
     Function *fn = plan->loop->fn;
     bool first_stores = node_op(fn, first->node) == OP_STORE, second_stores = node_op(fn, second->node) == OP_STORE;
-    if ((!first_stores && !second_stores) || are_always_apart(plan->aliases, extent_of(plan->aliases, first->node, 0),
-                                                              extent_of(plan->aliases, second->node, 0)))
+    if (!first_stores && !second_stores)
+        return build_constant(fn, TYPE_I1, false);
+    /* A later iteration's `first` will run before `second`, except that loads always precede groups of stores. */
+    Extent extent = extent_of(plan->aliases, second->node, 0);
+    bool waits_for_store = first_stores && (second_stores || !plan->has_store_groups);
+    if (are_always_apart(plan->aliases, extent_of(plan->aliases, first->node, 0),
+                         waits_for_store ? delayed(extent) : extent))
         return build_constant(fn, TYPE_I1, false);
     if (!plan->has_store_groups || !first_stores)
         return build_overlap_test(plan, first, second, 1);
