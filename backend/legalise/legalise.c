@@ -52,16 +52,20 @@ static void erase_pointers(Legaliser *legaliser)
 
 /* ---- Library calls ---- */
 
-/* The library divides 128-bit integers, and converts them to and from floats. */
-static void note_wide_library_calls(Legaliser *legaliser, NodeId wide)
+/* The library takes one lane at a time. */
+static void note_wide_library_calls(Legaliser *legaliser)
 {
-    const Function *fn = legaliser->fn;
-    Opcode op = node_op(fn, wide);
-    if ((op >= OP_UDIV && op <= OP_SREM) || op == OP_FPTOUI || op == OP_FPTOSI)
-        list_push(legaliser->scratch, &legaliser->library_calls, wide);
-    FOR_EACH_USE (fn, wide, use)
-        if (node_op(fn, fn->uses[use].user) == OP_UITOFP || node_op(fn, fn->uses[use].user) == OP_SITOFP)
-            list_push(legaliser->scratch, &legaliser->library_calls, fn->uses[use].user);
+    Function *fn = legaliser->fn;
+    for (NodeId id = 1; id < fn->node_count; id++) {
+        if (!is_wide_arithmetic(fn, id))
+            continue;
+        fn->position = fn->nodes[id].position;
+        fn->cursor = before_node(fn, id);
+        if (is_vector(node_type(fn, id)))
+            replace_node(fn, id, scalarise_node(fn, id));
+        else
+            list_push(legaliser->scratch, &legaliser->library_calls, id);
+    }
 }
 
 /* A call needs a place in a block. The scheduler says where each waiting node would have gone. */
@@ -94,12 +98,21 @@ static void place_library_calls(Legaliser *legaliser)
 
 static bool is_glue(Opcode op) { return op == OP_JOIN || op == OP_CONCAT || op == OP_CONSTANT; }
 
+static inline LegaliseAction action_for(const Legaliser *legaliser, NodeId id)
+{
+    const Function *fn = legaliser->fn;
+    Opcode op = node_op(fn, id);
+    bool is_truth_arithmetic = lane_bits(node_type(fn, id)) == 1 && op >= OP_ADD && op <= OP_SMULO &&
+                               (op < OP_AND || op > OP_XOR) && lane_bits(node_type(fn, operand(fn, id, 0))) == 1;
+    return is_truth_arithmetic ? ACTION_EXPAND : legaliser->legality->action(fn, id);
+}
+
 static NodeId apply_action(Legaliser *legaliser, NodeId id)
 {
     Function *fn = legaliser->fn;
     Opcode op = node_op(fn, id);
     NodeId result = NO_NODE;
-    switch (legaliser->legality->action(fn, id)) {
+    switch (action_for(legaliser, id)) {
     case ACTION_KEEP: return NO_NODE;
     case ACTION_CALL: list_push(legaliser->scratch, &legaliser->library_calls, id); return NO_NODE;
     case ACTION_SPLIT: return split_node(legaliser, id);
@@ -189,7 +202,7 @@ static inline bool is_plainly_legal(const Legaliser *legaliser, NodeId id)
     for (uint32_t i = 0; i < operand_count(fn, id); i++)
         if (!is_always_legal(node_type(fn, operand(fn, id, i))))
             return false;
-    return op <= OP_SLOT || op >= OP_GENERIC_COUNT || legaliser->legality->action(fn, id) == ACTION_KEEP;
+    return op <= OP_SLOT || op >= OP_GENERIC_COUNT || action_for(legaliser, id) == ACTION_KEEP;
 }
 
 /* Far more than 64 lanes of the longest expansion need. */
@@ -199,9 +212,7 @@ static void legalise_nodes(Legaliser *legaliser)
 {
     Function *fn = legaliser->fn;
     attach_combiner(fn, 0);
-    for (NodeId id = 1; id < fn->node_count; id++)
-        if (node_type(fn, id) == TYPE_I128)
-            note_wide_library_calls(legaliser, id);
+    note_wide_library_calls(legaliser);
 
     uint64_t node_limit = BASE_GROWTH + (uint64_t)MAX_GROWTH * fn->node_count;
     /* Legal joins go last, since until then more users may come to look through them. */

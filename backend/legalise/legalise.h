@@ -37,5 +37,16 @@ void legalise_function(Function *fn, const Legality *legality, Arena scratch);
 /* How many values of type `*part` stand for one of type `type`. */
 uint32_t legal_parts(const Function *fn, const Legality *legality, Type type, Type *part);
 
+/* A division of 128-bit integers, or a conversion between them and floats. Those that a target leaves become calls. */
+static inline bool is_wide_arithmetic(const Function *fn, NodeId id)
+{
+    Opcode op = node_op(fn, id);
+    return ((op >= OP_UDIV && op <= OP_SREM) || (op >= OP_FPTOUI && op <= OP_SITOFP)) &&
+           (lane_type(node_type(fn, id)) == TYPE_I128 || lane_type(node_type(fn, operand(fn, id, 0))) == TYPE_I128);
+}
+
+/* The value of a vector operation, computed lane by lane at the cursor. */
+NodeId scalarise_node(Function *fn, NodeId id);
+
 /* Fuses the products and sums that allow it, on lanes from this width up to 64 bits. */
 void contract_floats(Function *fn, unsigned narrowest_bits);

@@ -42,7 +42,6 @@ NodeId lower_integer_glue(const Legaliser *legaliser, NodeId id);
 
 /* scalarise.c. A scalar counts as the same in every lane. */
 NodeId lane_of(Function *fn, NodeId vector, unsigned lane);
-NodeId scalarise_node(Function *fn, NodeId id);
 
 /* calls.c */
 bool has_illegal_interface(const Legaliser *legaliser, NodeId call);

@@ -37,11 +37,14 @@ static bool is_valid_mask(const Function *fn, NodeId mask, Type source)
     return is_constant(fn, mask);
 }
 
-static bool suits_ordering(const Node *node, Type accessed)
+/* Lanes of one bit have no addresses. */
+static bool has_addresses(Type type) { return !is_vector(type) || lane_bits(type) > 1; }
+
+static bool can_access(const Node *node, Type accessed)
 {
     bool updates = node->op == OP_ATOMIC_UPDATE;
     if (node->access.ordering == ORDER_NONE)
-        return !updates && node->op != OP_COMPARE_EXCHANGE;
+        return !updates && node->op != OP_COMPARE_EXCHANGE && has_addresses(accessed);
     if (is_vector(accessed) || accessed == TYPE_I1 || type_bits(accessed) > 64)
         return false;
     if (updates && node->access.update != UPDATE_EXCHANGE)
@@ -54,14 +57,16 @@ static bool is_well_typed_access(const Node *node, const Type *types, bool needs
     uint32_t count = node->operand_count;
     Type type = node->type;
     switch (node->op) {
-    case OP_LOAD: return count == 1 && type != TYPE_VOID && suits_ordering(node, type);
-    case OP_STORE: return count == 2 && type == TYPE_VOID && suits_ordering(node, types[1]);
+    case OP_LOAD: return count == 1 && type != TYPE_VOID && can_access(node, type);
+    case OP_STORE: return count == 2 && type == TYPE_VOID && can_access(node, types[1]);
     case OP_MASKED_LOAD:
-        return count == 3 && is_vector(type) && types[1] == with_lane_type(type, TYPE_I1) && types[2] == type;
+        return count == 3 && is_vector(type) && has_addresses(type) && types[1] == with_lane_type(type, TYPE_I1) &&
+               types[2] == type;
     case OP_MASKED_STORE:
-        return count == 3 && type == TYPE_VOID && is_vector(types[1]) && types[2] == with_lane_type(types[1], TYPE_I1);
-    case OP_ATOMIC_UPDATE: return count == 2 && types[1] == type && suits_ordering(node, type);
-    case OP_COMPARE_EXCHANGE: return count == 3 && types[1] == type && types[2] == type && suits_ordering(node, type);
+        return count == 3 && type == TYPE_VOID && is_vector(types[1]) && has_addresses(types[1]) &&
+               types[2] == with_lane_type(types[1], TYPE_I1);
+    case OP_ATOMIC_UPDATE: return count == 2 && types[1] == type && can_access(node, type);
+    case OP_COMPARE_EXCHANGE: return count == 3 && types[1] == type && types[2] == type && can_access(node, type);
     case OP_MEMCPY:
     case OP_MEMMOVE:
         return count == 3 && type == TYPE_VOID && is_address(types[1], needs_pointers) && types[2] == TYPE_I64;

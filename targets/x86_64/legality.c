@@ -73,11 +73,6 @@ LegaliseAction x86_action(const Function *fn, NodeId id)
         return is_narrow ? ACTION_PROMOTE : has_features(fn, FEATURE(POPCNT)) ? ACTION_KEEP : ACTION_EXPAND;
     case OP_FSHL:
     case OP_FSHR: return is_narrow && operand(fn, id, 0) != operand(fn, id, 1) ? ACTION_EXPAND : ACTION_KEEP;
-    case OP_UADDSAT:
-    case OP_USUBSAT:
-    case OP_UADDO:
-    case OP_SADDO:
-    case OP_SSUBO: return source == TYPE_I1 ? ACTION_EXPAND : ACTION_KEEP;
     case OP_BITREVERSE:
     case OP_SADDSAT:
     case OP_SSUBSAT: return ACTION_EXPAND;

@@ -79,15 +79,13 @@ static NodeId expand(Function *fn, Opcode op, Type type, NodeId first, NodeId la
 
 void expand_wide_arithmetic(Function *fn)
 {
-    for (NodeId id = 1, end = fn->node_count; id < end; id++) {
-        Opcode op = node_op(fn, id);
-        bool gives_float = op == OP_SITOFP || op == OP_UITOFP;
-        if (!gives_float && op != OP_FPTOSI && op != OP_FPTOUI && (op < OP_UDIV || op > OP_SREM))
+    for (NodeId id = 1; id < fn->node_count; id++) {
+        if (!is_wide_arithmetic(fn, id))
             continue;
         NodeId first = operand(fn, id, 0), last = operand(fn, id, operand_count(fn, id) - 1);
-        if (node_type(fn, gives_float ? first : id) != TYPE_I128)
-            continue;
+        Type type = node_type(fn, id);
         fn->position = fn->nodes[id].position;
-        replace_node(fn, id, expand(fn, op, node_type(fn, id), first, last));
+        fn->cursor = before_node(fn, id);
+        replace_node(fn, id, is_vector(type) ? scalarise_node(fn, id) : expand(fn, node_op(fn, id), type, first, last));
     }
 }
