@@ -15,8 +15,8 @@ typedef struct {
     Diagnostics *diagnostics;
     Progress *progress;
     TextList linker_inputs;
-    List(uint64_t) read_files; /* the identities of inputs, rule files and the headers so far */
-    Output text;               /* of all inputs, for -E, -M and reports */
+    ReadFiles read_files;
+    Output text; /* of all inputs, for -E, -M and reports */
 } Build;
 
 static bool stops_before_assembling(const Command *command)
@@ -30,20 +30,14 @@ static bool stops_before_linking(const Command *command)
     return stops_before_assembling(command) || command->stops_at_object;
 }
 
-static void note_read_file(Build *build, uint64_t identity)
+static void protect_inputs(Build *build, const char *output_path)
 {
-    list_push(&build->command->arena, &build->read_files, identity);
+    note_read_sources(&build->read_files, build->diagnostics->sources); /* response files and columns */
+    if (was_read(&build->read_files, output_path))
+        report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite an input", output_path);
 }
 
-static void protect_inputs(const Build *build, const char *output_path)
-{
-    uint64_t identity = identify_file(output_path);
-    for (uint32_t i = 0; identity && i < build->read_files.count; i++)
-        if (build->read_files.items[i] == identity)
-            report_fatal(build->diagnostics, NO_POSITION, "the output '%s' would overwrite an input", output_path);
-}
-
-static void save(const Build *build, const char *path, const Output *content)
+static void save(Build *build, const char *path, const Output *content)
 {
     protect_inputs(build, path);
     write_file(build->diagnostics, path, content);
@@ -143,8 +137,7 @@ static void compile_input(Build *build, Input input)
                                   ? command->output_path
                                   : with_suffix(&command->arena, basename(input.path), ".o");
     if (compile(&compilation)) {
-        for (uint32_t i = 0; i < compilation.sources.files.count; i++)
-            note_read_file(build, compilation.sources.files.items[i]->identity);
+        note_read_sources(&build->read_files, &compilation.sources);
         if (compilation.make_rule.length > 0)
             deliver_make_rule(build, &compilation);
         if (!makes_only_report(command))
@@ -163,7 +156,7 @@ static void process_input(Build *build, Input input)
         report_warning(build->diagnostics, NO_POSITION, "'%s' is unused, since IR is not preprocessed", input.path);
     } else if (input.language <= LANGUAGE_IR &&
                (command->report.compares || (makes_only_report(command) && wants_page(command)))) {
-        compare_configurations(&build->text, command, input, build->progress, build->diagnostics);
+        compare_configurations(&build->text, command, input, build->progress, &build->read_files, build->diagnostics);
     } else if (input.language < LANGUAGE_ASSEMBLY) {
         compile_input(build, input);
     } else if (input.language == LANGUAGE_LINKER_OPTION) {
@@ -200,12 +193,15 @@ static void check_request(const Build *build)
 
 void build(Command *command, Diagnostics *diagnostics)
 {
-    Build build = {.command = command, .diagnostics = diagnostics, .progress = catch_crashes()};
+    Build build = {.command = command,
+                   .diagnostics = diagnostics,
+                   .progress = catch_crashes(),
+                   .read_files.arena = &command->arena};
     check_request(&build);
     for (uint32_t i = 0; i < command->inputs.count; i++)
-        note_read_file(&build, identify_file(command->inputs.items[i].path));
+        note_read_path(&build.read_files, command->inputs.items[i].path);
     for (uint32_t i = 0; i < command->rule_files.count; i++)
-        note_read_file(&build, identify_file(command->rule_files.items[i]));
+        note_read_path(&build.read_files, command->rule_files.items[i]);
     for (uint32_t i = 0; i < command->inputs.count; i++)
         process_input(&build, command->inputs.items[i]);
     if (diagnostics->error_count == 0 && (command->stops_at_preprocessing || makes_only_report(command))) {

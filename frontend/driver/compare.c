@@ -120,7 +120,7 @@ static void run_other_compiler(Job *job, uint32_t index, const char *command_lin
         if (word[0] != '-' || !word[1] || (!strchr("ODUI", word[1]) && !starts_with(word, "-std=")))
             continue;
         list_push(arena, &words, word);
-        if (!word[2] && word[1] != 'O')
+        if (!word[2] && word[1] != 'O' && i + 1 < job->command->words.count)
             list_push(arena, &words, job->command->words.items[++i]);
     }
     for (uint32_t i = 1; i < own.count; i++)
@@ -193,7 +193,8 @@ static void check_outcome(Job *job)
         report_error(job->diagnostics, NO_POSITION, "'%s' has no function to show", job->input.path);
 }
 
-void compare_configurations(Output *out, Command *command, Input input, Progress *progress, Diagnostics *diagnostics)
+void compare_configurations(Output *out, Command *command, Input input, Progress *progress, ReadFiles *read_files,
+                            Diagnostics *diagnostics)
 {
     if (strcmp(input.path, "-") == 0)
         report_fatal(diagnostics, NO_POSITION, "--compare reads its input several times, so that must be a file");
@@ -224,6 +225,7 @@ void compare_configurations(Output *out, Command *command, Input input, Progress
     else
         write_columns(out, comparison, output_width(command), colours_report(command));
     for (Column *column = columns; column < columns + specifications.count; column++) {
+        note_read_sources(read_files, &column->compilation.sources);
         if (column->compilation.command)
             compilation_destroy(&column->compilation);
         arena_destroy(&column->command.arena);

@@ -82,6 +82,7 @@ bool run_program(Diagnostics *diagnostics, TextList *words, const char *output_p
         fprintf(stderr, strchr(words->items[i], ' ') ? " \"%s\"%s" : " %s%s", words->items[i],
                 i + 1 == words->count ? "\n" : "");
     list_push(arena, words, NULL);
+    signal(SIGCHLD, SIG_DFL); /* if our parent ignored it, there would be no status to wait for */
     sigset_t mask = hold_signals();
     pid_t child;
     int status = 0, error = start_program(&child, words, &mask, arena);
@@ -151,8 +152,26 @@ const char *with_suffix(Arena *arena, const char *path, const char *suffix)
     return arena_format(arena, "%.*s%s", (int)(file_suffix(path) - path), path, suffix);
 }
 
-uint64_t identify_file(const char *path)
+/* As SourceFile.identity, or 0 if the path names no regular file. */
+static uint64_t identify_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? file_identity(status.st_dev, status.st_ino) : 0;
+}
+
+void note_read_path(ReadFiles *files, const char *path)
+{
+    *table_slot(files->arena, &files->identities, identify_file(path)) = true;
+}
+
+void note_read_sources(ReadFiles *files, const Sources *sources)
+{
+    for (uint32_t i = 0; i < sources->files.count; i++)
+        *table_slot(files->arena, &files->identities, sources->files.items[i]->identity) = true;
+}
+
+bool was_read(const ReadFiles *files, const char *path)
+{
+    uint64_t identity = identify_file(path);
+    return identity && table_get(&files->identities, identity);
 }

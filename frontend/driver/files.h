@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/diagnostics.h"
+#include "support/table.h"
 
 typedef List(const char *) TextList;
 
@@ -23,5 +24,13 @@ void add_all(Arena *arena, TextList *list, const TextList *more);
 /* The dot and what follows it in the last part of a path, or the path's empty end. */
 const char *file_suffix(const char *path);
 const char *with_suffix(Arena *arena, const char *path, const char *suffix);
-/* As SourceFile.identity, or 0 if the path names no regular file. */
-uint64_t identify_file(const char *path);
+
+/* The files that no output may replace. */
+typedef struct {
+    Arena *arena;
+    Table identities;
+} ReadFiles;
+
+void note_read_path(ReadFiles *files, const char *path);
+void note_read_sources(ReadFiles *files, const Sources *sources);
+bool was_read(const ReadFiles *files, const char *path);

@@ -9,6 +9,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Page faults are a large part of a compilation. So the heap starts wide, keeps what is freed, and asks for huge pages,
@@ -17,6 +18,10 @@
 static void prepare_heap(void)
 {
     enum { HEAP_STEP = 96 << 20, HUGE_PAGE_SIZE = 2 << 20, SMALL_PART = 3 << 20 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 &&
+        limit.rlim_cur < 8UL * HEAP_STEP) /* `ulimit -v` counts what is untouched */
+        return;
     mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE_SIZE);
     mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP);
@@ -70,6 +75,8 @@ static void write_answer(Output *out, Command *command, Diagnostics *diagnostics
         for (uint32_t i = 0; i < folders.count; i++)
             write_format(out, "%s%s", i ? ":" : "libraries: =", folders.items[i]);
         write_char(out, '\n');
+    } else if (strcmp(question, "-print-libgcc-file-name") == 0) {
+        write_library_path(out, "libgcc.a", &command->arena);
     } else if (!value) {
         write_text(out, "8.1.0\n");
     } else if (strncmp(question, "-print-file-name=", (size_t)(value - question)) == 0) {
@@ -79,7 +86,7 @@ static void write_answer(Output *out, Command *command, Diagnostics *diagnostics
     }
 }
 
-/* CMake and Meson read the search path from these lines. */
+/* CMake reads the search path from these lines. */
 static void show_configuration(const Command *command)
 {
     Output out = {0};

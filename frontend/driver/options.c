@@ -164,6 +164,15 @@ static void pass_option_to_linker(OptionUse *use)
     add_linker_word(use, arena_format(&use->command->arena, "%s%s", use->option->spelling, use->value));
 }
 
+/* The symbol must stand apart, since a word such as -undef means something else. */
+static void pass_symbol_to_linker(OptionUse *use)
+{
+    if (strcmp(use->word, use->option->spelling) != 0)
+        report_error(use->diagnostics, NO_POSITION, "unsupported option '%s'", use->word);
+    add_linker_word(use, use->word);
+    add_linker_word(use, use->value);
+}
+
 static void pass_list_to_linker(OptionUse *use)
 {
     TextList parts = comma_separated(use);
@@ -276,6 +285,15 @@ static void add_pass_names(OptionUse *use)
     *list = arena_format(&use->command->arena, "%s%s,", *list ? *list : "", use->value);
 }
 
+static void disable_passes(OptionUse *use, const char *names)
+{
+    use->value = names;
+    add_pass_names(use);
+}
+
+static void forbid_inlining(OptionUse *use) { disable_passes(use, "inline"); }
+static void forbid_tail_calls(OptionUse *use) { disable_passes(use, "tail-calls,tail-recursion"); }
+
 static void set_flow_protection(OptionUse *use)
 {
     int choice = choose(use, "none|branch|return|full");
@@ -327,6 +345,7 @@ const Option option_table[] = {
     {"-dumpfullversion", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-dumpmachine", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-print-search-dirs", FORM_FLAG, ask_question, 0, NULL, NULL},
+    {"-print-libgcc-file-name", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-print-prog-name=", FORM_JOINED, ask_question, 0, NULL, NULL},
     {"-print-file-name=", FORM_JOINED, ask_question, 0, NULL, NULL},
 
@@ -349,6 +368,8 @@ const Option option_table[] = {
     {"-ffunction-sections", FORM_SWITCH, set_flag, AT(options.has_function_sections), NULL, "Give each function a section"},
     {"-fdata-sections", FORM_SWITCH, set_flag, AT(options.has_data_sections), NULL, "Give each variable a section"},
     {"-fno-omit-frame-pointer", FORM_SWITCH, set_flag, AT(options.keeps_frame_pointer), NULL, "Keep a frame pointer"},
+    {"-fno-inline", FORM_FLAG, forbid_inlining, AT(options.disabled_passes), NULL, "Inline only what is always_inline"},
+    {"-fno-optimize-sibling-calls", FORM_FLAG, forbid_tail_calls, AT(options.disabled_passes), NULL, "Keep the frame of every caller"},
     {"-fstack-protector", FORM_SWITCH, set_protection, PROTECT_CHARACTER_ARRAYS, "[-strong|-all]", "Detect overruns of stack frames"},
     {"-fstack-protector-strong", FORM_SWITCH, set_protection, PROTECT_STRONG, NULL, NULL},
     {"-fstack-protector-all", FORM_SWITCH, set_protection, PROTECT_ALL, NULL, NULL},
@@ -414,7 +435,9 @@ const Option option_table[] = {
     {"-l", FORM_VALUE, pass_option_to_linker, 0, "NAME", "Link with a library"},
     {"-L", FORM_VALUE, add_text, AT(link.folders), "FOLDER", "Search FOLDER for libraries"},
     {"-shared", FORM_FLAG, set_flag, AT(link.is_shared), NULL, "Make a shared library"},
+    {"--shared", FORM_FLAG, set_flag, AT(link.is_shared), NULL, NULL},
     {"-static", FORM_FLAG, set_flag, AT(link.is_static), NULL, "Use no shared libraries"},
+    {"--static", FORM_FLAG, set_flag, AT(link.is_static), NULL, NULL},
     {"-static-pie", FORM_FLAG, set_flag, AT(link.is_static_pie), NULL, NULL},
     {"-static-libgcc", FORM_FLAG, set_flag, AT(link.has_static_helpers), NULL, NULL},
     {"-no-pie", FORM_FLAG, set_flag, AT(link.is_position_dependent), NULL, "Link the program at a fixed address"},
@@ -431,6 +454,8 @@ const Option option_table[] = {
     {"-Xlinker", FORM_VALUE, pass_value_to_linker, 0, NULL, NULL},
     {"-z", FORM_VALUE, pass_option_to_linker, 0, NULL, NULL},
     {"-T", FORM_VALUE, pass_option_to_linker, 0, NULL, NULL},
+    {"-u", FORM_VALUE, pass_symbol_to_linker, 0, NULL, NULL},
+    {"-e", FORM_VALUE, pass_symbol_to_linker, 0, NULL, NULL},
     {"-Wa,", FORM_JOINED, add_comma_separated, AT(link.assembler_options), "A,B", "Pass options to the assembler"},
     {"-Xassembler", FORM_VALUE, add_text, AT(link.assembler_options), NULL, NULL},
     {"--param", FORM_VALUE, ignore, 0, NULL, NULL},
@@ -456,15 +481,23 @@ const Option option_table[] = {
 };
 
 static const char *const ignored_options[] = {
-    "-pipe", "-pedantic?(-errors)", "-m64", "-mtune=*", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-nogpulib",
-    "-m?(no-)@(omit-leaf-frame-pointer|vzeroupper|prefer-vector-width=*)", "-shared-libgcc", "-Qunused-arguments",
+    "-pipe", "?(-)-pedantic?(-errors)", "-m64", "-mtune=*", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-nogpulib",
+    "-m?(no-)@(omit-leaf-frame-pointer|vzeroupper|prefer-vector-width=*|mmx|tls-dialect=*|avx256-split-*)",
+    "-shared-libgcc", "-Qunused-arguments", "-no-canonical-prefixes",
     "-f?(no-)@(diagnostics-*|message-length=*|show-column|caret-diagnostics|ident|random-seed=*|pch-*|lto*|fat-lto-*)",
     "-f?(no-)@(unroll-*|peel-loops|tree-*|ipa-*|align-*|schedule-*|gcse*|inline-*|reorder-*|rename-registers|crossjumping)",
     "-f?(no-)@(optimize-sibling-calls|strength-reduce|expensive-optimizations|merge-*|use-linker-plugin|var-tracking*)",
     "-f?(no-)@(?(asynchronous-)unwind-tables|semantic-interposition|plt|dollars-in-identifiers|strict-flex-arrays*)",
     "-f?(no-)@(delete-null-pointer-checks|aggressive-loop-optimizations|excess-precision=*|debug-prefix-map=*)",
+    "-f?(no-)@(inline|partial-inlining|?(slp-)vectorize|vect-cost-model*|prefetch-loop-arrays|unswitch-loops|loop-*)",
+    "-f?(no-)@(web|ivopts|tracer|graphite*|if-conversion*|caller-saves|defer-pop|force-addr|guess-branch-probability)",
+    "-f?(no-)@(devirtualize*|conserve-stack|whole-program|tls-model=*|addrsig|visibility-inlines-hidden|strict-enums)",
+    "-f?(no-)@(working-directory|record-gcc-switches|canonical-system-headers|tabstop=*|track-macro-expansion*)",
+    /* Liberties that mcc does not take, whether or not it may. */
+    "-f?(no-)@(@(associative|reciprocal)-math|unsafe-math-optimizations|finite-math-only|signed-zeros|cx-limited-range)",
+    "-fno-@(trapping-math|keep-inline-functions)",
     "-fno-@(exceptions|trapv|sanitize*|short-*|rounding-math|signaling-nans|stack-check|pack-struct|ms-extensions)",
-    "-f@(signed-char|no-unsigned-char|signed-bitfields|hosted|input-charset=UTF-8|exec-charset=UTF-8)",
+    "-f@(signed-char|no-unsigned-char|signed-bitfields|hosted|@(input|exec)-charset=@(UTF|utf)?(-)8)",
 };
 /* clang-format on */
 

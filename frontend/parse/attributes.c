@@ -232,20 +232,37 @@ static void parse_arguments_of(Parser *parser, const KnownAttribute *known, Attr
     }
 }
 
-static void parse_attribute(Parser *parser, Attributes *attributes)
+static bool is_among(Sema *sema, Token word, const char *names)
+{
+    return strstr(names, arena_format(sema->arena, " %s ", without_underscores(sema, word.name))) != NULL;
+}
+
+/* Between double brackets, a name is the standard's unless `word` is a vendor's prefix (C23 6.7.13). Says whether the
+ * table of attributes applies to it. */
+static bool parse_bracketed_name(Parser *parser, Token *word)
+{
+    Sema *sema = &parser->sema;
+    if (!accept(parser, ':'))
+        return is_among(sema, *word,
+                        " deprecated fallthrough maybe_unused nodiscard noreturn _Noreturn reproducible unsequenced ");
+    bool is_known_vendor = is_among(sema, *word, " gnu clang _Clang ");
+    expect(parser, ':');
+    *word = expect_word(parser);
+    return is_known_vendor;
+}
+
+static void parse_attribute(Parser *parser, Attributes *attributes, bool is_gnu)
 {
     Sema *sema = &parser->sema;
     Token word = expect_word(parser);
-    if (accept(parser, ':')) { /* gnu::name */
-        expect(parser, ':');
-        word = expect_word(parser);
-    }
+    bool may_be_known = is_gnu || parse_bracketed_name(parser, &word);
     Meaning *meaning = meaning_of(sema, word.name);
     if (!meaning->attribute)
         meaning->attribute = 1 + find_attribute(without_underscores(sema, word.name));
     static const KnownAttribute unknown = HINT("");
-    const KnownAttribute *known =
-        meaning->attribute <= COUNT_OF(known_attributes) ? &known_attributes[meaning->attribute - 1] : &unknown;
+    const KnownAttribute *known = may_be_known && meaning->attribute <= COUNT_OF(known_attributes)
+                                      ? &known_attributes[meaning->attribute - 1]
+                                      : &unknown;
     if (known == &unknown)
         report_named_warning(sema->diagnostics, word.position, "attributes", "unknown attribute '%s' is ignored",
                              text_of(sema, word.name));
@@ -276,7 +293,7 @@ void parse_attribute_lists(Parser *parser, Attributes *attributes)
         expect(parser, opening);
         do {
             if (!is_at(parser, ',') && !is_at(parser, closing))
-                parse_attribute(parser, attributes);
+                parse_attribute(parser, attributes, is_gnu);
         } while (accept(parser, ','));
         expect(parser, closing);
         expect(parser, closing);

@@ -21,6 +21,13 @@ static void add_evaluation(Parser *parser, Expression *expression)
     add_statement(parser, STATEMENT_EVALUATE, expression, expression->position);
 }
 
+static void evaluate_sizes(Parser *parser)
+{
+    if (parser->sizes && parser->sema.function)
+        add_evaluation(parser, parser->sizes);
+    parser->sizes = NULL;
+}
+
 static void start_local(Parser *parser, Entity *variable)
 {
     Sema *sema = &parser->sema;
@@ -73,9 +80,7 @@ static void parse_declared_thing(Parser *parser, Declaration *declaration, const
     if (parser->around.header_semicolons == 2 && sema->standard.year < 2023 && declaration->storage &&
         declaration->storage < STORAGE_AUTO)
         fail(sema, declaration->position, "the header of a 'for' can only declare automatic variables");
-    if (parser->sizes && sema->function)
-        add_evaluation(parser, parser->sizes);
-    parser->sizes = NULL;
+    evaluate_sizes(parser);
     Entity *entity = declaration->is_inferred ? parse_inferred_object(parser, declaration) : declare(sema, declaration);
     if (accept(parser, '='))
         parse_initialiser(parser, entity);
@@ -105,8 +110,10 @@ void parse_declaration(Parser *parser)
     parse_specifiers(parser, &specifiers, true);
     if (is_at(parser, ';') && !specifiers.type->tag && parser->previous.kind != ')' && parser->previous.kind != ']')
         report_warning(parser->sema.diagnostics, specifiers.position, "this declaration declares nothing");
-    if (accept(parser, ';'))
+    if (accept(parser, ';')) {
+        evaluate_sizes(parser);
         return;
+    }
     if (!specifiers.attributes.visibility)
         specifiers.attributes.visibility = parser->visibility;
     bool is_first = true;

@@ -32,6 +32,22 @@ static Entity *parse_parameter(Parser *parser)
     return parameter;
 }
 
+void close_parameter_scope(Sema *sema, Prototype *prototype)
+{
+    for (uint32_t i = list_last(&sema->scopes); i < sema->hidden.count; i++) {
+        const Meaning *meaning = &sema->meanings.items[sema->hidden.items[i].name];
+        ScopedName name = {.next = prototype->scoped_names};
+        if (sema->hidden.items[i].space == NAMESPACE_TAG)
+            name.tagged = meaning->tagged;
+        else if (meaning->ordinary->kind == ENTITY_ENUMERATOR)
+            name.enumerator = meaning->ordinary;
+        else
+            continue;
+        prototype->scoped_names = arena_copy(sema->arena, &name, sizeof name);
+    }
+    close_name_scope(sema);
+}
+
 static bool is_at_void_list(Parser *parser)
 {
     const Entity *named =
@@ -72,7 +88,7 @@ static Prototype *parse_parameters(Parser *parser)
         parameter->is_implicit = is_old_style;
         list_push(NULL, &parser->parameters, parameter);
     }
-    close_name_scope(sema);
+    close_parameter_scope(sema, prototype);
     expect(parser, ')');
     prototype->parameter_count = parser->parameters.count - mark;
     prototype->parameters = take_from(parser, &parser->parameters, mark);
@@ -118,26 +134,55 @@ static bool is_at_parameters(Parser *parser)
     return is_at(parser, ')') || is_at(parser, TOKEN_ELLIPSIS) || starts_type(parser, parser->token);
 }
 
+/* Sets aside the attributes that `place_inner_attributes` must tell from those that are read next. */
+static Derivation hold_attributes(Attributes *attributes)
+{
+    Derivation held = {.kind = C_VOID, .flags = attributes->flags, .alignment = attributes->alignment};
+    attributes->flags = attributes->alignment = 0;
+    return held;
+}
+
+/* As in gcc, attributes just before a star describe what is pointed to, and promise nothing of what is declared. */
+static void place_inner_attributes(Parser *parser, Attributes *attributes, Derivation held)
+{
+    if ((attributes->flags || attributes->alignment) && is_at(parser, '*')) {
+        list_push(NULL, &parser->derivations,
+                  (Derivation){.kind = C_VOID, .flags = attributes->flags, .alignment = attributes->alignment});
+        attributes->flags &= ~(ATTRIBUTE_NORETURN | ATTRIBUTE_CONST | ATTRIBUTE_PURE | ATTRIBUTE_MALLOC);
+        attributes->alignment = 0;
+    }
+    attributes->flags |= held.flags;
+    if (held.alignment > attributes->alignment)
+        attributes->alignment = held.alignment;
+}
+
+static void parse_pointer(Parser *parser, Attributes *attributes)
+{
+    Derivation pointer = {.kind = C_POINTER, .position = advance(parser).position}, held = hold_attributes(attributes);
+    uint8_t pointee_space = attributes->address_space;
+    attributes->address_space = 0;
+    pointer.qualifiers = parse_qualifiers(parser, attributes);
+    pointer.qualifiers |= attributes->address_space << ADDRESS_SPACE_SHIFT;
+    attributes->address_space = pointee_space;
+    list_push(NULL, &parser->derivations, pointer);
+    place_inner_attributes(parser, attributes, held);
+}
+
 static void parse_derivations(Parser *parser, Declaration *declaration, DeclaratorKind kind)
 {
     enter_nesting(parser);
     Attributes *attributes = &declaration->attributes;
-    while (is_at(parser, '*')) {
-        Derivation pointer = {.kind = C_POINTER, .position = advance(parser).position};
-        uint8_t pointee_space = attributes->address_space;
-        attributes->address_space = 0;
-        pointer.qualifiers = parse_qualifiers(parser, attributes);
-        pointer.qualifiers |= attributes->address_space << ADDRESS_SPACE_SHIFT;
-        attributes->address_space = pointee_space;
-        list_push(NULL, &parser->derivations, pointer);
-    }
+    while (is_at(parser, '*'))
+        parse_pointer(parser, attributes);
     uint32_t inner_start = parser->derivations.count;
     bool has_opened_parameters = false;
     if (is_at(parser, TOKEN_IDENTIFIER) && kind != DECLARATOR_ABSTRACT) {
         declaration->position = here(parser);
         declaration->name = advance(parser).name;
     } else if (accept(parser, '(')) {
+        Derivation held = hold_attributes(attributes);
         parse_attributes(parser, attributes);
+        place_inner_attributes(parser, attributes, held);
         has_opened_parameters = kind != DECLARATOR_NAMED && is_at_parameters(parser);
         if (!has_opened_parameters) {
             parse_derivations(parser, declaration, kind);
@@ -206,11 +251,20 @@ static CType *derive_array(Parser *parser, CType *element, const Derivation *arr
     return array_of(&sema->types, element, (uint64_t)length->bits);
 }
 
+static CType *with_attributes(CTypes *types, CType *type, uint32_t flags, uint32_t alignment)
+{
+    if (flags & ATTRIBUTE_MAY_ALIAS)
+        type = with_may_alias(types, type);
+    return alignment ? with_alignment(types, type, alignment) : type;
+}
+
 static CType *derive(Parser *parser, CType *type, const Derivation *step, bool is_parameter)
 {
     Sema *sema = &parser->sema;
     if (type->depth >= NESTING_LIMIT)
         fail_nesting(parser);
+    if (step->kind == C_VOID)
+        return with_attributes(&sema->types, type, step->flags, step->alignment);
     if (step->kind == C_FUNCTION) {
         if (type->kind == C_ARRAY || type->kind == C_FUNCTION)
             fail(sema, step->position, "a function cannot return '%s'", spell(sema, type));
@@ -265,10 +319,7 @@ void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind k
     parser->derivations.count = mark;
     /* With no object to belong to, these belong to the type. */
     if (declaration->storage == STORAGE_TYPEDEF || kind == DECLARATOR_ABSTRACT) {
-        if (attributes->flags & ATTRIBUTE_MAY_ALIAS)
-            type = with_may_alias(types, type);
-        if (attributes->alignment)
-            type = with_alignment(types, type, attributes->alignment);
+        type = with_attributes(types, type, attributes->flags, attributes->alignment);
         if (attributes->flags & ATTRIBUTE_TRANSPARENT_UNION && type->kind == C_UNION && type->tag->member_count)
             type->tag->is_transparent = true;
     }
@@ -277,20 +328,16 @@ void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind k
         check_alignment_specifier(&parser->sema, declaration, kind);
 }
 
-CType *parse_type_name(Parser *parser)
-{
-    Declaration declaration;
-    parse_specifiers(parser, &declaration, false);
-    parse_declarator(parser, &declaration, DECLARATOR_ABSTRACT);
-    return declaration.type;
-}
-
 CType *parse_sized_type_name(Parser *parser, Expression **sizes)
 {
     Expression *outer = parser->sizes;
     parser->sizes = NULL;
-    CType *type = parse_type_name(parser);
+    Declaration declaration;
+    parse_specifiers(parser, &declaration, false);
+    parse_declarator(parser, &declaration, DECLARATOR_ABSTRACT);
     *sizes = parser->sizes;
     parser->sizes = outer;
-    return type;
+    return declaration.type;
 }
+
+CType *parse_type_name(Parser *parser) { return parse_sized_type_name(parser, &(Expression *){NULL}); }

@@ -32,7 +32,7 @@ static void parse_old_parameters(Parser *parser, Prototype *prototype)
         expect(parser, ';');
     }
     parser->around.is_in_parameters = false;
-    close_name_scope(sema);
+    close_parameter_scope(sema, prototype);
     prototype->sizes = parser->sizes;
     parser->sizes = NULL;
 }
@@ -45,10 +45,6 @@ static void bind_parameter(Sema *sema, Entity *parameter)
     require_complete(sema, parameter->type, parameter->position, "this parameter");
     if (parameter->name)
         bind_entity(sema, parameter);
-    /* A tag first seen among the parameters stays in scope for the body. */
-    CType *type = innermost_type(parameter->type);
-    if (type->tag && type->tag->name && !meaning_of(sema, type->tag->name)->tagged)
-        bind_tag(sema, type->plain);
 }
 
 static void parse_body_of(Parser *parser, Entity *function)
@@ -61,6 +57,12 @@ static void parse_body_of(Parser *parser, Entity *function)
     open_name_scope(sema);
     for (uint32_t i = 0; i < prototype->parameter_count; i++)
         bind_parameter(sema, prototype->parameters[i]);
+    for (const ScopedName *name = prototype->scoped_names; name; name = name->next) {
+        if (name->tagged)
+            bind_tag(sema, name->tagged);
+        else
+            bind_entity(sema, name->enumerator);
+    }
     parse_function_body(parser);
     close_name_scope(sema);
     sema->function = NULL;

@@ -284,6 +284,15 @@ Expression *parse_full_expression(Parser *parser)
     return expression;
 }
 
+Expression *parse_unevaluated(Parser *parser, Expression *(*parse_operand)(Parser *))
+{
+    bool was_constant_context = parser->sema.is_constant_context;
+    parser->sema.is_constant_context = false;
+    Expression *operand = parse_operand(parser);
+    parser->sema.is_constant_context = was_constant_context;
+    return operand;
+}
+
 Expression *parse_integer_constant(Parser *parser, const char *what)
 {
     Sema *sema = &parser->sema;

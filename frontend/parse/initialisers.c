@@ -5,12 +5,24 @@
 enum { RANGE_PART_LIMIT = 1 << 25 };
 
 typedef struct {
+    CType *type;
+    uint64_t offset;
+    uint32_t member_index;
+} UnionChoice;
+
+typedef struct {
     Parser *parser;
     bool is_static, has_overrides;
     uint64_t extent_in_bits;
-    uint64_t length;     /* of the outermost array, as far as it has been reached */
-    Table union_members; /* 1 + the member last chosen, for each union met */
+    uint64_t length;           /* of the outermost array, as far as it has been reached */
+    Table union_members;       /* 1 + the member last chosen, for each union met */
+    List(UnionChoice) choices; /* in order, for a range to repeat */
 } Initialising;
+
+/* How much had been noted when a designation began. */
+typedef struct {
+    uint32_t part_count, choice_count;
+} Mark;
 
 static void add_part(Initialising *state, InitialPart part)
 {
@@ -63,8 +75,10 @@ static void add_static_part(Initialising *state, InitialPart part)
         fail(&state->parser->sema, value->position, "this initialiser is not a constant");
     enter_nesting(state->parser);
     clear_if_written(state, part.type, part.offset);
-    for (uint32_t i = 0; i < source->part_count && source->parts[i].offset < part.type->size; i++) {
+    for (uint32_t i = 0; i < source->part_count; i++) {
         InitialPart copied = source->parts[i];
+        if (copied.offset >= part.type->size) /* in a flexible array, which is not copied */
+            continue;
         copied.offset += part.offset;
         add_static_part(state, copied);
     }
@@ -113,6 +127,17 @@ static void step(InitialLevel *level)
     level->index = level->type->kind == C_UNION ? level->type->tag->member_count : level->index + 1;
 }
 
+/* What another member of the union was given is dropped. */
+static void choose_member(Initialising *state, UnionChoice choice)
+{
+    Arena *arena = state->parser->sema.arena;
+    uint32_t *chosen = table_slot(arena, &state->union_members, hash_step(choice.offset, (uintptr_t)choice.type->tag));
+    if (*chosen && *chosen != choice.member_index + 1)
+        clear_if_written(state, choice.type, choice.offset);
+    *chosen = choice.member_index + 1;
+    list_push(arena, &state->choices, choice);
+}
+
 static InitialPart current_element(Initialising *state)
 {
     Sema *sema = &state->parser->sema;
@@ -122,13 +147,8 @@ static InitialPart current_element(Initialising *state)
         return (InitialPart){.offset = level->offset, .type = type, .bit_field = level->bit_field};
     if (!has_members(type))
         return (InitialPart){.offset = level->offset + level->index * type->base->size, .type = type->base};
-    if (type->kind == C_UNION) {
-        uint32_t *chosen =
-            table_slot(sema->arena, &state->union_members, hash_step(level->offset, (uintptr_t)type->tag));
-        if (*chosen && *chosen != level->index + 1)
-            clear_if_written(state, type, level->offset);
-        *chosen = (uint32_t)level->index + 1;
-    }
+    if (type->kind == C_UNION)
+        choose_member(state, (UnionChoice){type, level->offset, (uint32_t)level->index});
     const Member *member = &type->tag->members[level->index];
     if (!member->type->is_complete && (!state->is_static || level->offset > 0) &&
         !(is_at(state->parser, '{') && look_ahead(state->parser).kind == '}'))
@@ -197,17 +217,22 @@ static void parse_designation(Initialising *state)
 }
 
 /* Copies the parts from `mark` on to the rest of a range. Each value is still evaluated once. */
-static void repeat_parts(Initialising *state, InitialLevel *level, uint32_t mark)
+static void repeat_parts(Initialising *state, InitialLevel *level, Mark mark)
 {
     Parser *parser = state->parser;
-    uint32_t end = parser->parts.count;
-    if ((Wide)level->repeats * (end - mark + 1) + end > RANGE_PART_LIMIT)
+    uint32_t end = parser->parts.count, choice_end = state->choices.count;
+    if ((Wide)level->repeats * (end - mark.part_count + choice_end - mark.choice_count + 1) + end > RANGE_PART_LIMIT)
         fail(&parser->sema, here(parser), "this range is too long: the limit is %d values", RANGE_PART_LIMIT);
     uint64_t stride = level->type->base->size, first = level->offset + level->index * stride;
     for (uint64_t copy = 1; copy <= level->repeats; copy++) {
         if (level->is_replaced_whole)
             clear_if_written(state, level->type->base, first + copy * stride);
-        for (uint32_t i = mark; i < end; i++) {
+        for (uint32_t i = mark.choice_count; i < choice_end; i++) {
+            UnionChoice choice = state->choices.items[i];
+            choice.offset += copy * stride;
+            choose_member(state, choice);
+        }
+        for (uint32_t i = mark.part_count; i < end; i++) {
             InitialPart part = parser->parts.items[i];
             if (part.value && part.value->kind == EXPRESSION_ASSIGN && part.value->left->kind == EXPRESSION_ENTITY &&
                 !part.value->left->entity->name)
@@ -218,6 +243,9 @@ static void repeat_parts(Initialising *state, InitialLevel *level, uint32_t mark
             add_part(state, part);
         }
     }
+    /* The list goes on within the last element. */
+    for (InitialLevel *inner = level + 1; inner <= &list_last(&parser->levels); inner++)
+        inner->offset += level->repeats * stride;
     level->index += level->repeats;
     level->repeats = 0;
 }
@@ -281,7 +309,7 @@ static void parse_braces(Initialising *state, InitialPart object)
     for (bool is_first = true; !is_at(parser, '}'); is_first = false) {
         bool is_designated = is_at(parser, '.') || is_at(parser, '[') ||
                              (is_at(parser, TOKEN_IDENTIFIER) && look_ahead(parser).kind == ':');
-        uint32_t mark = parser->parts.count;
+        Mark mark = {parser->parts.count, state->choices.count};
         if (is_designated) {
             parser->levels.count = depth;
             parse_designation(state);

@@ -4,7 +4,7 @@
 
 #include "sema/sema.h"
 
-/* One step of a declarator: pointer to, array of, or function returning. */
+/* One step of a declarator: pointer to, array of, or function returning. One of kind C_VOID only adds attributes. */
 typedef struct {
     CKind kind;
     Qualifiers qualifiers;
@@ -14,8 +14,18 @@ typedef struct {
     union {
         Expression *length;
         Prototype *prototype;
+        struct {
+            uint32_t flags, alignment;
+        };
     };
 } Derivation;
+
+/* One or the other is set. */
+typedef struct ScopedName {
+    Entity *enumerator;
+    CType *tagged;
+    struct ScopedName *next;
+} ScopedName;
 
 /* An aggregate that an initialiser has entered, and the element that it has reached. */
 typedef struct {
@@ -36,6 +46,11 @@ typedef struct {
     uint32_t switch_mark; /* how many meanings were hidden where it began */
 } Surroundings;
 
+typedef struct {
+    uint32_t packing;
+    Name label; /* of `#pragma pack(push, label)`, or NO_NAME */
+} SavedPacking;
+
 enum { TOKEN_BATCH_SIZE = 32 };
 
 typedef struct {
@@ -50,7 +65,8 @@ typedef struct {
     /* What pragmas have set, with the values that they have pushed. */
     uint32_t packing;
     Name visibility, target;
-    List(uint32_t) packings, visibilities, targets;
+    List(SavedPacking) packings;
+    List(Name) visibilities, targets;
     List(Token) symbol_pragmas;
 
     Surroundings around;
@@ -192,10 +208,13 @@ typedef enum { DECLARATOR_NAMED, DECLARATOR_ABSTRACT, DECLARATOR_PARAMETER } Dec
 
 /* Completes a copy of the specifiers with the name, type and attributes of one declarator. */
 void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind kind);
+/* For places that evaluate none of the type's variable lengths. */
 CType *parse_type_name(Parser *parser);
 /* Also gives the expression that evaluates the type's variable lengths, or NULL. */
 CType *parse_sized_type_name(Parser *parser, Expression **sizes);
 CType *adjust_parameter(Parser *parser, CType *type);
+/* Keeps the scope's tags and enumerators, since it goes on in the body if one follows (C17 6.2.1). */
+void close_parameter_scope(Sema *sema, Prototype *prototype);
 
 /* ---- declarations.c ---- */
 
@@ -221,6 +240,8 @@ void initialise_with(Parser *parser, Entity *object, Expression *value);
 
 Expression *parse_full_expression(Parser *parser);
 Expression *parse_assignment(Parser *parser);
+/* An operand that is wanted for its type, and so need not be constant where the expression around it must. */
+Expression *parse_unevaluated(Parser *parser, Expression *(*parse_operand)(Parser *));
 /* Returns an INTEGER node. `what` names it in the message if it is none. */
 Expression *parse_integer_constant(Parser *parser, const char *what);
 /* Pushes the arguments up to the closing parenthesis on their stack. */

@@ -18,16 +18,35 @@ static bool accept_word(Pragma *pragma, const char *word)
     return matches;
 }
 
+static Name accept_label(Pragma *pragma)
+{
+    return pragma->next->kind == TOKEN_IDENTIFIER ? pragma->next++->name : NO_NAME;
+}
+
+/* With a label, it pops up to the push that had the same. */
+static void pop_packing(Parser *parser, Name label)
+{
+    SavedPacking saved = {0};
+    while (parser->packings.count > 0 && (saved = list_pop(&parser->packings), label && saved.label != label))
+        continue;
+    parser->packing = saved.packing;
+}
+
 static bool obey_pack(Pragma *pragma)
 {
     Parser *parser = pragma->parser;
     Sema *sema = &parser->sema;
-    if (accept_word(pragma, "push"))
-        list_push(sema->arena, &parser->packings, parser->packing);
-    else if (accept_word(pragma, "pop"))
-        parser->packing = parser->packings.count ? list_pop(&parser->packings) : 0;
-    else
+    if (accept_word(pragma, "push")) {
+        Name label = accept_label(pragma);
+        /* Whether a macro is expanded here differs between gcc and clang, and so does the layout. */
+        if (label && is_macro_defined(sema->preprocessor, label))
+            return false;
+        list_push(sema->arena, &parser->packings, (SavedPacking){parser->packing, label});
+    } else if (accept_word(pragma, "pop")) {
+        pop_packing(parser, accept_label(pragma));
+    } else {
         parser->packing = 0;
+    }
     if (pragma->next->kind != TOKEN_NUMBER)
         return true;
     Token number = *pragma->next++;

@@ -7,8 +7,9 @@ Expression *parse_generic_selection(Parser *parser)
     Sema *sema = &parser->sema;
     SourcePosition position = advance(parser).position;
     expect(parser, '(');
-    const CType *type = starts_type(parser, parser->token) ? parse_type_name(parser)
-                                                           : as_value(sema, parse_assignment(parser))->type->plain;
+    const CType *type = starts_type(parser, parser->token)
+                            ? parse_type_name(parser)
+                            : as_value(sema, parse_unevaluated(parser, parse_assignment))->type->plain;
     Expression *chosen = NULL, *otherwise = NULL;
     List(const CType *) seen = {0};
     expect(parser, ',');
@@ -94,13 +95,14 @@ static bool fits_in_register(const CType *type) { return is_scalar(type) || type
 static Expression *parse_bit_cast(Parser *parser)
 {
     Sema *sema = &parser->sema;
-    CType *type = parse_type_name(parser);
+    Expression *sizes;
+    CType *type = parse_sized_type_name(parser, &sizes);
     expect(parser, ',');
     Expression *value = as_rvalue(sema, parse_assignment(parser));
     if (!fits_in_register(type) || !fits_in_register(value->type) || value_bits(type) != value_bits(value->type))
         fail(sema, value->position, "a bit cast from '%s' to '%s' is not supported", spell(sema, value->type),
              spell(sema, type));
-    return reinterpret(sema, value, type);
+    return make_comma(sema, sizes, reinterpret(sema, value, type));
 }
 
 static Expression *parse_va_arg(Parser *parser)

@@ -58,6 +58,16 @@ Qualifiers parse_qualifiers(Parser *parser, Attributes *attributes)
     }
 }
 
+/* A type name among specifiers, whose variable lengths are evaluated with those of the declarator. */
+static CType *parse_inner_type_name(Parser *parser)
+{
+    Expression *sizes;
+    CType *type = parse_sized_type_name(parser, &sizes);
+    if (sizes)
+        parser->sizes = make_comma(&parser->sema, parser->sizes, sizes);
+    return type;
+}
+
 static CType *parse_typeof(Parser *parser)
 {
     Sema *sema = &parser->sema;
@@ -65,9 +75,9 @@ static CType *parse_typeof(Parser *parser)
     expect(parser, '(');
     CType *type;
     if (starts_type(parser, parser->token)) {
-        type = parse_type_name(parser);
+        type = parse_inner_type_name(parser);
     } else {
-        Expression *operand = parse_full_expression(parser);
+        Expression *operand = parse_unevaluated(parser, parse_full_expression);
         if (operand->kind == EXPRESSION_MEMBER && operand->member->is_bit_field)
             fail(sema, operand->position, "'typeof' cannot be applied to a bit-field");
         type = operand->type;
@@ -82,7 +92,7 @@ static CType *parse_atomic_specifier(Parser *parser)
 {
     SourcePosition position = advance(parser).position;
     expect(parser, '(');
-    CType *type = parse_type_name(parser);
+    CType *type = parse_inner_type_name(parser);
     expect(parser, ')');
     if (type->qualifiers || type->kind == C_ARRAY || type->kind == C_FUNCTION)
         fail(&parser->sema, position, "'%s' cannot be made atomic", spell(&parser->sema, type));

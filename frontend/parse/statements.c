@@ -265,10 +265,16 @@ static void parse_unlabelled_statement(Parser *parser)
 
 void parse_statement(Parser *parser)
 {
+    /* The body of a selection or a loop is a block too, with or without braces. */
+    bool needs_scope = !is_at(parser, '{') && parser->sema.standard.year > 1989;
+    if (needs_scope)
+        open_name_scope(&parser->sema);
     do
         skip_attributes(parser);
     while (parse_labels(parser));
     parse_unlabelled_statement(parser);
+    if (needs_scope)
+        close_name_scope(&parser->sema);
 }
 
 static void parse_local_labels(Parser *parser)

@@ -31,10 +31,12 @@ static CType *parse_tag(Parser *parser, CKind kind, Attributes *attributes)
     return type;
 }
 
-static void parse_bit_width(Parser *parser, Member *member)
+static void parse_bit_width(Parser *parser, Member *member, Attributes *attributes)
 {
     Sema *sema = &parser->sema;
     const Expression *width = parse_integer_constant(parser, "a bit-field's width");
+    parse_attributes(parser, attributes);
+    member->type = apply_type_attributes(parser, member->type, attributes, member->position);
     if (!is_integer_ctype(member->type) || member->type->qualifiers & QUALIFIER_ATOMIC)
         fail(sema, member->position, "a bit-field cannot have type '%s'", spell(sema, member->type));
     unsigned limit = member->type->kind == C_BOOL ? 1 : value_bits(member->type);
@@ -54,8 +56,7 @@ static void parse_member(Parser *parser, Declaration declaration)
     if (is_at(parser, ':') && declaration.least_alignment)
         fail(sema, member.position, "'_Alignas' cannot be applied to a bit-field");
     if (accept(parser, ':'))
-        parse_bit_width(parser, &member);
-    parse_attributes(parser, &declaration.attributes);
+        parse_bit_width(parser, &member, &declaration.attributes);
     if (member.type->kind != C_ARRAY)
         require_complete(sema, member.type, member.position, "this member");
     if (member.type->is_variably_modified)
@@ -133,20 +134,32 @@ static CType *underlying_type(Sema *sema, CKind least, SignedWide lowest, Signed
     fail(sema, position, "no integer type holds all the values of this enumeration");
 }
 
-static Entity *parse_enumerator(Parser *parser, CType *enumeration, SignedWide value)
+/* C23 6.7.3.3: within the braces, a value that `int` cannot hold keeps the type of the expression that gave it. */
+static CType *enumerator_type(Sema *sema, SignedWide value, CKind given, SourcePosition position)
+{
+    if (holds(basic_type(sema, C_INT), value))
+        return basic_type(sema, C_INT);
+    if (given < C_INT128 && holds(basic_type(sema, given), value))
+        return basic_type(sema, given);
+    return underlying_type(sema, C_INT, value, value, position);
+}
+
+/* `previous` is the constant of the enumerator before this one, or NULL. */
+static Entity *parse_enumerator(Parser *parser, CType *enumeration, const Expression *previous)
 {
     Sema *sema = &parser->sema;
     SourcePosition position = here(parser);
     Name name = expect_identifier(parser);
     Attributes attributes = {0};
     parse_attributes(parser, &attributes);
-    if (accept(parser, '='))
-        value = constant_value(parse_integer_constant(parser, "an enumerator's value"));
-    CType *type = enumeration->is_complete ? enumeration : basic_type(sema, C_INT);
-    if (!holds(type, value) && enumeration->is_complete)
-        fail(sema, position, "the value of '%s' does not fit in '%s'", text_of(sema, name), spell(sema, type));
+    bool is_written = accept(parser, '=');
+    const Expression *source = is_written ? parse_integer_constant(parser, "an enumerator's value") : previous;
+    SignedWide value = source ? (SignedWide)((Wide)constant_value(source) + !is_written) : 0;
+    CType *type = enumeration->is_complete
+                      ? enumeration
+                      : enumerator_type(sema, value, source ? source->type->kind : C_INT, position);
     if (!holds(type, value))
-        type = underlying_type(sema, C_INT, value, value, position);
+        fail(sema, position, "the value of '%s' does not fit in '%s'", text_of(sema, name), spell(sema, type));
     Entity *enumerator = new_entity(sema, ENTITY_ENUMERATOR, name, type, position);
     enumerator->constant = integer_constant(sema, type, (Wide)value, position);
     if (attributes.flags & ATTRIBUTE_UNUSED)
@@ -159,11 +172,12 @@ static Entity *parse_enumerator(Parser *parser, CType *enumeration, SignedWide v
 static void parse_enumerators(Parser *parser, CType *type, Attributes *attributes)
 {
     Sema *sema = &parser->sema;
-    SignedWide lowest = 0, highest = 0, value = -1;
+    SignedWide lowest = 0, highest = 0;
+    const Expression *latest = NULL;
     type->tag->is_defined = true;
     do {
-        Entity *enumerator = parse_enumerator(parser, type, (SignedWide)((Wide)value + 1));
-        value = constant_value(enumerator->constant);
+        latest = parse_enumerator(parser, type, latest)->constant;
+        SignedWide value = constant_value(latest);
         lowest = value < lowest ? value : lowest;
         highest = value > highest ? value : highest;
     } while (accept(parser, ',') && !is_at(parser, '}'));

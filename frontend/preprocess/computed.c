@@ -2,7 +2,6 @@
 #include "preprocess/state.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 static bool expect_punctuator(Preprocessor *pp, Token name, TokenKind kind)
 {
@@ -63,10 +62,11 @@ static unsigned standard_attribute_version(const char *name)
 
 static unsigned read_has_feature(Preprocessor *pp, ComputedMacro macro, Token name)
 {
-    Token feature = read_unexpanded(pp), scope = {0}, after = read_unexpanded(pp);
+    Token feature = macro == COMPUTED_HAS_BUILTIN ? read_unexpanded(pp) : read_expanded(pp);
+    Token scope = {0}, after = read_unexpanded(pp);
     if (after.kind == ':' && read_unexpanded(pp).kind == ':') {
         scope = feature;
-        feature = read_unexpanded(pp);
+        feature = read_expanded(pp);
         after = read_unexpanded(pp);
     }
     if (feature.kind != TOKEN_IDENTIFIER || after.kind != ')') {
@@ -104,9 +104,10 @@ static const char *format_time(Preprocessor *pp, const char *format)
 {
     enum { LONGEST_TIME = 48 };
     const char *epoch = getenv("SOURCE_DATE_EPOCH");
-    time_t now = epoch ? (time_t)strtoll(epoch, NULL, 10) : time(NULL);
+    if (!pp->time_of_translation)
+        pp->time_of_translation = epoch ? (time_t)strtoll(epoch, NULL, 10) : time(NULL);
     struct tm parts = {0};
-    (epoch ? gmtime_r : localtime_r)(&now, &parts);
+    (epoch ? gmtime_r : localtime_r)(&pp->time_of_translation, &parts);
     char *text = arena_array(&pp->arena, char, LONGEST_TIME);
     strftime(text, LONGEST_TIME, format, &parts);
     return text;

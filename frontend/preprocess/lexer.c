@@ -137,13 +137,29 @@ static const char *find_closing_quote(const char *quote)
     }
 }
 
+static const char *skip_number(const Lexer *lexer, const char *next)
+{
+    for (next++;; next++) {
+        if (continues_word(next) || *next == '.')
+            continue;
+        bool is_exponent_sign =
+            (*next == '+' || *next == '-') && ((next[-1] | 0x20) == 'e' || (next[-1] | 0x20) == 'p');
+        if (!is_exponent_sign && !(*next == '\'' && lexer->has_digit_separators && is_in(next[1], LETTER | DIGIT)))
+            return next;
+    }
+}
+
+/* Moves past a literal, or past the rest of a number if the quote separates its digits. */
 static const char *skip_quoted(const Lexer *lexer, const char *quote)
 {
-    const char *end = find_closing_quote(quote);
-    if (*end == *quote)
-        return end + 1;
-    bool is_separator = lexer->has_digit_separators && quote > lexer->next && is_in(quote[-1], DIGIT);
-    return is_separator ? quote + 1 : end;
+    const char *word = quote;
+    while (word > lexer->next && is_in(word[-1], LETTER | DIGIT))
+        word--;
+    const char *end = is_in(*word, DIGIT) ? skip_number(lexer, word) : quote;
+    if (end > quote)
+        return end;
+    end = find_closing_quote(quote);
+    return end + (*end == *quote);
 }
 
 void skip_line(Lexer *lexer)
@@ -164,18 +180,11 @@ void skip_line(Lexer *lexer)
     }
 }
 
-static bool starts_universal_name(const char *text) { return text[0] == '\\' && (text[1] | 0x20) == 'u'; }
-
-static const char *skip_number(const Lexer *lexer, const char *next)
+/* Without its digits it is a stray backslash, as in the `\unit` of an assembler's macro. */
+static bool starts_universal_name(const Lexer *lexer, const char *text)
 {
-    for (next++;; next++) {
-        if (continues_word(next) || *next == '.')
-            continue;
-        bool is_exponent_sign =
-            (*next == '+' || *next == '-') && ((next[-1] | 0x20) == 'e' || (next[-1] | 0x20) == 'p');
-        if (!is_exponent_sign && !(*next == '\'' && lexer->has_digit_separators && is_in(next[1], LETTER | DIGIT)))
-            return next;
-    }
+    return text[0] == '\\' && (text[1] | 0x20) == 'u' && !lexer->is_assembly &&
+           strspn(text + 2, "0123456789abcdefABCDEF") >= (text[1] == 'u' ? 4 : 8);
 }
 
 static size_t found(TokenKind *kind, TokenKind result, size_t length)
@@ -232,7 +241,7 @@ size_t measure_token(const Lexer *lexer, const char *text, TokenKind *kind)
         return found(kind, TOKEN_NUMBER, (size_t)(skip_number(lexer, text) - text));
     if (*text == '$' && lexer->is_assembly)
         return found(kind, TOKEN_STRAY, 1);
-    while (continues_word(next) || starts_universal_name(next))
+    while (continues_word(next) || starts_universal_name(lexer, next))
         next++;
     size_t length = (size_t)(next - text);
     if (*next == '"' || *next == '\'') {
@@ -273,7 +282,7 @@ Token spell_token(const Lexer *lexer, TokenKind kind, const char *text, size_t l
 /* Copies ever longer stretches of the line without their splices, until one holds the whole token. */
 static Token lex_spliced_token(Lexer *lexer, SourcePosition position)
 {
-    enum { LOOKAHEAD = 4 };
+    enum { LOOKAHEAD = sizeof "\\U00000000" };
     Output copy = {0};
     TokenKind kind;
     size_t length;

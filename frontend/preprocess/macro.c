@@ -16,6 +16,8 @@ Macro *find_macro_slowly(Preprocessor *pp, Name name)
     return pp->macros.items[name];
 }
 
+bool is_macro_defined(Preprocessor *pp, Name name) { return find_macro(pp, name) != NULL; }
+
 void set_macro(Preprocessor *pp, Name name, Macro *macro)
 {
     note_macro_change(pp, name, find_macro(pp, name));
@@ -30,12 +32,26 @@ typedef struct {
     TokenList body;
 } MacroReader;
 
+/* `parameter_places` is never cleared, so what it says is checked. */
 static int parameter_index(const MacroReader *reader, Token token)
 {
-    for (int i = 0; token.kind == TOKEN_IDENTIFIER && i < reader->macro->parameter_count; i++)
-        if (reader->parameters[i] == token.name)
-            return i;
-    return -1;
+    if (token.kind != TOKEN_IDENTIFIER || token.name >= reader->pp->parameter_places.count)
+        return -1;
+    int index = reader->pp->parameter_places.items[token.name];
+    return index < reader->macro->parameter_count && reader->parameters[index] == token.name ? index : -1;
+}
+
+static void add_parameter(MacroReader *reader, Name name)
+{
+    Preprocessor *pp = reader->pp;
+    if (name >= pp->parameter_places.count) {
+        list_reserve(&pp->arena, &pp->parameter_places, (size_t)name + 1);
+        memset(pp->parameter_places.items + pp->parameter_places.count, 0,
+               (name + 1 - pp->parameter_places.count) * sizeof(uint16_t));
+        pp->parameter_places.count = name + 1;
+    }
+    pp->parameter_places.items[name] = reader->macro->parameter_count;
+    reader->parameters[reader->macro->parameter_count++] = name;
 }
 
 static bool refuse(const MacroReader *reader, Token token, const char *message)
@@ -56,7 +72,7 @@ static bool read_parameters(MacroReader *reader)
             return refuse(reader, token, "expected the name of a macro parameter");
         if (parameter_index(reader, token) >= 0)
             return refuse(reader, token, "duplicate macro parameter");
-        reader->parameters[macro->parameter_count++] = token.name ? token.name : reader->pp->variable_arguments;
+        add_parameter(reader, token.name ? token.name : reader->pp->variable_arguments);
         if (token.name)
             token = lex_token(&reader->lexer);
         macro->is_variadic = token.kind == TOKEN_ELLIPSIS;
@@ -175,7 +191,8 @@ Macro *read_definition(Preprocessor *pp, Lexer *lexer)
 void define_macro(Preprocessor *pp)
 {
     Name name = read_macro_name(pp);
-    if (!name)
+    /* `gcc -E -dD` and `-g3` leave definitions in text that has been expanded already. */
+    if (!name || (pp->options.is_preprocessed && list_last(&pp->inclusions).file != pp->built_in))
         return;
     Macro *macro = read_definition(pp, &pp->lexer), *old = find_macro(pp, name);
     set_macro(pp, name, macro);

@@ -20,35 +20,50 @@ static const char *read_string_operand(Preprocessor *pp, Lexer *lexer)
 
 static void push_macro(Preprocessor *pp, Name name)
 {
-    list_push(&pp->arena, &pp->saved_macros, (SavedMacro){name, find_macro(pp, name)});
+    uint32_t *latest = table_slot(&pp->arena, &pp->latest_saved_macros, name);
+    list_push(&pp->arena, &pp->saved_macros, (SavedMacro){find_macro(pp, name), *latest});
+    *latest = pp->saved_macros.count;
 }
 
 static void pop_macro(Preprocessor *pp, Name name)
 {
-    for (uint32_t i = pp->saved_macros.count; i-- > 0;) {
-        SavedMacro *saved = &pp->saved_macros.items[i];
-        if (saved->name == name) {
-            set_macro(pp, name, saved->macro);
-            memmove(saved, saved + 1, (--pp->saved_macros.count - i) * sizeof *saved);
-            return;
-        }
+    uint32_t *latest = table_slot(&pp->arena, &pp->latest_saved_macros, name);
+    if (!*latest)
+        return;
+    SavedMacro saved = pp->saved_macros.items[*latest - 1];
+    *latest = saved.earlier;
+    set_macro(pp, name, saved.macro);
+}
+
+/* Many warnings are found only after the text has moved on, so the stretches where they were hidden are kept. */
+static void pop_warning_pragmas(Preprocessor *pp, SourcePosition end)
+{
+    const SourceFile *file = locate(pp->sources, end).file;
+    for (uint32_t kept = list_pop(&pp->saved_warning_counts); pp->warning_pragmas.count > kept;) {
+        WarningPragma pragma = list_pop(&pp->warning_pragmas);
+        pp->diagnostics->warning_options.count--;
+        if (pragma.silenced_name && locate(pp->sources, pragma.position).file == file)
+            list_push(&pp->sources->arena, &pp->diagnostics->silences,
+                      (Silence){pragma.position, end, pragma.silenced_name});
     }
 }
 
-static void control_warnings(Preprocessor *pp, Lexer *lexer)
+static void control_warnings(Preprocessor *pp, Lexer *lexer, SourcePosition position)
 {
-    Diagnostics *diagnostics = pp->diagnostics;
     Token action = lex_token(lexer);
-    const char *option = read_string_operand(pp, lexer);
+    const char *operand = read_string_operand(pp, lexer);
+    position = written_position(pp->sources, position);
     if (is_named(pp, action, "push")) {
-        list_push(&pp->arena, &pp->saved_warning_counts, diagnostics->warning_options.count);
+        list_push(&pp->arena, &pp->saved_warning_counts, pp->warning_pragmas.count);
     } else if (is_named(pp, action, "pop") && pp->saved_warning_counts.count > 0) {
-        diagnostics->warning_options.count = list_pop(&pp->saved_warning_counts);
-    } else if (strncmp(option, "-W", 2) == 0) {
-        const char *prefix = is_named(pp, action, "ignored") ? "no-"
-                             : is_named(pp, action, "error") ? "error="
-                                                             : "no-error=";
-        list_push(NULL, &diagnostics->warning_options, arena_format(&pp->sources->arena, "%s%s", prefix, option + 2));
+        pop_warning_pragmas(pp, position);
+    } else if (strncmp(operand, "-W", 2) == 0) {
+        bool silences = is_named(pp, action, "ignored");
+        const char *prefix = silences ? "no-" : is_named(pp, action, "error") ? "error=" : "no-error=";
+        const char *option = arena_format(&pp->sources->arena, "%s%s", prefix, operand + 2);
+        list_push(NULL, &pp->diagnostics->warning_options, option);
+        list_push(&pp->arena, &pp->warning_pragmas,
+                  (WarningPragma){position, silences ? option + strlen(prefix) : NULL});
     }
 }
 
@@ -74,7 +89,7 @@ static PragmaFate run_gcc_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition 
         report_warning(pp->diagnostics, position, "%s", read_string_operand(pp, lexer));
     } else {
         if (is_named(pp, name, "diagnostic"))
-            control_warnings(pp, lexer);
+            control_warnings(pp, lexer, position);
         return is_among(pp, name, " visibility optimize target push_options pop_options reset_options ")
                    ? PRAGMA_FOR_PARSER
                    : PRAGMA_FOR_LATER_RUN;

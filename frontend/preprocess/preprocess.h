@@ -47,9 +47,9 @@ Preprocessor *preprocessor_create(const PreprocessOptions *options, SourceFile *
 void preprocessor_destroy(Preprocessor *pp);
 void set_feature_test(Preprocessor *pp, FeatureTest *test, void *context);
 Standard language_standard(const Preprocessor *pp);
+bool is_macro_defined(Preprocessor *pp, Name name);
 
-/* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear:
- * pack, weak, redefine_extname, scalar_storage_order, and GCC visibility, target and *_options. */
+/* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear. */
 Token next_token(Preprocessor *pp);
 /* Fills the array with at least the next token, and returns where the tokens end. It stops before a directive or a
  * macro, and after TOKEN_PRAGMA, so that those act in step with the parser. */

@@ -94,17 +94,24 @@ static void start_line(Printer *printer, SourcePosition position)
         write_char(printer->out, *indent);
 }
 
-/* Whether the last token written, which starts at `previous`, would swallow the start of `token`. */
-static bool would_join(Printer *printer, size_t previous, Token token)
+static bool stands_alone(Token token)
 {
+    return token.kind == '(' || token.kind == ')' || token.kind == ',' || token.kind == ';';
+}
+
+/* Whether the last token written, which starts at `start` in the output, would swallow the start of `token`. */
+static bool would_join(Printer *printer, Token last, size_t start, Token token)
+{
+    if (stands_alone(last) || stands_alone(token))
+        return false;
     Output *out = printer->out;
     size_t end = out->length;
     TokenKind kind;
     write_token(printer->pp, out, token);
-    const char *text = output_text(out) + previous;
-    bool starts_comment_or_ellipsis =
-        (text[0] == '/' && (text[1] == '/' || text[1] == '*')) || (text[0] == '.' && text[1] == '.');
-    bool joins = starts_comment_or_ellipsis || measure_token(&printer->pp->lexer, text, &kind) > end - previous;
+    const char *text = output_text(out) + start;
+    bool starts_comment = text[0] == '/' && (text[1] == '/' || text[1] == '*');
+    bool may_start_ellipsis = text[0] == '.' && text[1] == '.' && token.position != last.position + 1;
+    bool joins = starts_comment || may_start_ellipsis || measure_token(&printer->pp->lexer, text, &kind) > end - start;
     out->length = end;
     return joins;
 }
@@ -113,8 +120,8 @@ void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers)
 {
     Printer printer = {.pp = pp, .out = out, .has_line_markers = has_line_markers};
     pp->keeps_every_pragma = true;
-    size_t previous = out->length;
-    SourcePosition adjacent = NO_POSITION; /* tokens that touched in the source may touch again */
+    Token last = {0};
+    size_t last_start = out->length;
     bool needs_new_line = true;
     for (Token token; (token = read_expanded(pp)).kind != TOKEN_END;) {
         /* The built-in declarations are left out, since whatever compiles the text has its own. */
@@ -126,14 +133,13 @@ void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers)
             start_line(&printer, token.position);
             if (token.kind == '#' && !pp->options.is_assembly) /* it must not look like a directive */
                 write_char(out, ' ');
-        } else if (token.flags & TOKEN_AFTER_SPACE ||
-                   (token.position != adjacent && would_join(&printer, previous, token))) {
+        } else if (token.flags & TOKEN_AFTER_SPACE || would_join(&printer, last, last_start, token)) {
             write_char(out, ' ');
         }
         needs_new_line = false;
-        previous = out->length;
+        last = token;
+        last_start = out->length;
         write_token(pp, out, token);
-        adjacent = token.position + (SourcePosition)(out->length - previous);
     }
     if (has_line_markers) {
         announce_headers(&printer);

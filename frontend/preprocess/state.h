@@ -6,6 +6,8 @@
 #include "preprocess/preprocess.h"
 #include "support/table.h"
 
+#include <time.h>
+
 enum {
     INCLUDE_DEPTH_LIMIT = 200,
     INCLUSION_LIMIT = 1 << 20,
@@ -133,9 +135,15 @@ typedef struct {
 } Condition;
 
 typedef struct {
-    Name name;
     Macro *macro;
+    uint32_t earlier; /* 1 + the index of what was pushed for the same name before it, or 0 */
 } SavedMacro;
+
+/* A `#pragma GCC diagnostic` that is in force. */
+typedef struct {
+    SourcePosition position;
+    const char *silenced_name; /* NULL unless it hides a warning */
+} WarningPragma;
 
 struct Preprocessor {
     Lexer lexer;
@@ -154,7 +162,8 @@ struct Preprocessor {
     Sources *sources;
     Output text; /* scratch, for a spelling under construction */
 
-    List(Argument) arguments; /* of the calls in progress */
+    List(Argument) arguments;        /* of the calls in progress */
+    List(uint16_t) parameter_places; /* by Name: its index in the last macro that had it as a parameter */
     List(TokenList) spare_buffers;
     uint32_t argument_depth, expansion_work, counter;
 
@@ -176,8 +185,11 @@ struct Preprocessor {
     uint32_t resumed_change_count;
 
     List(SavedMacro) saved_macros;
+    Table latest_saved_macros;           /* from a name to 1 + an index */
+    List(WarningPragma) warning_pragmas; /* one for each of the last warning options */
     List(uint32_t) saved_warning_counts;
     bool keeps_every_pragma;
+    time_t time_of_translation; /* 0 until it is first wanted */
     FeatureTest *feature_test;
     void *feature_context;
 };

@@ -245,8 +245,8 @@ static void substitute(Preprocessor *pp, Call *call, const Token *next, const To
             add_operand(pp, call, next, token.position, follows_paste || precedes_paste, out);
         }
         bool is_empty = out->count == start;
-        if (follows_paste && next[-1].kind == ',' && token.kind == TOKEN_PARAMETER && call->macro->is_variadic &&
-            token.name + 1 == call->macro->parameter_count) {
+        if (has_left_operand && out->items[start - 1].kind == ',' && token.kind == TOKEN_PARAMETER &&
+            call->macro->is_variadic && token.name + 1 == call->macro->parameter_count) {
             /* GNU C: in `, ## __VA_ARGS__` nothing is pasted, and the comma goes when the arguments do. */
             out->count -= call->omits_variable_arguments;
             has_left_operand = false;

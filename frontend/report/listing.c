@@ -14,7 +14,7 @@ typedef struct {
     uint32_t source_line;
 } ListingReader;
 
-/* A `#` starts a comment only where it stands alone, and nothing does inside a string. */
+/* Drops the comment, which starts at a `#` or `;` outside a string, and squeezes the blanks. */
 static char *tidy_line(Arena *arena, const char *line, const char *end)
 {
     char *text = arena_take(arena, (size_t)(end - line) + 1), *next = text;

@@ -13,8 +13,8 @@ typedef struct {
     const Trail *trail;
     const char *comment;
     Arena arena;
-    List(SourceFile *) files; /* by the number in `.file` */
-    Table first_steps;        /* by function and the address of the line's text; counted from 1 */
+    Table files;       /* from the number in `.file` to 1 + an index among the sources */
+    Table first_steps; /* by function and the address of the line's text; counted from 1 */
     SymbolId function;
 } Annotator;
 
@@ -23,22 +23,22 @@ static uint64_t step_key(SymbolId function, const char *line_text) { return hash
 static void note_file(Annotator *annotator, const char *directive)
 {
     const Sources *sources = annotator->trail->module->diagnostics->sources;
-    const char *path = strchrnul(directive, '"') + 1;
-    SourceFile *found = NULL;
-    for (uint32_t i = sources->files.count; i-- > 0;) {
+    const char *quote = strchr(directive, '"');
+    for (uint32_t i = 0; quote && i < sources->files.count; i++) {
         size_t length = strlen(sources->files.items[i]->path);
-        if (strncmp(path, sources->files.items[i]->path, length) == 0 && path[length] == '"')
-            found = sources->files.items[i];
+        if (strncmp(quote + 1, sources->files.items[i]->path, length) == 0 && quote[1 + length] == '"') {
+            *table_slot(&annotator->arena, &annotator->files, strtoul(directive, NULL, 10)) = i + 1;
+            return;
+        }
     }
-    for (unsigned long number = strtoul(directive, NULL, 10); annotator->files.count <= number;)
-        list_push(&annotator->arena, &annotator->files, found);
 }
 
 static void comment_on_line(Annotator *annotator, const char *directive)
 {
     char *rest;
     unsigned long number = strtoul(directive, &rest, 10), line = strtoul(rest, NULL, 10);
-    const SourceFile *file = number < annotator->files.count ? annotator->files.items[number] : NULL;
+    uint32_t place = table_get(&annotator->files, number);
+    const SourceFile *file = place ? annotator->trail->module->diagnostics->sources->files.items[place - 1] : NULL;
     if (!file || file->marks.count > 0 || line == 0 || line > file->line_starts.count)
         return;
     const char *text = file->text + file->line_starts.items[line - 1];

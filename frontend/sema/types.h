@@ -77,7 +77,8 @@ typedef struct {
     Entity **parameters; /* an old-style definition has them too, though it gives no prototype */
     uint32_t parameter_count;
     bool is_variadic, has_prototype, has_unspecified_length;
-    Expression *sizes; /* evaluates the lengths of variable arrays in the parameters' types, or NULL */
+    Expression *sizes;               /* evaluates the lengths of variable arrays in the parameters' types, or NULL */
+    struct ScopedName *scoped_names; /* the tags and enumerators declared among the parameters */
 } Prototype;
 
 struct CType {

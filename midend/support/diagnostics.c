@@ -130,9 +130,28 @@ static void report(Diagnostics *diagnostics, Severity severity, SourcePosition p
     abandon_job(diagnostics);
 }
 
+/* An option also covers the family that it heads, as "unused" does "unused-value". */
 static bool is_option_for(const char *option, const char *prefix, const char *name)
 {
-    return strncmp(option, prefix, strlen(prefix)) == 0 && strcmp(option + strlen(prefix), name) == 0;
+    if (strncmp(option, prefix, strlen(prefix)) != 0)
+        return false;
+    option += strlen(prefix);
+    size_t length = strlen(option);
+    return strncmp(option, name, length) == 0 && (name[length] == '\0' || name[length] == '-');
+}
+
+static bool is_silenced(const Diagnostics *diagnostics, SourcePosition position, const char *name)
+{
+    for (position = written_position(diagnostics->sources, position); position != NO_POSITION;
+         position =
+             written_position(diagnostics->sources, locate(diagnostics->sources, position).file->included_from)) {
+        for (uint32_t i = diagnostics->silences.count; i-- > 0;) {
+            const Silence *silence = &diagnostics->silences.items[i];
+            if (silence->start <= position && position <= silence->end && is_option_for(silence->name, "", name))
+                return true;
+        }
+    }
+    return false;
 }
 
 static Severity warning_severity(Diagnostics *diagnostics, SourcePosition position, const char *name)
@@ -149,7 +168,8 @@ static Severity warning_severity(Diagnostics *diagnostics, SourcePosition positi
         else if (is_option_for(option, "", name))
             is_shown = true;
     }
-    if (!is_shown || diagnostics->hides_warnings || locate(diagnostics->sources, position).is_system)
+    if (!is_shown || diagnostics->hides_warnings || locate(diagnostics->sources, position).is_system ||
+        (name && is_silenced(diagnostics, position, name)))
         return SEVERITY_HIDDEN;
     return is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
 }

@@ -7,6 +7,12 @@
 
 #include <setjmp.h>
 
+/* A stretch of one file, with all that it includes, in which a pragma hid a warning. */
+typedef struct {
+    SourcePosition start, end;
+    const char *name;
+} Silence;
+
 typedef struct {
     Sources *sources;
     uint32_t error_count, warning_count;
@@ -18,6 +24,7 @@ typedef struct {
     /* What followed each -W, in order: "no-NAME", "NAME", "error=NAME" or "no-error=NAME". The items are on the heap.
      */
     List(const char *) warning_options;
+    List(Silence) silences;
 
     bool hides_notes; /* because what they would belong to was hidden */
     const SourceFile *last_file;

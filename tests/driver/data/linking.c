@@ -8,6 +8,7 @@
 // CHECK: ^42 at exit$
 // RUN: cd %t && mcc -static %s part.o -o alone && ./alone
 // CHECK: ^42 at exit$
+// RUN: cd %t && echo 'void _exit(int); void begin(void) { _exit(0); }' | mcc - -nostartfiles -e begin -u puts && ./a.out
 // RUN: cd %t && ! mcc %s -o unresolved && test ! -e unresolved
 // CHECK: undefined .*answer
 // CHECK: error: 'ld' failed

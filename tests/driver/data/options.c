@@ -20,6 +20,12 @@ ONE TWO F(3) GONE SLASH LAST __STDC_VERSION__ unix __OPTIMIZE__
 // Hints pass, and what could change the meaning does not.
 // RUN: mcc -E -pipe -mtune=generic -funroll-loops -Wlogical-op -Wno-such-thing --param a=1 %s -o /dev/null
 // CHECK-NOT: .
+// RUN: mcc -E -fno-trapping-math -ftls-model=initial-exec -finput-charset=utf-8 --pedantic %s -o /dev/null
+// CHECK-NOT: .
+// RUN: echo 'static int f(int x) { return x; } int g(int x) { return f(x); }' | mcc -O2 -fno-inline -fno-optimize-sibling-calls -S -
+// CHECK: call.f
+// RUN: ! mcc -E -undef %s
+// CHECK: error: unsupported option '-undef'
 // RUN: ! mcc -E -fshort-enums -fwarpv -std=c++17 %s -o
 // CHECK: error: unsupported option '-fshort-enums'
 // CHECK: error: unsupported option '-fwarpv'; did you mean '-fwrapv'\?

@@ -4,6 +4,10 @@
 // RUN: cd %t && echo 'int x;' > kept.h && ! mcc -include kept.h -S main.c -o kept.h && cat kept.h && rm kept.h
 // CHECK: error: the output 'kept\.h' would overwrite an input
 // CHECK-NEXT: ^int x;$
+// RUN: cd %t && echo 'int x;' > kept.h && ! mcc --compare -include kept.h main.c -o kept.h && rm kept.h
+// CHECK: error: the output 'kept\.h' would overwrite an input
+// RUN: cd %t && mcc -S main.c -o old.s && ! mcc --column=old.s main.c -o old.s && rm old.s
+// CHECK: error: the output 'old\.s' would overwrite an input
 // RUN: cd %t && ! mcc -c -DBROKEN -MD main.c && test "$(ls)" = main.c
 // CHECK: error: #error broken
 // RUN: ! mcc -E %s -o %t/absent/out.i
@@ -31,6 +35,9 @@
 // Names reach other programs as they are.
 // RUN: cd %t && cp a.s '$(touch x); a.s' && mcc -c '$(touch x); a.s' && test -s '$(touch x); a.o' && test ! -e x
 // RUN: cd %t && cp a.s ./@at.s && echo --version > at.o && mcc -c ./@at.s && test -s ./@at.o
+
+// A parent that ignores its children's ends does not hide the tools' statuses.
+// RUN: cd %t && (trap '' CHLD; mcc main.c -o program) && ./program
 
 // More objects than the soft limit on open files.
 // RUN: cd %t && touch empty.c && ulimit -Sn 16 && mcc main.c $(yes empty.c | head -n 20) && ./a.out

@@ -39,3 +39,8 @@ wrong
 also
 # endif
 #
+
+#define ATTRIBUTE packed
+#if !__has_attribute(ATTRIBUTE)
+#error the name of an attribute is expanded
+#endif

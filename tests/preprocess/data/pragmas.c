@@ -28,3 +28,11 @@ before twice(PRAGMA(message("a\n"))) after
 #pragma GCC diagnostic pop
 #warning shown
 #endif
+
+// Each name has a stack of its own.
+// RUN: mcc -E -P -DFIRST=1 -DSECOND=2 %s
+_Pragma("push_macro(\"FIRST\")") _Pragma("push_macro(\"SECOND\")")
+#undef FIRST
+#undef SECOND
+_Pragma("push_macro(\"FIRST\")") _Pragma("pop_macro(\"FIRST\")") FIRST _Pragma("pop_macro(\"FIRST\")") FIRST SECOND
+// CHECK: FIRST 1 SECOND$

@@ -20,3 +20,15 @@ b" ..\
 that goes on
 #define caf\u00e9x café
 caféx __LINE__
+
+// A digit separator opens no character constant, even in a line that is only skimmed.
+// RUN: printf "#define MASK 0xff'ff /* it's\n */ + 1\nMASK\n" | mcc -E -P -
+// CHECK: ^0xff'ff \+ 1$
+// A backslash and a `u` are no universal character name without the digits.
+// RUN: printf '#define quote(x) #x\nquote(\\\\usr) \\unit\n' | mcc -E -P -
+// CHECK: ^"\\\\usr" \\unit$
+// Tokens stay apart, and those that touched still do.
+// RUN: printf '#define same(x) x\n#define twice(a, b) same(a ## a)b\ntwice(x,y) ..a same(.).\n' | mcc -E -P -
+// CHECK: ^xx y \.\.a \. \.$
+// Preprocessed text is not expanded again, even if it still holds the definitions.
+// RUN: printf '#define n (n + 1)\nint n;\n' | mcc -fsyntax-only -x cpp-output -

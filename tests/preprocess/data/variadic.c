@@ -15,3 +15,7 @@ optional(1) optional(1, nothing) optional(1, 2)
 #define glued(x, ...) x ## __VA_OPT__(y z) ## x #__VA_OPT__(x x)
 glued(a) glued(a, 1)
 // CHECK-NEXT: ^aa "" ay za "a a"$
+#define both(x, ...) k(x __VA_OPT__(,) ## __VA_ARGS__)
+#define bare(...) __VA_OPT__(,) ## __VA_ARGS__
+both(1) both(1, 2) [bare()]
+// CHECK-NEXT: ^k\(1 ?\) k\(1 , ?2\) \[\]$
