@@ -5,101 +5,92 @@
 
 _Static_assert((int)CONSTANT_OPCODE == (int)OP_CONSTANT, "the matcher's tables know this opcode by number");
 
-enum { MAX_CANDIDATES = 1024, KEPT_FACTS = 4 };
+enum { MAX_CANDIDATES = 1024 };
 
 typedef struct {
     Function *fn;
     const RuleBook *book;
     const Test *tests;
     uint32_t count;
-    NodeId described[KEPT_FACTS]; /* the nodes that `facts` are of, by register */
-    ValueFacts facts[KEPT_FACTS];
+    /* As Screen.reads: what `words` has of each register, and the registers whose lanes are too wide or differ. */
+    uint32_t loaded, unscreened;
     NodeId registers[MAX_REGISTERS];
+    uint64_t words[SCREEN_WORD_COUNT];
     uint32_t candidates[MAX_CANDIDATES]; /* variants, in order */
 } Search;
 
 /* ---- Screens ---- */
 
-static inline unsigned size_from(const Search *search, unsigned source)
+__attribute__((noinline)) static void load_words(Search *search, uint32_t reads)
 {
-    return source < MAX_REGISTERS ? lane_bits(node_type(search->fn, search->registers[source]))
-                                  : source - MAX_REGISTERS;
-}
-
-static inline uint64_t read_fact(Search *search, unsigned subject, FactWord word)
-{
-    NodeId id = search->registers[subject];
-    unsigned entry = subject % KEPT_FACTS;
-    if (search->described[entry] != id) {
-        search->described[entry] = id;
-        search->facts[entry] = facts_of(search->fn, id);
+    for (uint32_t missing = reads & ~search->loaded; missing; missing &= missing - 1) {
+        unsigned place = (unsigned)__builtin_ctz(missing);
+        NodeId id = search->registers[place / 2];
+        uint64_t *words = &search->words[register_word(place / 2, 0)];
+        if (1U << place % 2 == READS_FACTS) {
+            ValueFacts facts = facts_of(search->fn, id);
+#pragma GCC unroll FACT_COUNT
+            for (FactWord word = 0; word < FACT_COUNT; word++)
+                words[NODE_FIRST_FACT + word] = narrow_fact_word(&facts, word);
+        } else {
+            const Node *node = &search->fn->nodes[id];
+            words[NODE_WIDTH] = lane_bits(node->type);
+            words[NODE_CONSTANT] = node->immediate;
+            words[NODE_FLAGS] = node->flags;
+            bool is_unscreened = lane_bits(node->type) > 64 || node->flags & FLAG_POOLED;
+            search->unscreened = (search->unscreened & ~(1U << place)) | (uint32_t)is_unscreened << place;
+        }
     }
-    return narrow_fact_word(&search->facts[entry], word);
+    search->loaded |= reads;
 }
 
-/* The common primitives in one word, which is several times faster than in two. */
-static inline uint64_t compute(const Search *search, const ScreenStep *step, uint64_t a, uint64_t b, unsigned width)
+static inline unsigned width_of_step(const uint64_t *words, const ScreenStep *step)
 {
-    uint64_t mask = UINT64_MAX >> (64 - width), sign = mask ^ mask >> 1;
-    b &= mask;
+    return (unsigned)words[step->width_word] + step->width_offset;
+}
+
+static inline uint64_t value_of_operand(const uint64_t *words, ScreenOperand operand)
+{
+    return (words[operand.word] + (uint64_t)operand.offset) ^ (uint64_t)operand.inversion;
+}
+
+/* The common primitives in one word, which is several times faster than in two. Bits above the width are left over. */
+static inline uint64_t run_step(const uint64_t *words, const ScreenStep *step)
+{
+    unsigned width = width_of_step(words, step);
+    uint64_t mask = UINT64_MAX >> (64 - width);
+    uint64_t a = value_of_operand(words, step->operands[0]) & mask,
+             b = value_of_operand(words, step->operands[1]) & mask;
     switch (step->primitive) {
-    case PRIMITIVE_ADD: return (a + b) & mask;
-    case PRIMITIVE_SUB: return (a - b) & mask;
+    case PRIMITIVE_ADD: return a + b;
+    case PRIMITIVE_SUB: return a - b;
     case PRIMITIVE_AND: return a & b;
     case PRIMITIVE_OR: return a | b;
     case PRIMITIVE_XOR: return a ^ b;
-    case PRIMITIVE_SHL: return b < width ? a << b & mask : 0;
+    case PRIMITIVE_SHL: return b < width ? a << b : 0;
     case PRIMITIVE_LSHR: return b < width ? a >> b : 0;
-    case PRIMITIVE_EQ: return a == b;
-    case PRIMITIVE_NE: return a != b;
-    case PRIMITIVE_ULT: return a < b;
-    case PRIMITIVE_ULE: return a <= b;
-    case PRIMITIVE_SLT: return (a ^ sign) < (b ^ sign);
-    case PRIMITIVE_SLE: return (a ^ sign) <= (b ^ sign);
-    default:
-        return (uint64_t)evaluate_primitive(step->primitive, (Wide[]){a, b}, (unsigned[]){width},
-                                            size_from(search, step->width));
+    case PRIMITIVE_SELECT: return -(a & 1) & b;
+    case PRIMITIVE_SEXT: return (uint64_t)sign_extend(a, width);
+    default: return (uint64_t)evaluate_primitive(step->primitive, (Wide[]){a, b}, &width, width);
     }
 }
 
-static inline uint64_t load(Search *search, const ScreenStep *step, unsigned width)
+/* The last comparison takes no branch: its operands are moved to the top of a word, where signs are easily flipped. */
+static inline bool passes_screen(Search *search, const Screen *screen)
 {
-    if (step->kind == STEP_FACT)
-        return read_fact(search, step->subject, (FactWord)step->value);
-    if (step->kind == STEP_FLAG)
-        return (search->fn->nodes[search->registers[step->subject]].flags & step->value) != 0;
-    return (step->kind == STEP_SIZE ? size_from(search, step->subject) : (uint64_t)step->value) & low_mask(width);
-}
-
-/* Lanes of over 64 bits, and constants whose lanes differ, are let through. */
-static bool passes_screen(Search *search, const ScreenStep *step)
-{
-    uint64_t stack[MAX_SCREEN_LENGTH], *below = stack, top = 0;
-    for (;; step++) {
-        if (step->kind >= STEP_UNARY) {
-            unsigned width = size_from(search, step->subject);
-            if (width > 64 || (step->kind == STEP_UNARY && size_from(search, step->width) > 64))
-                return true;
-            uint64_t second = step->kind == STEP_BINARY ? top : (uint64_t)step->value;
-            top = compute(search, step, step->kind == STEP_BINARY ? *--below : top, second, width);
-        } else if (step->kind == STEP_CONSTANT) {
-            const Node *node = &search->fn->nodes[search->registers[step->subject]];
-            if (node->flags & FLAG_POOLED)
-                return true;
-            *below++ = top;
-            top = node->immediate;
-        } else if (step->kind > STEP_CONSTANT) {
-            *below++ = top;
-            top = load(search, step, size_from(search, step->width));
-        } else if (step->kind == STEP_END) {
-            return top;
-        } else if (step->kind == STEP_SKIP) {
-            step += step->value;
-        } else {
-            step += top ? 0 : step->value;
-            top = *--below;
-        }
-    }
+    uint64_t *words = search->words;
+    if (screen->reads & ~search->loaded)
+        load_words(search, screen->reads);
+    if (screen->reads & search->unscreened)
+        return true;
+    for (unsigned i = 0; i < screen->step_count; i++)
+        words[FIRST_STEP_WORD + i] = run_step(words, &search->book->set->steps.items[screen->first_step + i]);
+    const ScreenStep *last = &screen->comparison;
+    unsigned spare = 64 - width_of_step(words, last);
+    uint64_t sign = (uint64_t)(last->primitive >= PRIMITIVE_SLT) << 63;
+    uint64_t a = value_of_operand(words, last->operands[0]) << spare ^ sign;
+    uint64_t b = value_of_operand(words, last->operands[1]) << spare ^ sign;
+    return screen->accepted_orders & FIRST_IS_LESS << ((a >= b) + (a > b));
 }
 
 /* ---- The tree ---- */
@@ -127,7 +118,7 @@ static inline bool passes(Search *search, const Test *test, NodeId id)
     const Node *node = &search->fn->nodes[id];
     const RuleSet *set = search->book->set;
     if (test->kind == TEST_SCREEN) /* a watcher of missed rules is to hear of each guard that fails */
-        return search->book->missed || passes_screen(search, &set->steps.items[set->screens.items[test->key]]);
+        return search->book->missed || passes_screen(search, &set->screens.items[test->key]);
     if (test->kind == TEST_SAME)
         return id == search->registers[test->key];
     if (test->kind == TEST_INTEGER)
@@ -168,6 +159,8 @@ static void run_tests(Search *search, const Test *test, unsigned used)
             const Use *operands = &search->fn->uses[nodes[id].operands];
             for (unsigned i = 0; i < passed->pushed; i++)
                 search->registers[used + i] = operands[i].value;
+            if (search->loaded)
+                search->loaded &= (uint32_t)low_mask(2 * used);
             if (test->is_last) {
                 test = search->tests + passed->next;
                 used += passed->pushed;
@@ -190,7 +183,8 @@ NodeId search_trees(Function *fn, NodeId id, unsigned trees)
     search.book = book;
     search.tests = book->set->tests.items;
     search.count = 0;
-    memset(search.described, 0, sizeof search.described);
+    search.loaded = search.unscreened = 0;
+    search.words[ZERO_WORD] = 0;
     search.registers[0] = id;
     for (uint32_t i = 0; i < node->operand_count; i++)
         search.registers[1 + i] = fn->uses[node->operands + i].value;

@@ -92,13 +92,17 @@ static bool is_untouchable(const Match *match)
 /* ---- Nodes ---- */
 
 /* Gives the node a place, and what it inherits from the pattern. */
-static bool prepare_pinned(Construction *construction, TermId id, NodeShape *shape)
+static bool prepare_pinned(Construction *construction, TermId id, NodeShape *shape, const NodeId *operands)
 {
     const Match *match = construction->match;
     Function *fn = match->fn;
     OperationClass class = class_of(match, shape->op);
-    if (class >= CLASS_MEMORY && construction->model && class_of(match, node_op(fn, construction->model)) == class)
+    if (class >= CLASS_MEMORY && construction->model && class_of(match, node_op(fn, construction->model)) == class) {
         shape->immediate = fn->nodes[construction->model].immediate;
+        /* A target's operation spells the same address another way, but a generic one may have moved on from it. */
+        if (class == CLASS_MEMORY && shape->op < OP_GENERIC_COUNT && operands[0] != operand(fn, construction->model, 0))
+            shape->access.alignment_log2 = 0;
+    }
     if (match->combiner->client.may_absorb)
         return true;
     if (!construction->anchor || slots_under(match->set, id) & ~construction->available)
@@ -127,7 +131,7 @@ static NodeId build_call_term(Construction *construction, TermId id, const NodeI
         return NO_NODE;
     bool floats = definition->class == CLASS_PURE || (definition->class == CLASS_TRAPPING &&
                                                       is_safe_divisor(fn, shape.op, operands[term->operand_count - 1]));
-    if (!floats && !prepare_pinned(construction, id, &shape))
+    if (!floats && !prepare_pinned(construction, id, &shape, operands))
         return NO_NODE;
     return build_node(fn, shape, operands, term->operand_count);
 }

@@ -79,6 +79,7 @@ static void parse_value(Parser *parser, Definition *operation, const Word *name,
         return;
     }
     operation->value = parse_expression(parser);
+    operation->work = notes_of(parser, operation->value)->work;
     TypePattern type = notes_of(parser, result)->type;
     Size kind = type.dimensions[DIMENSION_KIND];
     if (kind.variable || kind.offset != KIND_VOID)

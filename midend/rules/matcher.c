@@ -67,23 +67,32 @@ static bool is_eager(const RuleSet *set, const Rule *rule)
     return rule->result_size <= 1 && rule->pattern_size <= 2 && !rule->profit_count;
 }
 
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = hash_step(hash, ((const uint8_t *)bytes)[i]);
+    return hash;
+}
+
 /* Equal screens are one, so that rules with the same shape share the guards that they begin with. */
 static void add_screen_test(Compiler *compiler, Trace *trace, TermId guard)
 {
     RuleSet *set = compiler->set;
-    ScreenStep steps[MAX_SCREEN_LENGTH];
-    unsigned count = compile_screen(trace, guard, steps);
-    if (!count || set->screens.count == UINT16_MAX)
+    Screen screen;
+    ScreenStep steps[MAX_SCREEN_STEPS];
+    if (!compile_screen(trace, guard, &screen, steps) || set->screens.count == UINT16_MAX)
         return;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < count * sizeof *steps; i++)
-        hash = hash_step(hash, ((const uint8_t *)steps)[i]);
-    uint32_t *entry = table_slot(&compiler->scratch, &compiler->screens, hash);
-    uint32_t first = *entry ? set->screens.items[*entry - 1] : set->steps.count;
-    if (first + count > set->steps.count || memcmp(&set->steps.items[first], steps, count * sizeof *steps) != 0) {
-        list_push(compiler->arena, &set->screens, set->steps.count);
+    size_t length = screen.step_count * sizeof *steps;
+    uint32_t *entry = table_slot(&compiler->scratch, &compiler->screens,
+                                 hash_bytes(hash_bytes(0, &screen, sizeof screen), steps, length));
+    const Screen *known = *entry ? &set->screens.items[*entry - 1] : NULL;
+    screen.first_step = known ? known->first_step : 0;
+    if (!known || memcmp(known, &screen, sizeof screen) != 0 ||
+        (length && memcmp(&set->steps.items[known->first_step], steps, length) != 0)) {
+        screen.first_step = set->steps.count;
+        list_push(compiler->arena, &set->screens, screen);
         *entry = set->screens.count;
-        for (unsigned i = 0; i < count; i++)
+        for (unsigned i = 0; i < screen.step_count; i++)
             list_push(compiler->arena, &set->steps, steps[i]);
     }
     trace->tests[trace->count++] = (Test){.kind = TEST_SCREEN, .key = (uint16_t)(*entry - 1)};

@@ -19,7 +19,7 @@ typedef struct {
 } Trace;
 
 void trace_pattern(Trace *trace, const RuleSet *set, const Rule *rule, uint32_t swaps);
-/* Compiles a guard into at most MAX_SCREEN_LENGTH steps. Returns their number, or 0 if it cannot be done. */
-unsigned compile_screen(const Trace *trace, TermId guard, ScreenStep *steps);
+/* Compiles a guard into a screen and at most MAX_SCREEN_STEPS steps. False if it cannot be done. */
+bool compile_screen(const Trace *trace, TermId guard, Screen *screen, ScreenStep *steps);
 /* Whether the tests say all there is to say, so that of two variants with the same tests one is enough. */
 bool is_decided_by_tests(const RuleSet *set, const Rule *rule);

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     TypePattern type;
     SourcePosition position;
+    uint32_t work; /* see terms.c */
 } TermNotes;
 
 typedef enum { IN_DEFINITION, IN_PATTERN, IN_RESULT, IN_GUARD } Context;

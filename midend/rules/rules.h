@@ -158,7 +158,7 @@ typedef struct {
     bool is_commutative, is_define, is_variadic;
     bool is_lane_wise; /* lane k of the result depends on lane k of the operands alone, and not on k */
     bool is_generic;   /* its name has no prefix */
-    uint8_t padding[4];
+    uint32_t work;     /* the size of `value`, written out in full */
 } Definition;
 
 enum { FIRST_DEFINE = 0x8000 };
@@ -221,29 +221,49 @@ typedef struct {
 
 /* ---- The matcher's tables ---- */
 
+/* A screen is a guard in a form that is quick to run; see screen.c. It reads an array of words: a zero, these of the
+ * node in each of the first registers, and the result of each of its own steps. */
 typedef enum {
-    STEP_END,  /* with the guard's value on top */
-    STEP_SKIP, /* over `value` steps */
-    STEP_SKIP_UNLESS,
-    STEP_CONSTANT, /* pushes that of register `subject` */
-    STEP_INTEGER,  /* pushes `value` */
-    STEP_SIZE,     /* pushes the size `subject` */
-    STEP_FACT,     /* pushes the FactWord `value` of register `subject` */
-    STEP_FLAG,
-    STEP_UNARY, /* `primitive`, on operands whose width is the size `subject` */
-    STEP_BINARY,
-    STEP_WITH_INTEGER /* the second operand is `value` */
-} ScreenStepKind;
+    NODE_WIDTH,
+    NODE_CONSTANT,
+    NODE_FLAGS,
+    NODE_FIRST_FACT,
+    NODE_WORD_COUNT = NODE_FIRST_FACT + FACT_COUNT
+} NodeWord;
 
-/* One step of a screen: see screen.c. A size is the lane width of a register, or a number plus MAX_REGISTERS. */
+enum {
+    ZERO_WORD,
+    SCREENED_REGISTERS = 16,
+    FIRST_STEP_WORD = 1 + SCREENED_REGISTERS * NODE_WORD_COUNT,
+    SCREEN_WORD_COUNT = UINT8_MAX + 1,
+    MAX_SCREEN_STEPS = SCREEN_WORD_COUNT - FIRST_STEP_WORD
+};
+
+static inline unsigned register_word(unsigned subject, NodeWord word) { return 1 + subject * NODE_WORD_COUNT + word; }
+
+/* The value `(words[word] + offset) ^ inversion`, cut to the width of the step that reads it. */
 typedef struct {
-    int16_t value;
-    uint8_t kind, subject;
-    uint8_t width; /* of the result: a size */
-    uint8_t primitive;
+    int16_t offset;
+    uint8_t word;
+    int8_t inversion; /* 0 or -1 */
+} ScreenOperand;
+
+typedef struct {
+    ScreenOperand operands[2];
+    uint8_t width_word, width_offset; /* their sum is the width of the operands */
+    uint16_t primitive;               /* a select gives its second operand if the first is odd, and otherwise 0 */
 } ScreenStep;
 
-enum { MAX_SCREEN_LENGTH = 200 };
+enum { READS_NODE = 1, READS_FACTS = 2 };
+enum { FIRST_IS_LESS = 1, BOTH_ARE_EQUAL = 2, FIRST_IS_GREATER = 4 };
+
+typedef struct {
+    uint32_t first_step;
+    uint32_t reads; /* two bits for each register: READS_NODE and READS_FACTS */
+    ScreenStep comparison;
+    uint16_t step_count;
+    uint16_t accepted_orders; /* of the comparison's operands */
+} Screen;
 
 /* A rule with the operands of some commutative calls swapped. Variants are sorted by the order of trying. */
 typedef struct {
@@ -308,8 +328,8 @@ typedef struct RuleSet {
     List(Variant) variants;
     List(Test) tests;
     List(ScreenStep) steps;
-    List(uint32_t) screens; /* their first steps */
-    List(Roots) roots;      /* by opcode */
+    List(Screen) screens;
+    List(Roots) roots; /* by opcode */
 } RuleSet;
 
 /* The generic operations and rules. A target's own set starts with the same operations. */

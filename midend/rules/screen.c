@@ -1,15 +1,21 @@
-/* Compiles a guard into a screen: steps for a stack machine that reads the decision tree's registers. Most
- * candidates fail a guard, and a screen finds that out before any type is bound. It can only reject; what passes is
- * still judged by the evaluator. A guard that the machine cannot run is left out. */
+/* Compiles a guard into a screen: a few steps and one comparison, on words that the engine loads from the nodes in the
+ * decision tree's registers. Most candidates fail a guard, and a screen finds that out before any type is bound. It can
+ * only reject; what passes is still judged by the evaluator. A guard that does not fit is left out.
+ *
+ * A step costs a jump that is hard to predict, so negations and sums with numbers go into the operands. */
 #include "rules/matcher.h"
+#include "support/wide.h"
+
+enum { MAX_VISITS = 400 };
 
 typedef struct {
     const RuleSet *set;
-    const TermId *registers;
-    unsigned register_count;
+    const Trace *trace;
+    Screen *screen;
     ScreenStep *steps;
-    unsigned count;
-} Screen;
+    unsigned visits; /* an operand of a definition is compiled again at each mention */
+    bool has_failed;
+} Compiler;
 
 /* Where a term stands: in the rule, or in the definition that `call` reaches. */
 typedef struct Setting {
@@ -18,118 +24,189 @@ typedef struct Setting {
     const struct Setting *outer;
 } Setting;
 
-static bool add_step(Screen *screen, ScreenStep step)
+/* ---- Operands ---- */
+
+static ScreenOperand give_up(Compiler *compiler)
 {
-    if (screen->count == MAX_SCREEN_LENGTH)
-        return false;
-    screen->steps[screen->count++] = step;
-    return true;
+    compiler->has_failed = true;
+    return (ScreenOperand){0};
 }
 
-static Size width_in(const Screen *screen, const Setting *setting, const Term *term)
+static ScreenOperand inverted(ScreenOperand operand)
 {
-    return screen->set->types.items[setting->scope->first_type + term->type].dimensions[DIMENSION_WIDTH];
+    operand.inversion = (int8_t)~operand.inversion;
+    return operand;
+}
+
+/* ~x + n is ~(x - n). */
+static ScreenOperand plus(Compiler *compiler, ScreenOperand operand, int64_t number)
+{
+    if (number != (int16_t)number)
+        return give_up(compiler);
+    int64_t offset = operand.offset + (operand.inversion ? -number : number);
+    operand.offset = (int16_t)offset;
+    return operand.offset == offset ? operand : give_up(compiler);
+}
+
+static ScreenOperand number_operand(Compiler *compiler, int64_t number)
+{
+    return plus(compiler, (ScreenOperand){.word = ZERO_WORD}, number);
+}
+
+static bool is_number(ScreenOperand operand) { return operand.word == ZERO_WORD; }
+static int64_t number_in(ScreenOperand operand) { return operand.offset ^ operand.inversion; }
+
+static ScreenOperand read_register(Compiler *compiler, unsigned subject, NodeWord word)
+{
+    if (subject >= compiler->trace->used || subject >= SCREENED_REGISTERS)
+        return give_up(compiler);
+    compiler->screen->reads |= (word >= NODE_FIRST_FACT ? READS_NODE | READS_FACTS : READS_NODE) << 2 * subject;
+    return (ScreenOperand){.word = (uint8_t)register_word(subject, word)};
+}
+
+static ScreenOperand read_term(Compiler *compiler, TermId id, NodeWord word)
+{
+    unsigned subject = 0;
+    while (subject < compiler->trace->used && compiler->trace->registers[subject] != id)
+        subject++;
+    return read_register(compiler, subject, word);
+}
+
+/* ---- Sizes ---- */
+
+static Size width_in(const Compiler *compiler, const Setting *setting, TermId id)
+{
+    const RuleSet *set = compiler->set;
+    return set->types.items[setting->scope->first_type + term_at(set, id)->type].dimensions[DIMENSION_WIDTH];
 }
 
 static bool is_same_size(Size left, Size right) { return !memcmp(&left, &right, sizeof left); }
 
-/* Sets `*source` to where the machine finds a size: see ScreenStep. */
-static bool find_size(const Screen *screen, const Setting *setting, Size size, uint8_t *source)
+/* A size must be a number, or the lane width of a register. */
+static ScreenOperand compile_size(Compiler *compiler, const Setting *setting, Size size)
 {
-    const RuleSet *set = screen->set;
-    if (!size.variable) {
-        *source = (uint8_t)(MAX_REGISTERS + size.offset);
-        return size.offset >= 0 && size.offset <= 64;
+    if (!size.variable)
+        return size.offset >= 1 && size.offset <= 64 ? number_operand(compiler, size.offset) : give_up(compiler);
+    if (setting->call) {
+        for (unsigned i = 0; i < setting->call->operand_count; i++) {
+            TermId argument = term_operand(compiler->set, setting->call, i);
+            if (is_same_size(size, width_in(compiler, setting, setting->scope->first_term + i)))
+                return compile_size(compiler, setting->outer, width_in(compiler, setting->outer, argument));
+        }
+        return give_up(compiler);
     }
-    for (unsigned i = 0; setting->call && i < setting->call->operand_count; i++) {
-        const Term *argument = term_at(set, term_operand(set, setting->call, i));
-        if (is_same_size(size, width_in(screen, setting, term_at(set, setting->scope->first_term + i))))
-            return find_size(screen, setting->outer, width_in(screen, setting->outer, argument), source);
+    const Trace *trace = compiler->trace;
+    unsigned subject = 0;
+    while (subject < trace->used && !is_same_size(size, width_in(compiler, setting, trace->registers[subject])))
+        subject++;
+    return read_register(compiler, subject, NODE_WIDTH);
+}
+
+static ScreenOperand compile_width(Compiler *compiler, const Setting *setting, TermId id)
+{
+    return compile_size(compiler, setting, width_in(compiler, setting, id));
+}
+
+/* ---- Steps ---- */
+
+static ScreenOperand add_step(Compiler *compiler, Primitive primitive, ScreenOperand width, ScreenOperand first,
+                              ScreenOperand second)
+{
+    if (compiler->screen->step_count == MAX_SCREEN_STEPS)
+        return give_up(compiler);
+    compiler->steps[compiler->screen->step_count] =
+        (ScreenStep){{first, second}, width.word, (uint8_t)width.offset, primitive};
+    return (ScreenOperand){.word = FIRST_STEP_WORD + compiler->screen->step_count++};
+}
+
+static ScreenOperand compile_term(Compiler *compiler, const Setting *setting, TermId id);
+
+static ScreenOperand compile_select(Compiler *compiler, const Setting *setting, const TermId *operands)
+{
+    ScreenOperand width = compile_width(compiler, setting, operands[1]), arms[2];
+    ScreenOperand condition = compile_term(compiler, setting, operands[0]);
+    for (unsigned i = 0; i < 2; i++) {
+        arms[i] = compile_term(compiler, setting, operands[1 + i]);
+        arms[i] = add_step(compiler, PRIMITIVE_SELECT, width, i ? inverted(condition) : condition, arms[i]);
     }
-    for (*source = 0; !setting->call && *source < screen->register_count; ++*source)
-        if (is_same_size(size, width_in(screen, setting, term_at(set, screen->registers[*source]))))
-            return true;
-    return false;
+    return add_step(compiler, PRIMITIVE_OR, width, arms[0], arms[1]);
 }
 
-static bool find_register(const Screen *screen, TermId id, uint8_t *subject)
+static ScreenOperand compile_call(Compiler *compiler, const Setting *setting, const Term *term)
 {
-    for (*subject = 0; *subject < screen->register_count; ++*subject)
-        if (screen->registers[*subject] == id)
-            return true;
-    return false;
-}
-
-static bool compile_term(Screen *screen, const Setting *setting, TermId id);
-
-static bool compile_select(Screen *screen, const Setting *setting, const Term *term)
-{
-    const TermId *operands = &screen->set->links.items[term->operands];
-    if (!compile_term(screen, setting, operands[0]) || !add_step(screen, (ScreenStep){.kind = STEP_SKIP_UNLESS}))
-        return false;
-    unsigned first_arm = screen->count;
-    if (!compile_term(screen, setting, operands[1]) || !add_step(screen, (ScreenStep){.kind = STEP_SKIP}))
-        return false;
-    unsigned second_arm = screen->count;
-    bool is_compiled = compile_term(screen, setting, operands[2]);
-    screen->steps[first_arm - 1].value = (int16_t)(second_arm - first_arm);
-    screen->steps[second_arm - 1].value = (int16_t)(screen->count - second_arm);
-    return is_compiled;
-}
-
-static bool compile_call(Screen *screen, const Setting *setting, const Term *term, ScreenStep step)
-{
-    const RuleSet *set = screen->set;
-    const Definition *definition = definition_at(set, term->operation);
-    if (definition->primitive == PRIMITIVE_SELECT)
-        return compile_select(screen, setting, term);
+    const Definition *definition = definition_at(compiler->set, term->operation);
+    const TermId *operands = &compiler->set->links.items[term->operands];
+    Primitive primitive = definition->primitive;
+    if (primitive == PRIMITIVE_SELECT)
+        return compile_select(compiler, setting, operands);
     if (definition->value)
-        return compile_term(screen, &(Setting){&definition->scope, term, setting}, definition->value);
-    if (!definition->primitive || definition->primitive > PRIMITIVE_REINTERPRET)
-        return false;
-    const Term *first = term_at(set, term_operand(set, term, 0));
-    const Term *last = term_at(set, term_operand(set, term, term->operand_count - 1U));
-    bool has_integer = last->kind == TERM_INTEGER && last->value == (int16_t)last->value;
-    step.kind = term->operand_count == 1 ? STEP_UNARY : has_integer ? STEP_WITH_INTEGER : STEP_BINARY;
-    step.value = (int16_t)(step.kind == STEP_WITH_INTEGER ? last->value : 0);
-    step.primitive = definition->primitive;
-    for (unsigned i = 0; i < (step.kind == STEP_BINARY ? 2 : 1); i++)
-        if (!compile_term(screen, setting, term_operand(set, term, i)))
-            return false;
-    return find_size(screen, setting, width_in(screen, setting, first), &step.subject) && add_step(screen, step);
+        return compile_term(compiler, &(Setting){&definition->scope, term, setting}, definition->value);
+    if (!primitive || primitive > PRIMITIVE_REINTERPRET)
+        return give_up(compiler);
+    ScreenOperand first = compile_term(compiler, setting, operands[0]), second = {0};
+    if (term->operand_count > 1)
+        second = compile_term(compiler, setting, operands[1]);
+    if (primitive == PRIMITIVE_REINTERPRET)
+        return first;
+    if (primitive == PRIMITIVE_XOR && is_number(second) && number_in(second) == -1)
+        return inverted(first);
+    if ((primitive == PRIMITIVE_ADD || primitive == PRIMITIVE_SUB) && is_number(second))
+        return plus(compiler, first, primitive == PRIMITIVE_ADD ? number_in(second) : -number_in(second));
+    if (primitive == PRIMITIVE_SUB && is_number(first))
+        return plus(compiler, inverted(second), number_in(first) + 1);
+    return add_step(compiler, primitive, compile_width(compiler, setting, operands[0]), first, second);
 }
 
-static bool compile_term(Screen *screen, const Setting *setting, TermId id)
+static ScreenOperand compile_term(Compiler *compiler, const Setting *setting, TermId id)
 {
-    const RuleSet *set = screen->set;
+    const RuleSet *set = compiler->set;
     const Term *term = term_at(set, id);
-    ScreenStep step = {.value = (int16_t)term->value};
+    if (++compiler->visits > MAX_VISITS)
+        return give_up(compiler);
     if (term->kind == TERM_VARIABLE && setting->call)
-        return compile_term(screen, setting->outer, term_operand(set, setting->call, term->slot));
-    if (!find_size(screen, setting, width_in(screen, setting, term), &step.width))
-        return false;
+        return compile_term(compiler, setting->outer, term_operand(set, setting->call, term->slot));
+    if ((term->kind == TERM_FACT || term->kind == TERM_FLAG) && setting->call)
+        return give_up(compiler);
     switch (term->kind) {
-    case TERM_CALL: return compile_call(screen, setting, term, step);
-    case TERM_VARIABLE:
-        step.kind = STEP_CONSTANT;
-        return find_register(screen, id, &step.subject) && add_step(screen, step);
-    case TERM_INTEGER: step.kind = STEP_INTEGER; return step.value == term->value && add_step(screen, step);
-    case TERM_SIZE:
-        step.kind = STEP_SIZE;
-        return find_size(screen, setting, term->size, &step.subject) && add_step(screen, step);
-    case TERM_FACT:
+    case TERM_CALL: return compile_call(compiler, setting, term);
+    case TERM_VARIABLE: return read_term(compiler, id, NODE_CONSTANT);
+    case TERM_INTEGER: return number_operand(compiler, term->value);
+    case TERM_SIZE: return compile_size(compiler, setting, term->size);
+    case TERM_FACT: return read_term(compiler, term_operand(set, term, 0), NODE_FIRST_FACT + term->value);
     case TERM_FLAG:
-        step.kind = term->kind == TERM_FACT ? STEP_FACT : STEP_FLAG;
-        return !setting->call && find_register(screen, term_operand(set, term, 0), &step.subject) &&
-               add_step(screen, step);
-    default: return false;
+        return add_step(compiler, PRIMITIVE_LSHR, number_operand(compiler, 64),
+                        read_term(compiler, term_operand(set, term, 0), NODE_FLAGS),
+                        number_operand(compiler, floor_log2((uint64_t)term->value)));
+    default: return give_up(compiler);
     }
 }
 
-unsigned compile_screen(const Trace *trace, TermId guard, ScreenStep *steps)
+static uint8_t orders_accepted_by(Primitive comparison)
 {
-    Screen screen = {trace->set, trace->registers, trace->used, steps, 0};
-    bool is_compiled = compile_term(&screen, &(Setting){.scope = &trace->rule->scope}, guard) &&
-                       add_step(&screen, (ScreenStep){.kind = STEP_END});
-    return is_compiled ? screen.count : 0;
+    switch (comparison) {
+    case PRIMITIVE_EQ: return BOTH_ARE_EQUAL;
+    case PRIMITIVE_NE: return FIRST_IS_LESS | FIRST_IS_GREATER;
+    case PRIMITIVE_ULT:
+    case PRIMITIVE_SLT: return FIRST_IS_LESS;
+    case PRIMITIVE_ULE:
+    case PRIMITIVE_SLE: return FIRST_IS_LESS | BOTH_ARE_EQUAL;
+    default: return 0;
+    }
+}
+
+bool compile_screen(const Trace *trace, TermId guard, Screen *screen, ScreenStep *steps)
+{
+    *screen = (Screen){0};
+    Compiler compiler = {.set = trace->set, .trace = trace, .screen = screen, .steps = steps};
+    ScreenOperand truth = compile_term(&compiler, &(Setting){.scope = &trace->rule->scope}, guard);
+    const ScreenStep *last = truth.word >= FIRST_STEP_WORD ? &steps[truth.word - FIRST_STEP_WORD] : NULL;
+    if (last && !truth.offset && orders_accepted_by(last->primitive)) {
+        screen->comparison = *last;
+        screen->accepted_orders = orders_accepted_by(last->primitive) ^ (uint8_t)truth.inversion;
+        screen->step_count = truth.word - FIRST_STEP_WORD;
+    } else {
+        screen->comparison = (ScreenStep){{truth}, ZERO_WORD, 1, PRIMITIVE_NE};
+        screen->accepted_orders = orders_accepted_by(PRIMITIVE_NE);
+    }
+    return !compiler.has_failed;
 }

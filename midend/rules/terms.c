@@ -1,13 +1,31 @@
 /* Makes typed terms, and decides which of them are constant. */
 #include "rules/parser.h"
 
-enum { MAX_TERMS = 2000 };
+enum { MAX_TERMS = 2000, MAX_WORK = 100000, USUAL_ROUNDS = 64 };
+
+/* The term's size when it is written out in full, with no `let`, `define` or loop. Evaluation takes that long. */
+static uint64_t measure_work(const Parser *parser, const Term *term, const TermId *operands)
+{
+    uint64_t work = 1;
+    for (unsigned i = 0; i < term->operand_count; i++)
+        work += notes_of(parser, operands[i])->work;
+    if (term->kind == TERM_CALL && term->traits & TERM_IS_CONSTANT)
+        work += definition_at(parser->set, term->operation)->work;
+    if (term->kind != TERM_REPEAT)
+        return work;
+    const Term *count = term_at(parser->set, operands[0]);
+    bool is_plain = count->kind == TERM_INTEGER && count->value > 0 && count->value <= MAX_ROUNDS;
+    return work * (is_plain ? (uint64_t)count->value : USUAL_ROUNDS);
+}
 
 TermId add_term(Parser *parser, Term term, const TermId *operands, TypePattern type, SourcePosition position)
 {
     RuleSet *set = parser->set;
     if (parser->notes.count == MAX_TERMS)
         fail_at(parser, position, "this declaration has more than %d terms", MAX_TERMS);
+    uint64_t work = measure_work(parser, &term, operands);
+    if (work > MAX_WORK)
+        fail_at(parser, position, "written out in full, this has more than %d terms", MAX_WORK);
     term.operands = add_links(parser, operands, term.operand_count).first;
     term.traits |= term.kind == TERM_VARIABLE || term.kind >= TERM_REPEAT ? TERM_READS_INPUT : 0;
     for (unsigned i = 0; i < term.operand_count; i++) {
@@ -15,7 +33,8 @@ TermId add_term(Parser *parser, Term term, const TermId *operands, TypePattern t
         term.traits = (term.traits | (traits & (TERM_READS_LANE | TERM_READS_INPUT))) & (traits | ~TERM_IS_FIXED);
     }
     list_push(parser->arena, &set->terms, term);
-    list_push(&parser->scratch, &parser->notes, (TermNotes){type, parser->alias_use ? parser->alias_use : position});
+    list_push(&parser->scratch, &parser->notes,
+              (TermNotes){type, parser->alias_use ? parser->alias_use : position, (uint32_t)work});
     return set->terms.count - 1;
 }
 
