@@ -109,3 +109,9 @@ stop: return sum;
 // CHECK-NOT: imul
 // CHECK: ret
 _Bool checked_product(unsigned a, unsigned b, unsigned *p) { return __builtin_mul_overflow(a, b, p); }
+
+// CHECK: ^sign_from_bit:
+// CHECK-NOT: ^.j
+// CHECK: vxorps
+// CHECK-NEXT: ret
+double sign_from_bit(int bits, double x) { return bits & 2 ? -x : x; }
