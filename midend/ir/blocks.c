@@ -42,6 +42,7 @@ static void remove_target(Function *fn, Edge target)
         if (operand_count(fn, phi) == count) /* a phi that is still being built has none */
             remove_operand(fn, phi, target.index);
     join(fn, list_pop(&fn->blocks[target.block].predecessors), target);
+    fn->cut_count++;
 }
 
 void redirect_edge(Function *fn, BlockId from, uint32_t index, BlockId to)
@@ -100,6 +101,7 @@ static void move_tail(Function *fn, NodeId first, BlockId to)
     for (uint32_t i = 0; i < source->successors.count; i++)
         join(fn, new_source(fn, to), source->successors.items[i]);
     source->successors.count = 0;
+    fn->cut_count++;
 }
 
 BlockId split_block(Function *fn, NodeId first)
@@ -203,18 +205,34 @@ static bool may_depend_on(const Function *fn, NodeId value, NodeId phi, int *bud
     return false;
 }
 
+/* Walks back to the entry, or to a block that an earlier walk started from, if no edge has been cut since. */
+static bool is_entered(Function *fn, BlockId start)
+{
+    Arena arena = arena_create();
+    Table seen = {0};
+    List(BlockId) pending = {0};
+    bool is_found = false;
+    for (list_push(&arena, &pending, start); pending.count > 0 && !is_found;) {
+        BlockId block = list_pop(&pending);
+        is_found = block == ENTRY_BLOCK || fn->blocks[block].entered_at == fn->cut_count + 1;
+        if (is_found || (*table_slot(&arena, &seen, block))++)
+            continue;
+        for (uint32_t i = predecessor_count(fn, block); i-- > 0;)
+            list_push(&arena, &pending, predecessor(fn, block, i));
+    }
+    arena_destroy(&arena);
+    if (is_found)
+        fn->blocks[start].entered_at = fn->cut_count + 1;
+    return is_found;
+}
+
 /* In a loop that nothing enters, a phi's only value may be computed from the phi, and would become its own operand. */
-static bool would_make_cycle(const Function *fn, NodeId phi, NodeId value)
+static bool would_make_cycle(Function *fn, NodeId phi, NodeId value)
 {
     int budget = DEPENDENCE_BUDGET;
     if (fn->nodes[phi].use_count == 0 || !may_depend_on(fn, value, phi, &budget))
         return false;
-    if (budget >= 0)
-        return true;
-    Arena arena = arena_create();
-    bool is_reached = find_reachable(fn, &arena)[fn->nodes[phi].block];
-    arena_destroy(&arena);
-    return !is_reached;
+    return budget >= 0 || !is_entered(fn, fn->nodes[phi].block);
 }
 
 NodeId remove_phi_if_trivial(Function *fn, NodeId phi)

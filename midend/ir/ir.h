@@ -95,6 +95,7 @@ typedef struct {
     List(Edge) predecessors; /* in the order of the phis' operands */
     List(Edge) successors;
     bool is_deleted;
+    uint32_t entered_at; /* blocks.c: one more than Function.cut_count when it was last found reachable */
 } Block;
 
 typedef struct {
@@ -133,6 +134,7 @@ struct Function {
     uint32_t use_count, use_capacity;
     Block *blocks; /* ENTRY_BLOCK has no predecessors */
     uint32_t block_count, block_capacity;
+    uint32_t cut_count; /* of the changes to edges that may have cut a block off */
     List(Slot) slots;
     List(SwitchCases) switches;
     List(uint64_t) constant_words;

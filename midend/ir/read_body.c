@@ -47,9 +47,11 @@ static void define_value(Reader *reader, Name name, NodeId value, const char *pl
     Local *local = define_local(reader, name, place);
     if (local->block || (local->value && node_type(reader->fn, local->value) != node_type(reader->fn, value)))
         FAIL_AT(reader, place, "the name was used earlier with another type");
+    bool is_circular = value == local->value;
     for (uint32_t i = 0; local->value && i < operand_count(reader->fn, value); i++)
-        if (operand(reader->fn, value, i) == local->value)
-            FAIL_AT(reader, place, "only a phi may depend on itself");
+        is_circular |= operand(reader->fn, value, i) == local->value;
+    if (is_circular)
+        FAIL_AT(reader, place, "only a phi may depend on itself");
     if (local->value)
         replace_node(reader->fn, local->value, value);
     local->value = value;
