@@ -57,8 +57,8 @@ NodeId lower_operation(Lowering *lowering, const Expression *operation)
     const Definition *definition = definition_at(set, operation->operation);
     if (!is_dead(lowering))
         require_features(lowering, definition->features, rule_text(set, definition->name), lowering->fn->position);
-    return from_operation(lowering, operation,
-                          build_named(lowering, operation, operation->operation, operation->detail, operands));
+    unsigned flags = lowering->frame->wraps_signed_overflow ? operation->detail & ~FLAG_NSW : operation->detail;
+    return from_operation(lowering, operation, build_named(lowering, operation, operation->operation, flags, operands));
 }
 
 static NodeId lower_target_builtin(Lowering *lowering, const Expression *call)
@@ -119,7 +119,7 @@ static NodeId lower_memory_builtin(Lowering *lowering, const Expression *call)
     if (room && !is_constant_equal_to(fn, room, UINT64_MAX) &&
         !(is_constant(fn, room) && is_constant(fn, operands[2]) &&
           constant_lane(fn, operands[2], 0) <= constant_lane(fn, room, 0)))
-        return emit_call(lowering, call->arguments[4], arguments, 4, NULL).node;
+        return emit_call(lowering, call->arguments[4], NO_NODE, arguments, 4, NULL).node;
     if (call->detail == OP_MEMSET)
         operands[1] = build_resize(fn, TYPE_I8, operands[1], false);
     build_access(fn, call->detail, TYPE_VOID, aligned_access(1), operands, 3);

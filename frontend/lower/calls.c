@@ -129,17 +129,16 @@ static void check_callee(Lowering *lowering, const Entity *function)
                      text_of(lowering->sema, function->name), fault);
 }
 
-Place emit_call(Lowering *lowering, const Expression *callee, const Place *arguments, uint32_t count,
+Place emit_call(Lowering *lowering, const Expression *callee, NodeId address, const Place *arguments, uint32_t count,
                 const Place *destination)
 {
     Function *fn = lowering->fn;
-    SourcePosition position = fn->position;
     const Entity *function = function_named_by(callee);
     CType *type = callee->type->base->base;
-    if (function)
+    if (function) {
         check_callee(lowering, function);
-    NodeId address = lower_value(lowering, callee);
-    fn->position = position;
+        address = lower_value(lowering, callee);
+    }
     Convention convention = classify(lowering, callee->type->base, function, arguments, count);
     const AbiPassing *returning = convention.passings;
     NodeId *operands =
@@ -181,15 +180,16 @@ Place lower_call(Lowering *lowering, const Expression *call, const Place *destin
             for (uint32_t extra = 0; extra < frame->extra_count; extra++)
                 arguments[count++] = frame->extra_arguments[extra];
     }
-    set_position(lowering, call->position);
     Entity *function = function_named_by(callee);
+    NodeId address = function ? NO_NODE : lower_value(lowering, callee);
+    set_position(lowering, call->position);
     bool is_inlined = function && are_compatible(call->type, function->type->base) &&
                       can_inline(lowering, function, arguments, count);
     uint32_t flags = (function ? function->attributes->flags : 0) | (is_inlined ? 0 : lowering->sema->cautions);
     if (flags & ATTRIBUTE_FLOAT_ENVIRONMENT)
         settle_variables(lowering);
     Place result = is_inlined ? inline_call(lowering, function, arguments, count)
-                              : emit_call(lowering, callee, arguments, count, destination);
+                              : emit_call(lowering, callee, address, arguments, count, destination);
     if (flags & ATTRIBUTE_FLOAT_ENVIRONMENT)
         refresh_variables(lowering);
     return result;

@@ -186,8 +186,11 @@ void lower_effects(Lowering *lowering, const Expression *expression)
     uint32_t mark = lowering->spine.count;
     for (; expression->kind == EXPRESSION_COMMA; expression = expression->left)
         list_push(lowering->sema->arena, &lowering->spine, expression->right);
-    if (expression->has_effects)
-        settle_place(lowering, lower_place(lowering, expression));
+    if (expression->has_effects) {
+        Place place = settle_place(lowering, lower_place(lowering, expression));
+        if (expression->is_lvalue && is_record(place.type) && place.access.is_volatile)
+            copy_to_slot(lowering, place);
+    }
     while (lowering->spine.count > mark)
         lower_effects(lowering, list_pop(&lowering->spine));
 }

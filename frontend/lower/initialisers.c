@@ -100,10 +100,9 @@ void lower_declaration(Lowering *lowering, Entity *variable)
 {
     Function *fn = lowering->fn;
     if (variable->type->size_variable) {
-        local_place(lowering, variable);
         NodeId address =
             allocate_on_stack(lowering, size_value(lowering, variable->type), alignment_of_entity(variable));
-        set_variable(lowering, local_of(lowering, variable)->variable, address);
+        local_of(lowering, variable)->address = address;
     }
     if (variable->initialiser)
         (is_aggregate(variable->type) ? initialise_aggregate : initialise_scalar)(

@@ -28,9 +28,9 @@ typedef struct {
 
 typedef struct {
     NodeId address;
-    VariableId variable; /* holds the value or, for a variable-length array, the address */
-    Type type;           /* of that variable */
-    NodeId value;        /* of a variable that is never assigned to, which serves until the frame's `era` passes */
+    VariableId variable;
+    Type type;    /* of that variable */
+    NodeId value; /* of a variable that is never assigned to, which serves until the frame's `era` passes */
     uint32_t era;
     bool is_never_set;
 } Local;
@@ -63,7 +63,8 @@ typedef struct {
     BodyReader *read_body;
     void *reader_context;
     List(Entity *) needed;
-    Table strings; /* symbols, by the address of their bytes */
+    Table labelled; /* 1 + the index of each definition that has an asm label, by that label */
+    Table strings;  /* symbols, by the address of their bytes */
     List(Convention) conventions;
     List(const AbiType *) descriptions;
     Table convention_index, description_index;
@@ -250,7 +251,8 @@ void split_into_pieces(Lowering *lowering, Place place, const AbiPassing *passin
 Place join_pieces(Lowering *lowering, Place place, const AbiPassing *passing, const NodeId *pieces);
 /* `destination` may be NULL, and may go unused. */
 Place lower_call(Lowering *lowering, const Expression *call, const Place *destination);
-Place emit_call(Lowering *lowering, const Expression *callee, const Place *arguments, uint32_t count,
+/* `address` is the value of `callee`, or NO_NODE if that is a plain name. */
+Place emit_call(Lowering *lowering, const Expression *callee, NodeId address, const Place *arguments, uint32_t count,
                 const Place *destination);
 
 /* ---- builtins.c ---- */

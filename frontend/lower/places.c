@@ -74,7 +74,8 @@ void protect_stack(Lowering *lowering, StackProtection least)
         symbol_at(lowering->module, lowering->fn->symbol)->flags |= SYMBOL_STACK_PROTECTOR;
 }
 
-/* Storage is made at the first mention, since a jump may pass over the declaration. */
+/* Storage is made at the first mention, since a jump may pass over the declaration. None can pass over that of a
+ * variable-length array, so only code that nothing reaches finds one without an address. */
 Place local_place(Lowering *lowering, Entity *variable)
 {
     Local *local = local_of(lowering, variable);
@@ -86,13 +87,10 @@ Place local_place(Lowering *lowering, Entity *variable)
     if (local->value && local->era >= lowering->frame->era)
         return value_place(type->plain, resolve(lowering->fn, local->value));
     uint32_t alignment = alignment_of_entity(variable);
-    if (type->size_variable || is_promoted(lowering, variable)) {
-        Type held = type->size_variable ? pointer_in_space(lowering->module, lowering->module->target->stack_space)
-                                        : ir_type(lowering, type);
+    if (is_promoted(lowering, variable)) {
         if (!local->variable)
-            local->variable = create_variable(lowering->variables, local->type = held);
-        return type->size_variable ? memory_place(lowering, type, get_variable(lowering, local->variable), alignment)
-                                   : (Place){.kind = PLACE_VARIABLE, .variable = local->variable, .type = type};
+            local->variable = create_variable(lowering->variables, local->type = ir_type(lowering, type));
+        return (Place){.kind = PLACE_VARIABLE, .variable = local->variable, .type = type};
     }
     if (!local->address) {
         local->address = build_slot(lowering->fn, type->size, alignment);

@@ -1,6 +1,7 @@
 /* Walks a body's list of statements. Code that nothing reaches is skipped, though its jumps are still counted, so
  * that a label's block is sealed as soon as the last jump to it has gone by. */
 #include "lower/lower.h"
+#include "sema/builtins.h"
 
 /* A case range of more values than this is tested by a comparison. */
 enum { LISTED_RANGE_LIMIT = 64 };
@@ -40,14 +41,20 @@ void seal_labels(Lowering *lowering)
         seal(lowering, lowering->frame->labels.items[i]);
 }
 
+/* To free the outermost variable-length array is to free them all. */
 void run_cleanups(Lowering *lowering, const Cleanup *from, const Cleanup *to)
 {
+    const Expression *release = NULL;
     for (; from && from != to && !is_dead(lowering); from = from->outer) {
-        if (from->action) {
+        if (from->action && is_effect(from->action, OP_STACK_RESTORE)) {
+            release = from->action;
+        } else if (from->action) {
             count_step(lowering);
             lower_effects(lowering, from->action);
         }
     }
+    if (release && !is_dead(lowering))
+        lower_effects(lowering, release);
 }
 
 static bool is_listed(const CaseRange *range, Type type)
@@ -140,10 +147,18 @@ static void lower_label(Lowering *lowering, Statement *label)
     (destination->jumps_seen < label->jump_count ? arrive_at_open : arrive_at)(lowering, destination);
 }
 
+static void lower_evaluation(Lowering *lowering, const Expression *value)
+{
+    lower_effects(lowering, value);
+    /* No jump can enter the scope of a variable-length array, so none needs a phi for the stack that it saved. */
+    if (value->kind == EXPRESSION_ASSIGN && is_effect(value->right, OP_STACK_SAVE))
+        fix_value(lowering, value->left->entity, true);
+}
+
 static void lower_live_statement(Lowering *lowering, const Statement *statement)
 {
     switch (statement->kind) {
-    case STATEMENT_EVALUATE: lower_effects(lowering, statement->value); break;
+    case STATEMENT_EVALUATE: lower_evaluation(lowering, statement->value); break;
     case STATEMENT_DECLARE: lower_declaration(lowering, statement->variable); break;
     case STATEMENT_LEAVE: run_cleanups(lowering, statement->scope, statement->outer_scope); break;
     case STATEMENT_RETURN: lower_return(lowering, statement->value, statement->scope); break;

@@ -78,6 +78,10 @@ static void describe_function(Lowering *lowering, const Entity *function, Symbol
     symbol->alignment = attributes->alignment;
     symbol->priority =
         attributes->constructor_priority ? attributes->constructor_priority : attributes->destructor_priority;
+    if (attributes->flags & ATTRIBUTE_CONSTRUCTOR && attributes->flags & ATTRIBUTE_DESTRUCTOR &&
+        attributes->constructor_priority != attributes->destructor_priority)
+        report_error(lowering->module->diagnostics, function->position,
+                     "a constructor that is also a destructor of another priority is not supported");
     if (function->body)
         symbol->features = features_of(lowering, function);
     /* To the IR, an aggregate that travels by address is memory that the function reads or writes. */
@@ -110,13 +114,29 @@ static void describe_object(Lowering *lowering, const Entity *object, SymbolId i
                      "thread-local variables are not supported on this target");
 }
 
-static SymbolId create_symbol(Lowering *lowering, const Entity *entity)
+static Name name_for_linker(const Entity *entity)
 {
     const Attributes *attributes = entity->attributes;
     if (attributes->flags & ATTRIBUTE_WEAK_REFERENCE && attributes->alias)
-        return declare_symbol(lowering->module, attributes->alias);
-    if (attributes->assembly_name || !entity->has_no_linkage)
-        return declare_symbol(lowering->module, attributes->assembly_name ? attributes->assembly_name : entity->name);
+        return attributes->alias;
+    return attributes->assembly_name ? attributes->assembly_name : entity->name;
+}
+
+/* NULL if this file has none. */
+static Entity *definition_named(const Lowering *lowering, Name linker_name)
+{
+    uint32_t index = table_get(&lowering->labelled, linker_name);
+    Entity *entity =
+        index ? lowering->sema->definitions.items[index - 1] : meaning_of(lowering->sema, linker_name)->linked;
+    bool is_emitted = entity && entity->is_defined && linkage_of(lowering, entity) != LINKAGE_INLINE_ONLY &&
+                      !(entity->attributes->flags & ATTRIBUTE_WEAK_REFERENCE);
+    return is_emitted && name_for_linker(entity) == linker_name ? entity : NULL;
+}
+
+static SymbolId create_symbol(Lowering *lowering, const Entity *entity)
+{
+    if (entity->attributes->assembly_name || !entity->has_no_linkage)
+        return declare_symbol(lowering->module, name_for_linker(entity));
     return create_local_symbol(lowering->module, entity->name ? text_of(lowering->sema, entity->name) : "literal",
                                LINKAGE_INTERNAL);
 }
@@ -130,9 +150,12 @@ SymbolId symbol_for(Lowering *lowering, Entity *entity)
     bool is_defined =
         entity->is_defined && !(entity->attributes->flags & ATTRIBUTE_WEAK_REFERENCE) &&
         (!is_offer || (lowering->module->options->optimisation_level > 0 && !entity->body->prototype->is_variadic));
+    /* An asm label or a weak reference can give two entities one symbol. The one that defines it describes it. */
+    Entity *definer = is_defined ? NULL : definition_named(lowering, name_for_linker(entity));
+    if (definer)
+        return entity->number = symbol_for(lowering, definer);
     SymbolId id = entity->number = create_symbol(lowering, entity);
     Symbol *symbol = symbol_at(lowering->module, id);
-    /* An asm label can give two entities one symbol. The one that defines it describes it. */
     if (symbol->is_defined && is_defined && !is_offer && symbol->linkage != LINKAGE_INLINE_ONLY)
         report_fatal(lowering->module->diagnostics, entity->position, "the symbol '%s' is defined twice",
                      symbol_name(lowering->module, id));
@@ -156,12 +179,11 @@ SymbolId symbol_for(Lowering *lowering, Entity *entity)
 static void define_alias(Lowering *lowering, const Entity *entity)
 {
     Sema *sema = lowering->sema;
-    Entity *aliased = meaning_of(sema, entity->attributes->alias)->linked;
+    Entity *aliased = definition_named(lowering, entity->attributes->alias);
     /* The assembler follows chains, but only the end of one is sure to be emitted. */
     for (uint32_t steps = 0; aliased && aliased->attributes->alias; steps++)
-        aliased = steps < sema->definitions.count ? meaning_of(sema, aliased->attributes->alias)->linked : NULL;
-    if (!aliased || !aliased->is_defined || aliased->kind != entity->kind ||
-        linkage_of(lowering, aliased) == LINKAGE_INLINE_ONLY) {
+        aliased = steps < sema->definitions.count ? definition_named(lowering, aliased->attributes->alias) : NULL;
+    if (!aliased || aliased->kind != entity->kind) {
         report_error(sema->diagnostics, entity->position,
                      "'%s' is an alias of '%s', which this file does not define as the same kind of thing",
                      text_of(sema, entity->name), text_of(sema, entity->attributes->alias));
@@ -192,6 +214,11 @@ void lower_unit(Sema *sema, Arena *scratch, BodyReader *read_body, void *context
     Arena working = *scratch;
     Lowering lowering = {
         .sema = sema, .module = sema->module, .scratch = &working, .read_body = read_body, .reader_context = context};
+    for (uint32_t i = 0; i < sema->definitions.count; i++) {
+        const Entity *entity = sema->definitions.items[i];
+        if (entity->attributes->assembly_name && linkage_of(&lowering, entity) != LINKAGE_INLINE_ONLY)
+            *table_slot(sema->arena, &lowering.labelled, entity->attributes->assembly_name) = i + 1;
+    }
     for (uint32_t i = 0; i < sema->definitions.count; i++) {
         working = *scratch;
         if (is_root(&lowering, sema->definitions.items[i]))

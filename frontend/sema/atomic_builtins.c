@@ -8,6 +8,8 @@ static Expression *pointee(Sema *sema, const BuiltinCall *call, uint32_t index, 
         (pointer->type->base->kind != C_VOID && pointer->type->base->size != type->size))
         fail_argument(sema, call, index, arena_format(sema->arena, "a pointer to '%s'", spell(sema, type)));
     CType *qualified = add_qualifiers(&sema->types, type, pointer->type->base->qualifiers & QUALIFIER_ADDRESS_SPACE);
+    if (pointer->type->base->plain != type)
+        qualified = with_may_alias(&sema->types, qualified);
     return make_dereference(sema, convert(sema, pointer, pointer_to(&sema->types, qualified)), pointer->position);
 }
 
@@ -108,5 +110,5 @@ Expression *make_atomic_builtin(Sema *sema, const BuiltinCall *call)
     if (builtin->flags & THROUGH_POINTERS && !compares && kind != BUILTIN_ATOMIC_STORE)
         return convert(sema, make_assignment(sema, pointee(sema, call, call->count - 2, type), result, call->position),
                        nothing);
-    return result;
+    return kind == BUILTIN_ATOMIC_COMPARE_EXCHANGE ? after_effects_of_arguments(sema, call, 3, result) : result;
 }

@@ -26,6 +26,15 @@ Expression *keep_for_lowering(Sema *sema, const BuiltinCall *call, CType *type)
     return expression;
 }
 
+Expression *after_effects_of_arguments(Sema *sema, const BuiltinCall *call, uint32_t first, Expression *result)
+{
+    Expression *effects = NULL;
+    for (uint32_t i = first; i < call->count; i++)
+        if (call->arguments[i]->has_effects)
+            effects = make_comma(sema, effects, call->arguments[i]);
+    return make_comma(sema, effects, result);
+}
+
 /* ---- Variable arguments ---- */
 
 static CType *va_list_type(Sema *sema)
@@ -143,10 +152,7 @@ static Expression *make_question(Sema *sema, const BuiltinCall *call, CType *typ
 
 static Expression *make_hint(Sema *sema, const BuiltinCall *call, CType *type)
 {
-    Expression *result = as_rvalue(sema, convert(sema, call->arguments[0], type));
-    for (uint32_t i = 1; i < call->count; i++)
-        result = make_comma(sema, call->arguments[i]->has_effects ? call->arguments[i] : NULL, result);
-    return result;
+    return after_effects_of_arguments(sema, call, 1, as_rvalue(sema, convert(sema, call->arguments[0], type)));
 }
 
 static Expression *make_alignment_hint(Sema *sema, BuiltinCall *call, CType *type)

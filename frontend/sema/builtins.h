@@ -20,6 +20,7 @@ typedef enum {
     BUILTIN_COUNT_BITS,  /* of any unsigned type, perhaps with an answer for zero */
     BUILTIN_CARRY,
     BUILTIN_SQUARE_ROOT,
+    BUILTIN_LIKE_RINT, /* unless the rounding mode is changed or the exception flags are read */
     BUILTIN_STRING_LENGTH,
     BUILTIN_STRING_ORDER,
     BUILTIN_PARITY,
@@ -121,6 +122,12 @@ static inline bool has_builtin_prefix(const char *name)
 }
 static inline bool is_atomic_size(uint64_t size) { return size <= 8 && is_power_of_two(size); }
 
+static inline bool is_effect(const Expression *expression, Opcode op)
+{
+    return expression->kind == EXPRESSION_BUILTIN && expression->operation == BUILTIN_EFFECT &&
+           expression->detail == op;
+}
+
 typedef struct {
     const char *name; /* without __builtin_; a * stands for the suffix */
     BuiltinKind kind : 8;
@@ -168,6 +175,8 @@ Expression *replace_library_call(Sema *sema, const Entity *function, Expression 
 /* `argument` may be NULL. */
 Expression *make_effect(Sema *sema, Opcode op, CType *type, Expression *argument, SourcePosition position);
 Expression *keep_for_lowering(Sema *sema, const BuiltinCall *call, CType *type);
+/* Evaluates the arguments from `first` on, whose values do not matter, and then `result`. */
+Expression *after_effects_of_arguments(Sema *sema, const BuiltinCall *call, uint32_t first, Expression *result);
 Expression *va_list_address(Sema *sema, Expression *list);
 _Noreturn void fail_argument(Sema *sema, const BuiltinCall *call, uint32_t index, const char *wanted);
 

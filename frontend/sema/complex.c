@@ -219,12 +219,15 @@ Expression *apply_complex_binary(Sema *sema, TokenKind op, Expression *left, Exp
     if (!type)
         return NULL;
     Formula formula = {sema, part_of(type), NULL, position};
+    /* A constant quotient cannot call libgcc. In a wider format, the plain formula's squares do not overflow. */
+    if (op == '/' && sema->is_constant_context && right->type->kind == C_COMPLEX && is_floating(formula.part))
+        formula.part = basic_type(sema, C_LONG_DOUBLE);
     Parts first = split(&formula, left), second = split(&formula, right);
     switch ((int)op) {
     case '+':
     case '-': return finish(&formula, add(&formula, first, op, second));
     case '*': return finish(&formula, multiply(&formula, first, second));
-    case '/': return finish(&formula, divide(&formula, first, second));
+    case '/': return finish(&formula, convert(sema, divide(&formula, first, second), type));
     case TOKEN_EQUAL:
     case TOKEN_NOT_EQUAL: return finish(&formula, compare(&formula, first, op, second));
     default: return NULL;

@@ -59,6 +59,21 @@ static Wide truncate_to_integer(long double value, const CType *type)
     return value >= (long double)most ? most : (Wide)value;
 }
 
+/* Rounding to a long double and then to a narrower format could round twice. So the bits that a long double has no
+ * room for are first gathered in the lowest that it has, which tells a tie from a value just past one. */
+static long double value_before_narrowing(const Expression *constant)
+{
+    if (constant->kind == EXPRESSION_FLOAT || constant->type->size < 16)
+        return real_value(constant);
+    bool is_negative = is_signed_ctype(constant->type) && constant_value(constant) < 0;
+    Wide magnitude = is_negative ? -constant->bits : constant->bits;
+    uint64_t high = (uint64_t)(magnitude >> 64);
+    Wide excess = high ? wide_mask(floor_log2(high) + 1) : 0;
+    if (magnitude & excess)
+        magnitude = (magnitude & ~excess) | (excess + 1);
+    return is_negative ? -(long double)magnitude : (long double)magnitude;
+}
+
 Expression *fold_conversion(Sema *sema, const Expression *constant, CType *type)
 {
     const CType *source = constant->type;
@@ -70,7 +85,8 @@ Expression *fold_conversion(Sema *sema, const Expression *constant, CType *type)
     if (type->kind == C_BOOL)
         return integer_constant(sema, type, is_constant_true(constant), position);
     if (is_floating(type))
-        return float_constant(sema, type, real_value(constant), position);
+        return float_constant(sema, type, type->size == 16 ? real_value(constant) : value_before_narrowing(constant),
+                              position);
     Wide value = is_floating(source) ? truncate_to_integer(real_value(constant), type) : (Wide)constant_value(constant);
     return integer_constant(sema, type, value, position);
 }

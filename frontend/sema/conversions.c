@@ -71,7 +71,7 @@ static Expression *fold_address_test(Sema *sema, Expression *expression)
     AddressConstant address;
     if (expression->kind != EXPRESSION_ADDRESS || !sema->is_constant_context ||
         !evaluate_address(expression, &address) || !address.base ||
-        (address.base->kind == EXPRESSION_ENTITY && attribute_flags(address.base->entity) & ATTRIBUTE_WEAK))
+        (address.base->kind == EXPRESSION_ENTITY && is_weak(address.base->entity)))
         return expression;
     return integer_constant(sema, basic_type(sema, C_INT), 1, expression->position);
 }
@@ -249,6 +249,8 @@ Expression *make_cast(Sema *sema, Expression *expression, CType *type, SourcePos
     Expression *value = as_value(sema, expression), *result = NULL;
     const CType *source = value->type;
     value->has_excess_precision = false;
+    if (type->tag)
+        require_complete(sema, type, position, "this cast");
     if (type->kind == C_VOID || (source->plain == type->plain && bit_field_of(value))) {
         result = new_operation(sema, EXPRESSION_CONVERT, type->plain, value, NULL, position);
     } else if (source->plain == type->plain) {

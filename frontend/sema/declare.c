@@ -83,8 +83,10 @@ static Entity *new_linked_entity(Sema *sema, Name name, CType *type, SourcePosit
     Entity *entity = new_entity(sema, type->kind == C_FUNCTION ? ENTITY_FUNCTION : ENTITY_GLOBAL, name, type, position);
     if (entity->kind == ENTITY_FUNCTION && returns_twice(text_of(sema, name)))
         entity->attributes->flags |= ATTRIBUTE_RETURNS_TWICE;
-    if (entity->kind == ENTITY_FUNCTION && uses_float_environment(text_of(sema, name)))
+    if (entity->kind == ENTITY_FUNCTION && uses_float_environment(text_of(sema, name))) {
         entity->attributes->flags |= ATTRIBUTE_FLOAT_ENVIRONMENT;
+        sema->sees_float_environment = true;
+    }
     return meaning_of(sema, name)->linked = entity;
 }
 
@@ -117,6 +119,14 @@ static bool matches_old_definition(Sema *sema, const Prototype *prototype, const
     return true;
 }
 
+/* The body of a GNU `extern inline` function is only an offer, which a real definition replaces. */
+static bool is_fully_defined(const Entity *entity)
+{
+    if (entity->kind != ENTITY_FUNCTION)
+        return entity->initialiser;
+    return entity->body && (entity->has_external_definition || !(entity->attributes->flags & ATTRIBUTE_GNU_INLINE));
+}
+
 static void redeclare(Sema *sema, Entity *entity, const Declaration *declaration)
 {
     CType *type = declaration->type;
@@ -146,10 +156,7 @@ static void redeclare(Sema *sema, Entity *entity, const Declaration *declaration
         fail_redeclaration(sema, entity, position, "non-static declaration follows a static declaration of");
     if (declaration->is_thread_local != entity->is_thread_local)
         fail_redeclaration(sema, entity, position, "thread-local and ordinary declarations of");
-    /* The body of a GNU `extern inline` function is only an offer, which a real definition replaces. */
-    bool is_replaceable =
-        is_function && entity->attributes->flags & ATTRIBUTE_GNU_INLINE && !entity->has_external_definition;
-    if (declaration->is_definition && entity->initialiser && !is_replaceable)
+    if (declaration->is_definition && is_fully_defined(entity))
         fail_redeclaration(sema, entity, position, "redefinition of");
 
     entity->type = entity->is_implicit ? type : composite_type(&sema->types, entity->type, type);
@@ -167,7 +174,10 @@ static void note_inlining(Sema *sema, Entity *function, const Declaration *decla
         if (sema->scopes.count == 0 && (!declaration->is_inline || is_extern))
             function->has_external_definition = true;
     } else if (declaration->is_definition || declaration->is_inline) {
-        function->has_external_definition = !(declaration->is_inline && is_extern);
+        /* Plain declarations that came before count for nothing under the GNU rule. */
+        bool was_decided = function->is_inline || function->is_defined;
+        function->has_external_definition =
+            (was_decided && function->has_external_definition) || !(declaration->is_inline && is_extern);
     }
     function->is_inline |= declaration->is_inline;
 }
@@ -185,7 +195,7 @@ static Entity *declare_linked(Sema *sema, const Declaration *declaration)
     SourcePosition position = declaration->position;
     if (declaration->storage >= STORAGE_AUTO || (sema->scopes.count > 0 && declaration->storage == STORAGE_STATIC))
         fail(sema, position, "this storage class is not allowed for '%s'", text_of(sema, declaration->name));
-    if (!is_function && declaration->type->is_variably_modified)
+    if (declaration->type->is_variably_modified)
         fail(sema, position, "only a local variable or a parameter can have a variable-length array type");
     if (sema->scopes.count > 0 && declaration->is_definition)
         fail(sema, position,
@@ -203,6 +213,11 @@ static Entity *declare_linked(Sema *sema, const Declaration *declaration)
         bind_entity(sema, entity);
 
     merge_attributes(entity->attributes, &declaration->attributes);
+    if (entity->attributes->alias &&
+        (declaration->is_definition || (declaration->attributes.alias && is_fully_defined(entity))))
+        fail(sema, position, "'%s' is an alias, so it cannot have a definition of its own",
+             text_of(sema, entity->name));
+    entity->has_external_definition |= declaration->attributes.alias != NO_NAME;
     entity->is_internal |= declaration->storage == STORAGE_STATIC || declaration->is_constexpr;
     if (is_function)
         note_inlining(sema, entity, declaration);

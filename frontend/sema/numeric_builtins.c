@@ -53,8 +53,7 @@ static Expression *unary(Sema *sema, Opcode op, Expression *value)
         return as_rvalue(sema, value);
     if (!result) {
         result = make_operation(sema, op, value->type, &value, 1, value->position);
-        bool is_undefined_at_minimum = op == OP_ABS && !sema->module->options->wraps_signed_overflow;
-        result->detail = op == OP_CTLZ || op == OP_CTTZ ? FLAG_NONZERO : is_undefined_at_minimum ? FLAG_NSW : 0;
+        result->detail = op == OP_CTLZ || op == OP_CTTZ ? FLAG_NONZERO : op == OP_ABS ? FLAG_NSW : 0;
     }
     return result;
 }
@@ -212,6 +211,34 @@ static Expression *make_rotation(Sema *sema, const BuiltinCall *call)
                                      (Expression *[]){value, value, call->arguments[1]}, 3, call->position));
 }
 
+static bool is_negative(const Expression *constant)
+{
+    return is_signed_ctype(constant->type) && constant_value(constant) < 0;
+}
+
+static bool fits_in(Sema *sema, Expression *constant, CType *type)
+{
+    const Expression *converted = convert(sema, constant, type);
+    return constant_value(converted) == constant_value(constant) && is_negative(converted) == is_negative(constant);
+}
+
+/* 128 bits hold the exact result of narrower operands. */
+static Expression *fold_overflow_test(Sema *sema, const BuiltinCall *call)
+{
+    Expression *left = call->arguments[0], *right = call->arguments[1];
+    if (!is_literal_constant(left) || !is_literal_constant(right) || left->type->size > 8 || right->type->size > 8)
+        return NULL;
+    Opcode op = call->match.builtin->detail;
+    bool may_be_negative = op == OP_SUB || is_negative(left) || is_negative(right);
+    Expression *exact =
+        binary(sema,
+               op == OP_ADD   ? '+'
+               : op == OP_SUB ? '-'
+                              : '*',
+               convert(sema, left, basic_type(sema, may_be_negative ? C_INT128 : C_UNSIGNED_INT128)), right);
+    return number(sema, !fits_in(sema, exact, call->arguments[2]->type), left);
+}
+
 static Expression *make_overflow(Sema *sema, const BuiltinCall *call)
 {
     bool stores = call->match.builtin->kind == BUILTIN_OVERFLOW;
@@ -225,15 +252,16 @@ static Expression *make_overflow(Sema *sema, const BuiltinCall *call)
         type = type->base;
         call->arguments[2] = make_dereference(sema, call->arguments[2], call->position);
     }
-    for (uint32_t i = 0; i < 2; i++) {
-        Expression *operand = call->arguments[i];
-        if (!is_integer_ctype(operand->type))
+    for (uint32_t i = 0; i < 2; i++)
+        if (!is_integer_ctype(call->arguments[i]->type))
             fail_argument(sema, call, i, "an integer");
-        /* A constant that fits takes the result's type, which spares a wider computation. */
-        if (is_literal_constant(operand) && operand->type->size < 16 && type->size < 16 &&
-            constant_value(convert(sema, operand, type)) == constant_value(operand))
-            call->arguments[i] = convert(sema, operand, type);
-    }
+    Expression *answer = stores ? NULL : fold_overflow_test(sema, call);
+    if (answer)
+        return after_effects_of_arguments(sema, call, 2, answer);
+    /* A constant that fits takes the result's type, which spares a wider computation. */
+    for (uint32_t i = 0; i < 2; i++)
+        if (is_literal_constant(call->arguments[i]) && fits_in(sema, call->arguments[i], type))
+            call->arguments[i] = convert(sema, call->arguments[i], type);
     return keep_for_lowering(sema, call, basic_type(sema, C_BOOL));
 }
 
@@ -319,6 +347,7 @@ static Expression *make_in_own_type(Sema *sema, const BuiltinCall *call)
     Expression *const *arguments = call->arguments;
     CType *same = basic_type(sema, call->match.same);
     switch (builtin->kind) {
+    case BUILTIN_LIKE_RINT:
     case BUILTIN_OPERATION:
         return call->count == 1 ? unary(sema, builtin->detail, arguments[0])
                                 : make_operation(sema, builtin->detail, same, arguments, call->count, call->position);
@@ -349,6 +378,8 @@ Expression *make_numeric_builtin(Sema *sema, const BuiltinCall *call)
     const Builtin *builtin = call->match.builtin;
     if (builtin->flags & IN_LIBRARY && value_bits(basic_type(sema, call->match.same)) == 80 &&
         builtin->detail != OP_FABS)
+        return NULL;
+    if (builtin->kind == BUILTIN_LIKE_RINT && sema->sees_float_environment && call->match.same != C_FLOAT16)
         return NULL;
     Expression *result = make_in_own_type(sema, call);
     CType *type = signature_type(sema, call->match, builtin->signature[0]);

@@ -75,8 +75,8 @@ void mark_address_taken(Expression *object)
 Expression *address_as(Sema *sema, Expression *object, CType *pointee, SourcePosition position)
 {
     const Expression *whole = whole_object(object);
-    bool is_member_array = whole != object && pointee != object->type; /* which gcc and clang let a subscript reach */
-    if (whole->kind == EXPRESSION_ENTITY && whole->entity->is_register && !is_member_array)
+    bool is_decay = object->type->kind == C_ARRAY && pointee != object->type; /* which gcc lets a subscript make */
+    if (whole->kind == EXPRESSION_ENTITY && whole->entity->is_register && !is_decay)
         fail(sema, position, "cannot take the address of register variable '%s'", text_of(sema, whole->entity->name));
     mark_address_taken(object);
     Expression *pointer =

@@ -159,6 +159,8 @@ static Expression *make_difference(Sema *sema, const Binary *binary)
     const CType *element = binary->left->type->base, *other = binary->right->type->base;
     if (!are_compatible_unqualified(element, other) || address_space_of(element) != address_space_of(other))
         fail_operands(sema, binary);
+    if (!element->size && !element->size_variable)
+        fail(sema, binary->position, "cannot subtract pointers to '%s', whose size is zero", spell(sema, element));
     CType *type = basic_type(sema, C_LONG);
     SignedWide distance;
     if (element->size && find_distance(binary, &distance))
@@ -207,20 +209,32 @@ static CType *compared_pointer_type(Sema *sema, const Binary *binary)
     return address_space_of(left->base) == address_space_of(right->base) ? left : sema->types.void_pointer;
 }
 
+/* Where a constant is needed, gcc and clang compare an address with null, or with another in the same object. */
+static Expression *compare_addresses(Sema *sema, const Binary *binary)
+{
+    SourcePosition position = binary->position;
+    Expression *tested = is_null_pointer_constant(binary->right)  ? binary->left
+                         : is_null_pointer_constant(binary->left) ? binary->right
+                                                                  : NULL;
+    if (tested && (binary->op == TOKEN_EQUAL || binary->op == TOKEN_NOT_EQUAL)) {
+        Expression *is_null = apply_unary_operator(sema, '!', tested, position);
+        return binary->op == TOKEN_EQUAL ? is_null : apply_unary_operator(sema, '!', is_null, position);
+    }
+    SignedWide distance;
+    if (is_literal_constant(binary->left) || !find_distance(binary, &distance))
+        return NULL;
+    CType *wide = basic_type(sema, C_INT128);
+    return fold_binary(sema, binary->op, integer_constant(sema, wide, (Wide)distance, position),
+                       integer_constant(sema, wide, 0, position), basic_type(sema, C_INT));
+}
+
 static Expression *make_comparison(Sema *sema, Binary *binary)
 {
     bool has_pointer = binary->left->type->kind == C_POINTER || binary->right->type->kind == C_POINTER;
     CType *type = has_pointer ? compared_pointer_type(sema, binary) : operand_type(sema, binary);
     CType *result = type->kind == C_VECTOR ? mask_type(sema, type) : basic_type(sema, C_INT);
-    bool is_equality = binary->op == TOKEN_EQUAL || binary->op == TOKEN_NOT_EQUAL;
-    if (has_pointer && is_equality && sema->is_constant_context && is_null_pointer_constant(binary->right)) {
-        Expression *is_null = apply_unary_operator(sema, '!', binary->left, binary->position);
-        return binary->op == TOKEN_EQUAL ? is_null : apply_unary_operator(sema, '!', is_null, binary->position);
-    }
-    SignedWide distance;
-    if (has_pointer && is_equality && sema->is_constant_context && find_distance(binary, &distance))
-        return integer_constant(sema, result, (distance == 0) == (binary->op == TOKEN_EQUAL), binary->position);
-    return finish_binary(sema, binary, EXPRESSION_COMPARE, type, result);
+    Expression *known = has_pointer && sema->is_constant_context ? compare_addresses(sema, binary) : NULL;
+    return known ? known : finish_binary(sema, binary, EXPRESSION_COMPARE, type, result);
 }
 
 static Expression *make_logical(Sema *sema, bool is_or, Expression *left, Expression *right, SourcePosition position)
@@ -318,7 +332,7 @@ Expression *make_conditional(Sema *sema, Expression *condition, Expression *if_t
                              SourcePosition position)
 {
     if (!if_true) {
-        if_true = condition = as_value(sema, condition);
+        if_true = condition = promote(sema, condition);
         if (!is_literal_constant(condition) && !sema->is_constant_context)
             condition = save_value(sema, &if_true);
     }

@@ -52,7 +52,8 @@ typedef struct {
     uint32_t suggestion_count;
     uint32_t cautions; /* AttributeFlags that pragmas have asked for. They only forbid rewrites, so they never end. */
     Entity *function;  /* whose body is being read */
-    bool is_constant_context; /* where a const variable stands for its value, as gcc and clang allow */
+    bool sees_float_environment; /* a function that reads or changes it has been declared */
+    bool is_constant_context;    /* where a const variable stands for its value, as gcc and clang allow */
 } Sema;
 
 /* ---- messages.c ---- */
@@ -130,6 +131,11 @@ void finish_definitions(Sema *sema);
 static inline uint32_t attribute_flags(const Entity *entity)
 {
     return entity->attributes ? entity->attributes->flags : 0;
+}
+
+static inline bool is_weak(const Entity *entity)
+{
+    return attribute_flags(entity) & (ATTRIBUTE_WEAK | ATTRIBUTE_WEAK_REFERENCE);
 }
 
 uint32_t alignment_of_entity(const Entity *entity);

@@ -42,8 +42,7 @@ void warn_of_condition(Sema *sema, const Expression *condition)
         report_named_warning(sema->diagnostics, condition->position, "parentheses",
                              "an assignment is used as a condition; did you mean '=='?");
     if (condition->type->kind == C_FUNCTION && condition->kind == EXPRESSION_ENTITY && is_written_out(condition) &&
-        !(attribute_flags(condition->entity) & (ATTRIBUTE_WEAK | ATTRIBUTE_WEAK_REFERENCE)) &&
-        condition->entity->is_defined && is_warning_wanted(sema, "address"))
+        !is_weak(condition->entity) && condition->entity->is_defined && is_warning_wanted(sema, "address"))
         report_named_warning(sema->diagnostics, condition->position, "address",
                              "the address of '%s' is never null; did you mean to call it?",
                              text_of(sema, condition->entity->name));

@@ -54,6 +54,9 @@ void (*restrict callback)(void); // error: cannot be 'restrict'
 int names_only(a, b); // warning: parameters without types
 int; // warning: declares nothing
 inline int count(void) { static int calls; return calls++; } // warning: each file will have its own 'calls'
+void varies(int n) { int (*make(void))[n]; } // error: can have a variable-length array type
+int both(void) __attribute__((alias("count"))); int both(void) { return 0; } // error: is an alias, so it cannot
+static int perhaps __attribute__((weakref("nobody"))); _Bool is_there = &perhaps; // error: not a constant
 int no_semicolon // error: expected ';' after 'no_semicolon'
 int after;
 } // error: closes nothing

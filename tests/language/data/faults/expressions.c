@@ -51,6 +51,8 @@ void faults(double real, const char *text, register int fast)
     _Generic(real, int: 1, signed: 2); // error: already has a choice for 'int'
     counter = (1 + ); // error: expected an expression before ')'
     real = 1.0q; // error: invalid suffix 'q'
+    (enum Later)counter; // error: incomplete type 'enum Later'
+    (int (*)[0])text - (int (*)[0])text; // error: whose size is zero
     text == 1; // warning: comparison of a pointer with an integer
     __builtin_va_start(counter, fast); // error: only allowed in a function with '...'
     __builtin_add_overflow(1, real, &counter); // error: argument 2 of '__builtin_add_overflow' must be an integer

@@ -3,6 +3,7 @@ __attribute__((always_inline, target("avx2"))) static inline int wide(int x) { r
 void forbidden(void) __attribute__((error("it must not survive")));
 static int promised(void); // warning: 'promised' is used but never defined
 int nameless(void) __attribute__((alias("nobody"))); // error: alias of 'nobody'
+__attribute__((constructor(200), destructor(300))) void twice(void) {} // error: of another priority
 
 __attribute__((target("avx512f"))) int allowed(int x) { return wide(x); }
 

@@ -4,6 +4,8 @@
 // CHECK-NOT: alloca
 // CHECK: load volatile i32, .*align 1
 // CHECK: add nsw i32
+// CHECK: define .*@discards
+// CHECK: memcpy.*i1 1
 // CHECK: define .*@wraps
 // CHECK-NOT: nsw
 // RUN: mcc -S -emit-llvm -fwrapv -o - %s
@@ -15,5 +17,7 @@ int promises(struct Packed *restrict packed, int x)
     int local = packed->cells[x];
     return local + x;
 }
+
+void discards(volatile struct Packed *packed) { *packed; }
 
 __attribute__((optimize("wrapv"))) int wraps(int x) { return x + 1; }

@@ -50,5 +50,10 @@ int main(void)
     next.parts[0] = 7;
     __atomic_exchange(&triple, &next, &seen, __ATOMIC_SEQ_CST);
     CHECK(seen.parts[0] == 4 && (seen = triple).parts[0] == 7);
+
+    int slot = 0, wanted = 0, evaluations = 0;
+    __atomic_compare_exchange_n(&slot, &wanted, 1, (evaluations++, 0), __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    __atomic_compare_exchange_n(&slot, &wanted, 1, 0, (evaluations++, __ATOMIC_SEQ_CST), __ATOMIC_SEQ_CST);
+    CHECK(evaluations == 2 && wanted == 1);
     return finish();
 }

@@ -81,5 +81,10 @@ int main(void)
     char *stack = __builtin_alloca(HIDDEN(100));
     CHECK(__builtin_memset(stack, 'x', 100) == stack && stack[99] == 'x' && __builtin_assume_aligned(stack, 16) == stack);
     check_overflows();
+
+    unsigned __int128 huge = (unsigned __int128)HIDDEN(1) << 124;
+    CHECK(!__builtin_mul_overflow(huge, 10, &huge) && __builtin_mul_overflow(huge, 10, &huge));
+    _Static_assert(__builtin_add_overflow_p(2147483647, 1, 0) && !__builtin_sub_overflow_p(0u, 1, 0), "");
+    _Static_assert(__builtin_mul_overflow_p(-1ul, -1ul, (__int128)0) && !__builtin_mul_overflow_p(-1ul, -1, (__int128)0), "");
     return finish();
 }

@@ -51,7 +51,24 @@ static int is_inexact(int number)
     return fetestexcept(FE_INEXACT) != 0;
 }
 
+static int rounds_quietly_to_even(double x)
+{
+    fesetround(FE_UPWARD);
+    feclearexcept(FE_ALL_EXCEPT);
+    int is_right = __builtin_roundeven(x) == 2 && nearbyint(x) == 3 && !fetestexcept(FE_INEXACT);
+    fesetround(FE_TONEAREST);
+    return is_right;
+}
+
 #pragma STDC FENV_ACCESS ON
+static int changes_while_finding_callee(int index)
+{
+    static int (*const getters[])(void) = {fegetround, fegetround};
+    getters[index++]();
+    getters[index ?: 1]();
+    return index;
+}
+
 static double gap_by_pointer(int (*set)(int), double a, double b)
 {
     set(FE_UPWARD);
@@ -62,6 +79,7 @@ static double gap_by_pointer(int (*set)(int), double a, double b)
 
 #pragma GCC optimize("O2", "wrapv")
 static int grows(int x) { return x + 1 > x; }
+static int stays_negative(int x) { return __builtin_abs(x) < 0; }
 
 int main(void)
 {
@@ -72,5 +90,7 @@ int main(void)
     CHECK(is_inexact(one * 16777217) && !is_inexact(one * 16777216));
     CHECK(gap_by_pointer(fesetround, one, 3) > 0);
     CHECK(!grows(one * 2147483647));
+    CHECK(stays_negative(one * -2147483648.0));
+    CHECK(rounds_quietly_to_even(one * 2.5) && changes_while_finding_callee(0) == 1);
     return finish();
 }

@@ -111,5 +111,10 @@ int main(void)
     switch (sizeof(int)) {
     case 2: never_defined();
     }
+
+    struct { unsigned bits : 3; } narrow = {0};
+    CHECK((narrow.bits ?: -1) < 0);
+    register int in_register[2] = {1, 2};
+    CHECK(in_register[counted(1)] == 2);
     return finish();
 }

@@ -51,5 +51,12 @@ int main(void)
     int table[40] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, [1] = 0};
     table[0]++;
     CHECK(table[0] == 2 && table[1] == 0 && table[17] == 18 && table[39] == 0);
+
+    static const _Bool ordered[] = {0 != numbers, numbers + 2 > numbers + 1, numbers + 2 <= numbers};
+    CHECK(ordered[0] && ordered[1] && !ordered[2]);
+    CHECK((double)(((__int128)1 << 100) + (1L << 47) + 1) == 0x1.0000000000001p100);
+    CHECK((float)-(((__int128)1 << 100) + ((__int128)1 << 76) + 1) == -0x1.000002p100);
+    static const _Complex double quotient = 1e200i / 1e200i;
+    CHECK(quotient == 1);
     return finish();
 }
