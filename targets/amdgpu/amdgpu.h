@@ -19,7 +19,13 @@ static inline bool has_short_pointers(unsigned space) { return space == SPACE_LO
 /* The registers that a value takes in each lane. */
 static inline unsigned word_count(Type type) { return (type_bits(type) + WORD_BITS - 1) / WORD_BITS; }
 
-/* Those of an input of a scaled matrix product, whose elements have 8, 8, 6, 6 or 4 bits. */
+static inline bool is_scaled_product(Opcode op)
+{
+    return op == AMDGPU_MFMA_SCALE_16X16X128 || op == AMDGPU_MFMA_SCALE_32X32X64;
+}
+
+/* The elements of its inputs have 8, 8, 6, 6 or 4 bits. */
+enum { MATRIX_FORMAT_COUNT = 5 };
 static inline unsigned format_words(uint64_t format) { return 8 - (format & 6); }
 
 static inline bool is_gfx950(FeatureSet features) { return features >> AMDGPU_FEATURE_GFX950 & 1; }
@@ -39,6 +45,8 @@ typedef enum {
     INPUT_KERNEL_ARGUMENTS /* INPUT_ARGUMENTS of a kernel, once the two have been told apart */
 } Input;
 
+static inline unsigned input_words(Input input) { return input < INPUT_BLOCK_X ? 2 : 1; }
+
 /* The hidden arguments: their size, and where the three block counts and the three 16-bit block sizes are. */
 enum { HIDDEN_BYTES = 256, HIDDEN_BLOCK_COUNTS = 0, HIDDEN_BLOCK_SIZES = 12 };
 
@@ -53,9 +61,9 @@ typedef struct {
 
 typedef struct {
     Resources resources;  /* of a function that has been compiled */
-    SymbolId only_user;   /* of a variable in LDS: the one kernel that names it, if no other function does */
-    bool is_used;         /* of such a variable */
-    uint32_t lds_address; /* of such a variable */
+    bool is_used;         /* by some kernel, of this file or another */
+    SymbolId only_user;   /* that kernel, if no other can reach the symbol */
+    uint32_t lds_address; /* of a variable in LDS */
     uint32_t lds_bytes;   /* of a kernel: the end of the variables that are its alone */
 } SymbolNotes;
 

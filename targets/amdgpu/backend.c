@@ -12,6 +12,7 @@ static void prepare(MachineFunction *mf, Arena scratch)
 {
     GpuFunction *gpu = mf->target_data = arena_new(mf->arena, GpuFunction);
     gpu->is_kernel = function_signature(mf->fn)->is_kernel;
+    check_operations(mf->fn);
     lower_calls_and_stack(mf);
     expand_wide_arithmetic(mf->fn);
     infer_address_spaces(mf, scratch);

@@ -129,10 +129,10 @@ static NodeId fence(Function *fn, const NodeId *arguments)
 
 static NodeId scaled_product(Function *fn, const NodeId *arguments)
 {
-    enum { FIRST_FORMAT = 3, FORMAT_COUNT = 5 };
+    enum { FIRST_FORMAT = 3 };
     Type type = node_type(fn, arguments[2]);
     for (unsigned i = FIRST_FORMAT; i < FIRST_FORMAT + 2; i++)
-        if (fn->nodes[arguments[i]].immediate >= FORMAT_COUNT)
+        if (fn->nodes[arguments[i]].immediate >= MATRIX_FORMAT_COUNT)
             report_error(fn->module->diagnostics, fn->position, "%d is not a format of a matrix",
                          (int)fn->nodes[arguments[i]].immediate);
     Opcode op = lane_count(type) == 4 ? AMDGPU_MFMA_SCALE_16X16X128 : AMDGPU_MFMA_SCALE_32X32X64;

@@ -108,6 +108,16 @@ static void write_argument(Output *out, uint32_t offset, uint32_t size, const ch
     write_format(out, "      - { .offset: %u, .size: %u, .value_kind: %s%s }\n", offset, size, kind, suffix);
 }
 
+/* For a pointer into LDS, the runtime sets aside as much as the launch asks for. */
+static const char *argument_kind(const Parameter *parameter)
+{
+    unsigned space = address_space(parameter->type);
+    if (!is_pointer(parameter->type) || parameter->flags & PASS_BY_VALUE || space == SPACE_PRIVATE)
+        return "by_value";
+    return space == SPACE_LOCAL ? "dynamic_shared_pointer, .address_space: local, .pointee_align: 16"
+                                : "global_buffer, .address_space: global";
+}
+
 /* Returns their greatest alignment. */
 static uint32_t write_arguments(Output *out, const MachineFunction *mf)
 {
@@ -125,14 +135,11 @@ static uint32_t write_arguments(Output *out, const MachineFunction *mf)
                signature->parameter_count || gpu_of(mf)->reads_hidden_arguments ? "    .args:\n" : "    .args: []\n");
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const Parameter *parameter = &signature->parameters[i];
-        bool is_buffer =
-            is_pointer(parameter->type) && lane_bits(parameter->type) == 64 && !(parameter->flags & PASS_BY_VALUE);
         uint32_t offset = kernel_parameter_offset(parameter, end),
                  own_alignment = kernel_parameter_offset(parameter, 1);
         end = offset + kernel_parameter_size(parameter);
         alignment = own_alignment > alignment ? own_alignment : alignment;
-        write_argument(out, offset, end - offset, is_buffer ? "global_buffer" : "by_value",
-                       is_buffer ? ", .address_space: global" : "");
+        write_argument(out, offset, end - offset, argument_kind(parameter), "");
     }
     if (!gpu_of(mf)->reads_hidden_arguments)
         return alignment;

@@ -32,8 +32,8 @@ static bool leaves_function(const Instruction *instruction)
 static unsigned matrix_passes(const Instruction *product)
 {
     enum { FIRST_FORMAT = 6 };
-    bool has_bytes = product->operand_count > FIRST_FORMAT + 1 && (product->operands[FIRST_FORMAT].immediate < 2 ||
-                                                                   product->operands[FIRST_FORMAT + 1].immediate < 2);
+    bool has_bytes = is_scaled_product(product->op) && (product->operands[FIRST_FORMAT].immediate < 2 ||
+                                                        product->operands[FIRST_FORMAT + 1].immediate < 2);
     return info_of(product->op)->pass_count << has_bytes;
 }
 

@@ -157,7 +157,7 @@ static void write_arithmetic(Output *out, const Instruction *instruction)
 
 static void write_matrix_product(Output *out, const Instruction *instruction)
 {
-    bool is_scaled = instruction->operand_count > 7;
+    bool is_scaled = is_scaled_product(instruction->op);
     const MachineOperand *constants = instruction->operands + (is_scaled ? 6 : 4);
     write_mnemonic(out, instruction);
     write_operands(out, instruction, constants - instruction->operands);

@@ -231,10 +231,10 @@ static void lower_pinned_node(MachineFunction *mf, NodeId id, NodeId *top_slot)
 void lower_calls_and_stack(MachineFunction *mf)
 {
     Function *fn = mf->fn;
+    if (gpu_of(mf)->is_kernel && (function_signature(fn)->is_variadic || function_signature(fn)->result_count))
+        report_fatal(fn->module->diagnostics, symbol_at(fn->module, fn->symbol)->position, "a kernel cannot %s",
+                     function_signature(fn)->is_variadic ? "be variadic" : "return a value");
     if (function_signature(fn)->is_variadic) {
-        if (gpu_of(mf)->is_kernel)
-            report_error(fn->module->diagnostics, symbol_at(fn->module, fn->symbol)->position,
-                         "a kernel cannot be variadic");
         SignatureId signature = with_buffer_parameter(fn, *function_signature(fn));
         symbol_at(fn->module, fn->symbol)->signature = signature;
     }

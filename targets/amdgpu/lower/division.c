@@ -4,9 +4,6 @@
  */
 #include "amdgpu/lower/lower.h"
 
-enum { ZERO_OR_POSITIVE_INFINITY = 0x260 };
-
-static NodeId real(Function *fn, NodeId like, long double value) { return build_float(fn, node_type(fn, like), value); }
 static NodeId product(Function *fn, NodeId a, NodeId b) { return build_binary(fn, OP_FMUL, a, b); }
 static NodeId fused(Function *fn, NodeId a, NodeId b, NodeId c) { return BUILD(fn, OP_FMA, node_type(fn, a), a, b, c); }
 
@@ -19,7 +16,7 @@ static NodeId residual(Function *fn, NodeId c, NodeId a, NodeId b)
 /* A Newton step squares the relative error of an estimate of 1 / divisor, and here adds `bias` to it. */
 static NodeId refined_reciprocal(Function *fn, NodeId divisor, NodeId estimate, long double bias)
 {
-    return fused(fn, residual(fn, real(fn, divisor, 1 + bias), divisor, estimate), estimate, estimate);
+    return fused(fn, residual(fn, float_like(fn, divisor, 1 + bias), divisor, estimate), estimate, estimate);
 }
 
 /* ---- Integers ---- */
@@ -122,7 +119,7 @@ static NodeId float_division(Function *fn, NodeId dividend, NodeId divisor)
  * those it is within 2^-52, which decides the rounding of a float; a second gives the correctly rounded double. */
 static NodeId positive_root(Function *fn, NodeId square, unsigned steps)
 {
-    NodeId estimate = build_unary(fn, AMDGPU_RSQ, square), one_half = real(fn, square, 0.5);
+    NodeId estimate = build_unary(fn, AMDGPU_RSQ, square), one_half = float_like(fn, square, 0.5);
     NodeId root = product(fn, square, estimate), half = product(fn, estimate, one_half);
     NodeId error = residual(fn, one_half, half, root);
     root = fused(fn, root, error, root);
@@ -139,12 +136,13 @@ static NodeId square_root(Function *fn, NodeId square)
         root = build_cast(fn, OP_FPTRUNC, TYPE_F32, positive_root(fn, build_cast(fn, OP_FPEXT, TYPE_F64, square), 1));
     } else {
         /* The residuals of a tiny number would underflow. */
-        NodeId is_tiny = build_compare(fn, OP_FOLT, square, real(fn, square, 0x1p-767));
+        NodeId is_tiny = build_compare(fn, OP_FOLT, square, float_like(fn, square, 0x1p-767));
         NodeId down = build_select(fn, is_tiny, build_integer(fn, TYPE_I32, -128), build_integer(fn, TYPE_I32, 0));
-        NodeId scaled = BUILD(fn, AMDGPU_LDEXP, TYPE_F64, square, build_with_integer(fn, OP_AND, down, 256));
-        root = BUILD(fn, AMDGPU_LDEXP, TYPE_F64, positive_root(fn, scaled, 2), down);
+        NodeId scaled = build_ldexp(fn, square, build_with_integer(fn, OP_AND, down, 256));
+        root = build_ldexp(fn, positive_root(fn, scaled, 2), down);
     }
-    NodeId is_own_root = BUILD(fn, OP_FCLASS, TYPE_I1, square, build_integer(fn, TYPE_I32, ZERO_OR_POSITIVE_INFINITY));
+    NodeId is_own_root =
+        build_class_test(fn, square, FLOAT_NEGATIVE_ZERO | FLOAT_POSITIVE_ZERO | FLOAT_POSITIVE_INFINITY);
     return build_select(fn, is_own_root, square, root);
 }
 

@@ -1,39 +1,5 @@
-/* What a launch sets up for a kernel: its variables in LDS, and its arguments. */
+/* A kernel's arguments, which the launch leaves in memory. */
 #include "amdgpu/lower/lower.h"
-
-/* Variables that one kernel has to itself follow the shared ones, and overlap those of other kernels. */
-void place_local_variables(CodeFile *file)
-{
-    Module *module = file->module;
-    for (SymbolId user = 1; user < module->symbols.count; user++) {
-        const Function *fn = symbol_at(module, user)->body;
-        for (NodeId id = 1; fn && id < fn->node_count; id++) {
-            if (!is_local_variable(fn, id))
-                continue;
-            SymbolNotes *notes = notes_on(file, (SymbolId)fn->nodes[id].immediate);
-            notes->only_user = !notes->is_used && function_signature(fn)->is_kernel ? user : NO_SYMBOL;
-            notes->is_used = true;
-        }
-    }
-    for (int is_shared = 1; is_shared >= 0; is_shared--)
-        for (SymbolId id = 1; id < module->symbols.count; id++) {
-            const Symbol *symbol = symbol_at(module, id);
-            SymbolNotes notes = *notes_on(file, id);
-            if (!notes.is_used || (notes.only_user == NO_SYMBOL) != is_shared)
-                continue;
-            if (!symbol->is_defined || symbol->pieces.count || symbol->size > UINT32_MAX / module->symbols.count)
-                report_error(module->diagnostics, symbol->position, "'%s' is in local memory, so it must be %s",
-                             symbol_name(module, id),
-                             !symbol->is_defined    ? "defined in this file"
-                             : symbol->pieces.count ? "left uninitialised"
-                                                    : "smaller");
-            uint32_t shared_bytes = gpu_file(file)->shared_lds_bytes;
-            uint32_t *end = is_shared ? &gpu_file(file)->shared_lds_bytes : &notes_on(file, notes.only_user)->lds_bytes;
-            uint32_t address = align_up(*end > shared_bytes ? *end : shared_bytes, symbol->alignment);
-            *end = address + symbol->size;
-            notes_on(file, id)->lds_address = address;
-        }
-}
 
 static NodeId load_argument(Function *fn, NodeId arguments, uint32_t offset, const Parameter *parameter)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amdgpu/amdgpu.h"
+#include "analysis/facts.h"
 
 /* ---- Before legalising, while pointers still have their types ---- */
 
@@ -13,11 +14,15 @@ static inline bool is_local_variable(const Function *fn, NodeId id)
 /* Gives each variable in LDS its address. Needs the bodies of all functions. */
 void place_local_variables(CodeFile *file);
 
+/* Refuses operations of this target whose operands no instruction takes. */
+void check_operations(const Function *fn);
 /* Turns variadic arguments into a buffer, and loops over the lanes for a call through a pointer or an alloca. Reports
  * what cannot be compiled. */
 void lower_calls_and_stack(MachineFunction *mf);
 /* Replaces the call if it is to a function of <math.h> that is computed in line. */
 bool expand_math_call(Function *fn, NodeId call);
+/* Likewise, if `name` is that of libgcc's complex product or quotient. */
+bool expand_complex_call(Function *fn, NodeId call, const char *name);
 void expand_wide_arithmetic(Function *fn);
 /* Lets each access use the narrowest address space that its pointer is known to be in. */
 void infer_address_spaces(MachineFunction *mf, Arena scratch);
@@ -41,6 +46,26 @@ void merge_accesses(Function *fn, Arena scratch);
 /* Finds the trees of logic that one v_perm_b32 or v_bitop3_b32 computes. */
 void form_bit_operations(MachineFunction *mf, Arena scratch);
 
+/* ---- Floats ---- */
+
+enum { FLOAT_INFINITY = FLOAT_NEGATIVE_INFINITY | FLOAT_POSITIVE_INFINITY };
+
+static inline NodeId float_like(Function *fn, NodeId value, long double number)
+{
+    return build_float(fn, node_type(fn, value), number);
+}
+static inline NodeId build_ldexp(Function *fn, NodeId value, NodeId power)
+{
+    return BUILD(fn, AMDGPU_LDEXP, node_type(fn, value), value, power);
+}
+/* As frexp gives it, and 0 for an infinity or a NaN. */
+static inline NodeId build_exponent(Function *fn, NodeId value) { return BUILD(fn, AMDGPU_FREXP_EXP, TYPE_I32, value); }
+/* `classes` is a set of FloatClass. */
+static inline NodeId build_class_test(Function *fn, NodeId value, unsigned classes)
+{
+    return BUILD(fn, OP_FCLASS, TYPE_I1, value, build_integer(fn, TYPE_I32, classes));
+}
+
 /* ---- What divisions of 64 and 128 bits share (division.c) ---- */
 
 typedef NodeId UnsignedDivision(Function *fn, NodeId dividend, NodeId divisor, bool wants_remainder);
@@ -52,6 +77,8 @@ NodeId short_reciprocal(Function *fn, NodeId divisor);
 NodeId finish_division(Function *fn, NodeId quotient, NodeId left, NodeId divisor, bool wants_remainder);
 /* `sign` is 0 or -1. */
 NodeId negated_if(Function *fn, NodeId value, NodeId sign);
+
+/* ---- Loops (memory.c) ---- */
 
 /* A loop of one block, which the cursor is in, put in front of a node. */
 typedef struct {

@@ -3,18 +3,6 @@
  * instructions, for arguments up to about 2^29. */
 #include "amdgpu/lower/lower.h"
 
-enum { NOT_FINITE = 0x207 };
-
-static NodeId like(Function *fn, NodeId value, long double number)
-{
-    return build_float(fn, node_type(fn, value), number);
-}
-static NodeId scaled(Function *fn, NodeId value, NodeId power)
-{
-    return BUILD(fn, AMDGPU_LDEXP, node_type(fn, value), value, power);
-}
-static NodeId exponent_of(Function *fn, NodeId value) { return BUILD(fn, AMDGPU_FREXP_EXP, TYPE_I32, value); }
-
 static NodeId wide_product(Function *fn, NodeId value, long double factor)
 {
     return build_binary(fn, OP_FMUL, build_cast(fn, OP_FPEXT, TYPE_F64, value), build_float(fn, TYPE_F64, factor));
@@ -23,29 +11,29 @@ static NodeId wide_product(Function *fn, NodeId value, long double factor)
 /* Adding just under a half never carries a fraction that is below one half. */
 static NodeId rounded(Function *fn, NodeId x)
 {
-    NodeId almost_half = like(fn, x, node_type(fn, x) == TYPE_F32 ? 0.5L - 0x1p-25L : 0.5L - 0x1p-54L);
+    NodeId almost_half = float_like(fn, x, node_type(fn, x) == TYPE_F32 ? 0.5L - 0x1p-25L : 0.5L - 0x1p-54L);
     return build_unary(fn, OP_FTRUNC, build_binary(fn, OP_FADD, x, build_binary(fn, OP_COPYSIGN, almost_half, x)));
 }
 
 static NodeId split_off_exponent(Function *fn, NodeId x, NodeId address)
 {
-    build_store(fn, address, exponent_of(fn, x), aligned_access(WORD_BYTES));
+    build_store(fn, address, build_exponent(fn, x), aligned_access(WORD_BYTES));
     return build_unary(fn, AMDGPU_FREXP_MANT, x);
 }
 
 /* Each round takes away the divisor times the greatest power of two that fits, which is exact. */
 static NodeId float_remainder(Function *fn, NodeId call, NodeId x, NodeId y)
 {
-    NodeId divisor = build_unary(fn, OP_FABS, y), nan = like(fn, x, __builtin_nanl(""));
-    NodeId is_invalid =
-        build_binary(fn, OP_OR, BUILD(fn, OP_FCLASS, TYPE_I1, x, build_integer(fn, TYPE_I32, NOT_FINITE)),
-                     build_compare(fn, OP_FULE, divisor, like(fn, x, 0)));
+    NodeId divisor = build_unary(fn, OP_FABS, y), nan = float_like(fn, x, __builtin_nanl(""));
+    NodeId is_invalid = build_binary(fn, OP_OR, build_class_test(fn, x, FLOAT_NAN | FLOAT_INFINITY),
+                                     build_compare(fn, OP_FULE, divisor, float_like(fn, x, 0)));
     NodeId start = build_select(fn, is_invalid, nan, build_unary(fn, OP_FABS, x));
     InsertedLoop loop = begin_loop(fn, call);
     NodeId left = build_loop_phi(fn, loop, start);
-    NodeId gap = build_binary(fn, OP_SUB, exponent_of(fn, left), exponent_of(fn, divisor));
-    NodeId is_too_great = build_compare(fn, OP_FOLT, left, scaled(fn, divisor, gap));
-    NodeId part = scaled(fn, divisor, build_binary(fn, OP_SUB, gap, build_cast(fn, OP_ZEXT, TYPE_I32, is_too_great)));
+    NodeId gap = build_binary(fn, OP_SUB, build_exponent(fn, left), build_exponent(fn, divisor));
+    NodeId is_too_great = build_compare(fn, OP_FOLT, left, build_ldexp(fn, divisor, gap));
+    NodeId part =
+        build_ldexp(fn, divisor, build_binary(fn, OP_SUB, gap, build_cast(fn, OP_ZEXT, TYPE_I32, is_too_great)));
     NodeId goes_on = build_compare(fn, OP_FOLE, divisor, left);
     append_operand(fn, left, build_binary(fn, OP_FSUB, left, part));
     end_loop(fn, loop, goes_on);
@@ -56,21 +44,21 @@ static NodeId float_remainder(Function *fn, NodeId call, NodeId x, NodeId y)
 static NodeId power_of_two(Function *fn, NodeId x, long double factor)
 {
     enum { BOUND = 256 };
-    x = build_select(fn, build_compare(fn, OP_FOLT, like(fn, x, BOUND), x), like(fn, x, BOUND), x);
-    x = build_select(fn, build_compare(fn, OP_FOLT, x, like(fn, x, -BOUND)), like(fn, x, -BOUND), x);
+    x = build_select(fn, build_compare(fn, OP_FOLT, float_like(fn, x, BOUND), x), float_like(fn, x, BOUND), x);
+    x = build_select(fn, build_compare(fn, OP_FOLT, x, float_like(fn, x, -BOUND)), float_like(fn, x, -BOUND), x);
     NodeId power = factor == 1 ? x : wide_product(fn, x, factor), whole = build_unary(fn, OP_RINT, power);
     NodeId fraction = build_cast(fn, OP_FPTRUNC, TYPE_F32, build_binary(fn, OP_FSUB, power, whole));
-    return scaled(fn, build_unary(fn, AMDGPU_EXP, fraction), BUILD(fn, AMDGPU_TO_SIGNED, TYPE_I32, whole));
+    return build_ldexp(fn, build_unary(fn, AMDGPU_EXP, fraction), BUILD(fn, AMDGPU_TO_SIGNED, TYPE_I32, whole));
 }
 
 static NodeId logarithm(Function *fn, NodeId x, long double factor)
 {
     enum { LIFT = 32 };
-    NodeId is_tiny = build_compare(fn, OP_FOLT, x, like(fn, x, 0x1p-126));
-    NodeId lifted =
-        scaled(fn, x, build_select(fn, is_tiny, build_integer(fn, TYPE_I32, LIFT), build_integer(fn, TYPE_I32, 0)));
+    NodeId is_tiny = build_compare(fn, OP_FOLT, x, float_like(fn, x, 0x1p-126));
+    NodeId lifted = build_ldexp(
+        fn, x, build_select(fn, is_tiny, build_integer(fn, TYPE_I32, LIFT), build_integer(fn, TYPE_I32, 0)));
     NodeId binary = build_binary(fn, OP_FSUB, build_unary(fn, AMDGPU_LOG, lifted),
-                                 build_select(fn, is_tiny, like(fn, x, LIFT), like(fn, x, 0)));
+                                 build_select(fn, is_tiny, float_like(fn, x, LIFT), float_like(fn, x, 0)));
     return factor == 1 ? binary : build_cast(fn, OP_FPTRUNC, TYPE_F32, wide_product(fn, binary, factor));
 }
 
@@ -115,7 +103,7 @@ static NodeId expand(Function *fn, MathFunction function, NodeId call)
     case LRINT:
     case LLRINT: return build_cast(fn, OP_FPTOSI, TYPE_I64, build_unary(fn, OP_RINT, x));
     case LDEXP:
-    case SCALBN: return scaled(fn, x, y);
+    case SCALBN: return build_ldexp(fn, x, y);
     case FREXP: return split_off_exponent(fn, x, y);
     case FMOD: return float_remainder(fn, call, x, y);
     case EXP2: return power_of_two(fn, x, 1);
@@ -144,6 +132,8 @@ bool expand_math_call(Function *fn, NodeId call)
     if (!callee || symbol_at(fn->module, callee)->is_defined)
         return false;
     const char *name = symbol_name(fn->module, callee);
+    if (expand_complex_call(fn, call, name))
+        return true;
     for (MathFunction function = 0; function < NO_FUNCTION; function++) {
         size_t length = strlen(names[function]);
         if (strncmp(name, names[function], length) != 0 ||

@@ -17,7 +17,7 @@ static NodeId unsigned_to_float(Function *fn, Type type, NodeId value)
                      build_cast(fn, OP_ZEXT, TYPE_I64, is_inexact));
     NodeId scale =
         build_binary(fn, OP_SUB, build_integer(fn, TYPE_I32, HALF), build_resize(fn, TYPE_I32, shift, false));
-    return BUILD(fn, AMDGPU_LDEXP, type, build_cast(fn, OP_UITOFP, type, top), scale);
+    return build_ldexp(fn, build_cast(fn, OP_UITOFP, type, top), scale);
 }
 
 /* An integer that a float cannot hold exactly is too great for a half, so nothing is rounded twice. */

@@ -462,7 +462,7 @@ void gpu_translate_carry_chain(MachineFunction *mf, NodeId id, Value result)
 void gpu_translate_matrix_product(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
-    bool is_scaled = operand_count(fn, id) > 6;
+    bool is_scaled = is_scaled_product(node_op(fn, id));
     gpu_of(mf)->has_matrix_products = true;
     MachineOperand operands[1 + MAX_BUILTIN_PARAMETERS] = {writing(result)};
     unsigned count = 1;

@@ -9,8 +9,6 @@ typedef struct {
     unsigned count;
 } Passed;
 
-static unsigned input_words(Input input) { return input < INPUT_BLOCK_X ? 2 : 1; }
-
 static Register input_register(Input input)
 {
     return input == INPUT_THREAD_IDS ? THREAD_IDS : input < INPUT_BLOCK_X ? S0 + 4 + 2 * input : S0 + 8 + input;

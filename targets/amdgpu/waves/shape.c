@@ -9,34 +9,46 @@ typedef List(Edge) Edges;
 
 static Edge opposite_end(const Function *fn, Edge edge) { return fn->blocks[edge.block].successors.items[edge.index]; }
 
-/* Makes the edges lead to a new block, which is left open. Each phi of `targets`, where they led before, gets a phi
- * there, and they are returned in order. On an edge that led to another target, such a phi has no meaning. */
-static NodeId *gather_edges(Function *fn, BlockId gathering, const Edges *edges, const BlockId *targets,
-                            uint32_t target_count, Arena *arena)
+/* Gives each phi of `target` one in `gathering`, and notes it in `sources`. An edge leads to one target, so the targets
+ * share them: `shared` has them by type and by number within the type. */
+static void share_phis(Function *fn, BlockId gathering, BlockId target, Table *shared, Table *sources, Arena *arena)
 {
-    NodeList phis = {0};
-    for (uint32_t t = 0; t < target_count; t++)
-        FOR_EACH_PHI (fn, targets[t], old) {
-            NodeId phi = build_phi(fn, gathering, node_type(fn, old));
-            for (uint32_t i = 0; i < edges->count; i++) {
-                Edge end = opposite_end(fn, edges->items[i]);
-                append_operand(fn, phi,
-                               end.block == targets[t] ? operand(fn, old, end.index)
-                                                       : build_poison(fn, node_type(fn, old)));
-            }
-            list_push(arena, &phis, phi);
-        }
-    for (uint32_t i = 0; i < edges->count; i++)
-        redirect_edge(fn, edges->items[i].block, edges->items[i].index, gathering);
-    return phis.items;
+    Table counts = {0};
+    FOR_EACH_PHI (fn, target, old) {
+        Type type = node_type(fn, old);
+        NodeId *phi = table_slot(arena, shared, pair_key(type, (*table_slot(arena, &counts, type))++));
+        if (!*phi)
+            *phi = build_phi(fn, gathering, type);
+        *table_slot(arena, sources, old) = *phi;
+    }
 }
 
-/* Completes the phis of a block that has just got one more predecessor. Returns the values not yet used. */
-static const NodeId *feed_phis(Function *fn, BlockId block, const NodeId *values)
+/* Makes the edges lead to a new block, which is left open. Returns, for each phi of `targets`, where they led before,
+ * the phi there that has its value. */
+static Table gather_edges(Function *fn, BlockId gathering, const Edges *edges, const BlockId *targets,
+                          uint32_t target_count, Arena *arena)
+{
+    Table shared = {0}, sources = {0};
+    for (uint32_t t = 0; t < target_count; t++)
+        share_phis(fn, gathering, targets[t], &shared, &sources, arena);
+    for (uint32_t i = 0; i < edges->count; i++) {
+        Edge end = opposite_end(fn, edges->items[i]);
+        FOR_EACH_PHI (fn, end.block, old)
+            append_operand(fn, table_get(&sources, old), operand(fn, old, end.index));
+        FOR_EACH_PHI (fn, gathering, phi)
+            if (operand_count(fn, phi) == i)
+                append_operand(fn, phi, build_poison(fn, node_type(fn, phi)));
+    }
+    for (uint32_t i = 0; i < edges->count; i++)
+        redirect_edge(fn, edges->items[i].block, edges->items[i].index, gathering);
+    return sources;
+}
+
+/* Completes the phis of a block that has just got one more predecessor. */
+static void feed_phis(Function *fn, BlockId block, const Table *sources)
 {
     FOR_EACH_PHI (fn, block, phi)
-        append_operand(fn, phi, *values++);
-    return values;
+        append_operand(fn, phi, table_get(sources, phi));
 }
 
 /* ---- Cycles with several entries ---- */
@@ -76,7 +88,7 @@ static void give_one_entry(Function *fn, Entries entries, Arena scratch)
         }
     }
 
-    const NodeId *values = gather_edges(fn, header, &edges, entries.items, entries.count, &scratch);
+    Table sources = gather_edges(fn, header, &edges, entries.items, entries.count, &scratch);
     fn->cursor = at_end(header);
     for (uint32_t i = 0; i < entries.count; i++) {
         if (i + 1 < entries.count) {
@@ -87,7 +99,7 @@ static void give_one_entry(Function *fn, Entries entries, Arena scratch)
         } else {
             build_jump(fn, entries.items[i]);
         }
-        values = feed_phis(fn, entries.items[i], values);
+        feed_phis(fn, entries.items[i], &sources);
     }
 }
 
@@ -141,10 +153,10 @@ static void gather_loop_edges(Function *fn, BlockId header, const Edges *edges, 
     if (edges->count == 1)
         return;
     BlockId gathering = create_block(fn);
-    const NodeId *values = gather_edges(fn, gathering, edges, &header, 1, &scratch);
+    Table sources = gather_edges(fn, gathering, edges, &header, 1, &scratch);
     fn->cursor = at_end(gathering);
     build_jump(fn, header);
-    feed_phis(fn, header, values);
+    feed_phis(fn, header, &sources);
 }
 
 static void shape_loop(Function *fn, const Flow *flow, LoopId loop, Arena scratch)

@@ -15,6 +15,11 @@
 // CHECK: error: 5 is not a format of a matrix
 // RUN: ! mcc --target=amdgpu -S -DSTACK %s -o %t/out.s
 // CHECK: error: this function needs [0-9]+ bytes of stack in each thread, and the limit is
+// RUN: ! mcc --target=amdgpu -S -DRETURNING %s -o %t/out.s
+// CHECK: error: a kernel cannot return a value
+// RUN: for call in 'void, "amdgpu.sleep"' 'int, "amdgpu.input", 77' 'int, "amdgpu.thread_id", n' 'int, "amdgpu.shl", n, 1L' 'Pair, "amdgpu.fmin", pair, pair' 'float, "amdgpu.div_fmas", x, x, x, x'; do mcc --target=amdgpu -S -DOPERATION="$call" %s -o %t/out.s; test $? = 1 || exit 1; done
+// CHECK: refusals.c:[0-9]+:[0-9]+: fatal error: AMDGPU has no instruction for 'amdgpu.sleep' with these operands
+// CHECK: no instruction for 'amdgpu.div_fmas'
 #include <gpuintrin.h>
 
 #if defined ASSEMBLY
@@ -33,6 +38,13 @@ uint64_t vote(int x) { return __builtin_amdgcn_sicmp(x, 0, 4); }
 typedef int Words __attribute__((vector_size(32)));
 typedef float Sums __attribute__((vector_size(16)));
 Sums product(Words a, Sums c) { return __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(a, a, c, 5, 0, 0, 0, 0, 0); }
+#elif defined OPERATION
+typedef float Pair __attribute__((vector_size(8)));
+#define FIRST(type, ...) type
+#define RESULT(call) FIRST(call)
+RESULT(OPERATION) operate(int n, float x, Pair pair) { return __builtin_operation(OPERATION); }
+#elif defined RETURNING
+__gpu_kernel int answer(void) { return 42; }
 #else
 char pick(int i) { volatile char bytes[1 << 30]; return bytes[i]; }
 #endif
