@@ -2,6 +2,8 @@
  * truth table is the formula's value on the bytes 0xaa, 0xcc and 0xf0. Looks at a bounded number of nodes. */
 #include "combine/formulas.h"
 
+#include "analysis/transfer.h"
+
 enum { MAX_GATES = 16 };
 
 typedef struct {
@@ -11,11 +13,6 @@ typedef struct {
     unsigned leaf_count, gate_count;
     bool opens_shared, met_shared, has_repeat, is_too_large;
 } Formula;
-
-static bool is_comparison(const Function *fn, NodeId id)
-{
-    return node_op(fn, id) >= OP_EQ && node_op(fn, id) <= OP_SLE;
-}
 
 /* Finds the tables in order of cost, so the first recipe for each is the shortest. */
 static Recipe *find_recipes(Arena *arena)
@@ -59,7 +56,7 @@ static bool are_opposite_orders(const Function *fn, NodeId first, NodeId second)
 /* The not of a comparison is another comparison, so a formula does not show that the two are one value. */
 static bool are_opposite(const Function *fn, NodeId first, NodeId second)
 {
-    if (!is_comparison(fn, first) || !is_comparison(fn, second))
+    if (!is_integer_comparison(node_op(fn, first)) || !is_integer_comparison(node_op(fn, second)))
         return false;
     if (node_op(fn, first) > OP_NE || node_op(fn, second) > OP_NE)
         return are_opposite_orders(fn, first, second) || are_opposite_orders(fn, second, first);

@@ -182,7 +182,6 @@ static Expression fits_some_freezing(Statement *statement, Expression expected, 
             meaning->exposed >> term->slot & 1 || !has_lanes_of_root(set, meaning->rule, term))
             continue;
         Lane source = term_lane(meaning, term_operand(set, term, 0), 0, thread);
-
         Table images = {0};
         Expression chosen =
             make_select(formula, source.poison, make_constant(formula, -(Wide)(i % 2), width_of(formula, source.value)),

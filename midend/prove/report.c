@@ -20,8 +20,8 @@ static void write_subject(Output *out, const RuleSet *set, TermId id)
 void write_instance(Output *out, const Rule *rule, const Frame *instance)
 {
     const char *separator = "";
-    for (unsigned slot = rule->matched.count; slot-- > 0;) {
-        TermId id = listed_term(instance->set, rule->matched, rule->matched.count - 1 - slot);
+    for (unsigned slot = 0; slot < rule->matched.count; slot++) {
+        TermId id = listed_term(instance->set, rule->matched, slot);
         const Term *term = term_at(instance->set, id);
         Type type = instance->types[term->type];
         if ((term->kind != TERM_VARIABLE && id != rule->pattern) || type == TYPE_VOID)
@@ -53,9 +53,6 @@ static void write_bits(Output *out, Wide bits, unsigned width, bool as_float)
 
 static void write_unknown(Output *out, const Frame *instance, const Form *form, Wide value)
 {
-    static const char *const facts[FACT_COUNT] = {"known_zeros",  "known_ones",  "unsigned_min", "unsigned_max",
-                                                  "signed_min",   "signed_max",  "sign_bits",    "float_classes",
-                                                  "max_popcount", "never_poison"};
     Unknown unknown = form->unknown;
     if (unknown.role == ROLE_CHOICE || (unknown.role == ROLE_POISON && !value))
         return;
@@ -64,7 +61,7 @@ static void write_unknown(Output *out, const Frame *instance, const Form *form, 
         write_text(out, "exec");
     } else if (unknown.role == ROLE_FACT || unknown.role == ROLE_FLAG) {
         write_format(out, "%s(",
-                     unknown.role == ROLE_FACT ? facts[unknown.detail] : flag_name(floor_log2(unknown.detail)));
+                     unknown.role == ROLE_FACT ? fact_name(unknown.detail) : flag_name(floor_log2(unknown.detail)));
         write_subject(out, instance->set, unknown.subject);
         write_char(out, ')');
     } else {

@@ -6,6 +6,7 @@
 
 /* In bit-vectors and floats. Exact. */
 void write_in_bit_vectors(Output *out, const Question *question);
+
 /* The ways of saying less than all in integers. Only a "no" can be trusted of them. */
 typedef enum {
     SPELL_ARITHMETIC, /* products and quotients are exact, and bitwise operations loose */

@@ -125,7 +125,7 @@ static void write_value(const SmtWriter *writer)
                   form->op == PRIMITIVE_MUL
                       ? "(ite (< r 0) (+ r $m 1) r) (mod r (+ $m 1))"
                       : "(ite (< r 0) $m 0) (let ((q (div r (+ $m 1)))) (ite (< q 0) (+ q $m 1) q))");
-    } else if (form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR) {
+    } else if (is_shift_form(form->op)) {
         write_shift(writer);
     } else if (form->op == PRIMITIVE_CTLZ || form->op == PRIMITIVE_CTTZ) {
         write_zero_count(writer);
@@ -335,7 +335,6 @@ void write_in_integers(Output *out, const Question *question, Spelling spelling)
         point_at(&writer, question->forms.items[i]);
         writer.is_signed |= is_signed_scaling(writer.form) ||
                             (writer.form->op == PRIMITIVE_MUL && second_operand(&writer)->op == PRIMITIVE_SEXT);
-
         if (is_congruent(&writer))
             declare_function(&writer, &declared);
         if (is_loose(&writer))

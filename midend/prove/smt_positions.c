@@ -111,7 +111,7 @@ static uint8_t *find_patterns(const Question *question)
         for (uint32_t i = 0; i < question->forms.count; i++) {
             point_at(&writer, question->forms.items[i]);
             const Form *form = writer.form;
-            bool is_shift = form->op >= PRIMITIVE_SHL && form->op <= PRIMITIVE_ASHR;
+            bool is_shift = is_shift_form(form->op);
             bool needs_ends =
                 counts_bits(form->op) || scales(form->op) || is_decrement(&writer) || is_negation(&writer);
             unsigned mark = is_shift || counts_bits(form->op) || scales(form->op) ||

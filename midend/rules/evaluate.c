@@ -278,7 +278,6 @@ __attribute__((noinline)) static Wide evaluate_rare(Frame *frame, const Term *te
     Type type = frame->types[term->type];
     unsigned width = lane_bits(type);
     switch (term->kind) {
-
     case TERM_FLOAT: return evaluate_float(term->value, width);
     case TERM_SIZE: return (Wide)size_value(frame, term->size) & wide_mask(width);
     case TERM_LANE: return frame->lane & wide_mask(width);

@@ -208,11 +208,8 @@ static TermId parse_query(Parser *parser, const Word *name, TermKind kind, unsig
 
 static TermId parse_special_form(Parser *parser, const Word *name)
 {
-    static const char facts[FACT_COUNT][16] = {"known_zeros",  "known_ones",  "unsigned_min", "unsigned_max",
-                                               "signed_min",   "signed_max",  "sign_bits",    "float_classes",
-                                               "max_popcount", "never_poison"};
     for (FactWord fact = 0; fact < FACT_COUNT; fact++)
-        if (!strcmp(name->text, facts[fact]))
+        if (!strcmp(name->text, fact_name(fact)))
             return parse_query(parser, name, TERM_FACT, fact);
     if (flag_named(name->text))
         return parse_query(parser, name, TERM_FLAG, flag_named(name->text));

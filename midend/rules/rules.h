@@ -67,6 +67,14 @@ typedef enum {
     FACT_COUNT
 } FactWord;
 
+static inline const char *fact_name(FactWord word)
+{
+    static const char names[FACT_COUNT][16] = {"known_zeros",  "known_ones",  "unsigned_min", "unsigned_max",
+                                               "signed_min",   "signed_max",  "sign_bits",    "float_classes",
+                                               "max_popcount", "never_poison"};
+    return names[word];
+}
+
 typedef enum {
     TERM_VARIABLE, /* a parameter, or a variable of the pattern, whose name is the TextId `value` */
     TERM_INTEGER,  /* `value`, sign-extended or truncated; in a float type it is the bit pattern */

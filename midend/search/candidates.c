@@ -51,9 +51,9 @@ static bool meets_goal(Window *window, const Goal *goal, PartId id)
     if (sample_of(window, id, goal->first) != goal->values[goal->first] ||
         sample_of(window, id, goal->second) != goal->values[goal->second])
         return false;
-    FOR_EACH_SAMPLE(goal->samples, sample)
-    if (sample_of(window, id, (unsigned)sample) != goal->values[sample])
-        return false;
+    FOR_EACH_SAMPLE (goal->samples, sample)
+        if (sample_of(window, id, (unsigned)sample) != goal->values[sample])
+            return false;
     return true;
 }
 
@@ -95,8 +95,7 @@ static void offer_shifts(Search *search, Goal *goal, PartId id)
     down = width - 1 - bit_length((uint64_t)(goal->summary.signed_max | ~goal->summary.signed_min));
     if (down < width && down && sign_extend(value, width) >> down == sign_extend(wanted, width))
         offer_with_constant(search, goal, OP_ASHR, id, down);
-    FOR_EACH_SAMPLE(window->parts[id].is_count ? goal->samples : 0, unshifted)
-    {
+    FOR_EACH_SAMPLE (window->parts[id].is_count ? goal->samples : 0, unshifted) {
         if (sample_of(window, id, (unsigned)unshifted) == 0) {
             for (int op = OP_SHL; op <= OP_ASHR; op++)
                 offer_after_constant(search, goal, op, goal->values[unshifted], id);
@@ -177,8 +176,8 @@ static void offer_tests(Search *search, Goal *goal, PartId id)
     Window *window = search->window;
     unsigned width = part_width(window, id);
     Summary sides[2] = {empty_summary, empty_summary};
-    FOR_EACH_SAMPLE(goal->samples, sample)
-    summarise(&sides[goal->values[sample]], sample_of(window, id, (unsigned)sample), width);
+    FOR_EACH_SAMPLE (goal->samples, sample)
+        summarise(&sides[goal->values[sample]], sample_of(window, id, (unsigned)sample), width);
     for (unsigned side = 0; side < 2; side++) {
         const Summary *in = &sides[side], *out = &sides[!side];
         if (in->min == in->max)
@@ -195,8 +194,7 @@ static void offer_tests(Search *search, Goal *goal, PartId id)
         uint64_t varying = (in->any | sides[!side].any) & ~(in->all & sides[!side].all);
         uint64_t agreed = ~(in->any ^ in->all) & varying, span = in->max - in->min;
         bool is_range = true, is_field = true;
-        FOR_EACH_SAMPLE(goal->samples, sample)
-        {
+        FOR_EACH_SAMPLE (goal->samples, sample) {
             uint64_t value = sample_of(window, id, (unsigned)sample);
             is_range &= goal->values[sample] == side || value - in->min > span;
             is_field &= goal->values[sample] == side || (value ^ in->all) & agreed;
@@ -277,8 +275,8 @@ static PartId meet_rest(Search *search, const Goal *goal, uint64_t samples, cons
 static uint64_t samples_where_true(Search *search, const Goal *goal, PartId id)
 {
     uint64_t set = 0;
-    FOR_EACH_SAMPLE(goal->samples, sample)
-    set |= sample_of(search->window, id, (unsigned)sample) << sample;
+    FOR_EACH_SAMPLE (goal->samples, sample)
+        set |= sample_of(search->window, id, (unsigned)sample) << sample;
     return set;
 }
 
@@ -291,8 +289,7 @@ static void undo_last(Search *search, Goal *goal, PartId id)
     for (unsigned i = 0; i < (width == 1 ? 3 : COUNT_OF(ops)); i++) {
         uint64_t values[MAX_SAMPLES], samples = goal->samples, mask = low_mask(width);
         Opcode op = ops[i];
-        FOR_EACH_SAMPLE(goal->samples, sample)
-        {
+        FOR_EACH_SAMPLE (goal->samples, sample) {
             uint64_t own = sample_of(window, id, (unsigned)sample), wanted = goal->values[sample];
             if ((op == OP_AND && wanted & ~own) || (op == OP_OR && own & ~wanted)) {
                 samples = 0;
@@ -336,8 +333,7 @@ static void offer_choice(Search *search, Goal *goal)
 {
     Window *window = search->window;
     uint64_t truths[MAX_SAMPLES], low = goal->summary.min, high = goal->summary.max;
-    FOR_EACH_SAMPLE(goal->samples, sample)
-    {
+    FOR_EACH_SAMPLE (goal->samples, sample) {
         if (goal->values[sample] != low && goal->values[sample] != high)
             return;
         truths[sample] = goal->values[sample] == high;
@@ -359,8 +355,7 @@ static PartId meet(Search *search, Goal goal, unsigned depth)
     unsigned width = lane_bits(goal.type);
     goal.summary = empty_summary;
     goal.first = goal.second = (unsigned)__builtin_ctzll(goal.samples);
-    FOR_EACH_SAMPLE(goal.samples, sample)
-    {
+    FOR_EACH_SAMPLE (goal.samples, sample) {
         summarise(&goal.summary, goal.values[sample], width);
         goal.second = goal.values[goal.second] == goal.values[goal.first] ? (unsigned)sample : goal.second;
     }
