@@ -34,6 +34,9 @@ typedef struct {
  * and OP_RESULT number the parts. */
 void legalise_function(Function *fn, const Legality *legality, Arena scratch);
 
+/* Reports that the target cannot compile the node. */
+_Noreturn void refuse_node(const Function *fn, NodeId id);
+
 /* How many values of type `*part` stand for one of type `type`. */
 uint32_t legal_parts(const Function *fn, const Legality *legality, Type type, Type *part);
 

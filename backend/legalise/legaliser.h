@@ -28,9 +28,6 @@ static inline bool is_legal_type(const Function *fn, const Legality *legality, T
     return is_always_legal(type) || legality->register_type(fn, type) == type;
 }
 
-/* legalise.c */
-_Noreturn void refuse_node(const Function *fn, NodeId id);
-
 /* halves.c. A vector's low half is the largest power of two below its lanes. A missing half is TYPE_VOID. */
 Type half_type(Type type, bool is_high);
 Halves halves_of(Function *fn, NodeId value);

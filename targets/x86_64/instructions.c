@@ -106,6 +106,7 @@ static void translate(MachineFunction *mf, NodeId id, Value result)
 static void prepare(MachineFunction *mf, Arena scratch)
 {
     mf->target_data = arena_new(mf->arena, X86Function);
+    refuse_missing_instructions(mf);
     expand_atomics(mf, scratch);
     widen_mask_phis(mf, scratch);
     if (mf->fn->module->options->contracts_floats && has_features(mf->fn, FEATURE(FMA)))

@@ -263,6 +263,7 @@ extern const RegisterSet call_clobbers;
 
 /* ---- Passes ---- */
 
+void refuse_missing_instructions(MachineFunction *mf);         /* availability.c */
 BackendPass choose_registers, build_frame, note_unwind_states; /* frame.c */
 BackendPass share_flag_results;                                /* twins.c */
 BackendPass use_stepped_counters;                              /* counters.c */
