@@ -157,7 +157,8 @@ static void process_input(Build *build, Input input)
     } else if (input.language <= LANGUAGE_IR &&
                (command->report.compares || (makes_only_report(command) && wants_page(command)))) {
         compare_configurations(&build->text, command, input, build->progress, &build->read_files, build->diagnostics);
-    } else if (input.language < LANGUAGE_ASSEMBLY) {
+    } else if (input.language <= LANGUAGE_IR ||
+               (input.language == LANGUAGE_ASSEMBLY_WITH_DIRECTIVES && !makes_only_report(command))) {
         compile_input(build, input);
     } else if (input.language == LANGUAGE_LINKER_OPTION) {
         list_push(&command->arena, &build->linker_inputs, input.path);

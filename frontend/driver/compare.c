@@ -78,6 +78,7 @@ static void compile_column(Job *job, uint32_t index, Column *column, const char 
         abandon_job(job->diagnostics);
     command->options.has_line_tables = command->report.compares = command->hides_warnings = true;
     command->options.has_verbose_assembly = command->emits_ir = command->stops_at_preprocessing = false;
+    command->dependencies = (DependencyOptions){0};
     prepare_preprocessing(command);
     if (starts_with(options, "--target=") && !strchr(options, ' '))
         comparison->titles[index] = arena_format(&comparison->arena, "%s -O%u", command->options.processor,
@@ -142,8 +143,9 @@ static unsigned output_width(const Command *command)
 {
     const char *chosen = getenv("COLUMNS");
     struct winsize size;
-    if (chosen && strtoul(chosen, NULL, 10) > 0)
-        return (uint16_t)strtoul(chosen, NULL, 10);
+    unsigned long width = chosen ? strtoul(chosen, NULL, 10) : 0;
+    if (width > 0)
+        return width < UINT16_MAX ? (unsigned)width : UINT16_MAX;
     return !command->output_path && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
                                                                                                 : WIDTH_OF_A_FILE;
 }

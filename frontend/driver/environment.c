@@ -3,7 +3,6 @@
 
 #include "driver/platform.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -35,21 +34,12 @@ static void add_folders(Arena *arena, SearchPath *path, const TextList *names, I
     }
 }
 
-static void add_variable(Arena *arena, TextList *names, const char *variable)
-{
-    const char *value = getenv(variable);
-    for (char *rest = value && *value ? arena_format(arena, "%s", value) : NULL; rest;) {
-        const char *name = strsep(&rest, ":");
-        list_push(arena, names, *name ? name : ".");
-    }
-}
-
 static void choose_folders(Command *command)
 {
     Arena *arena = &command->arena;
     TextList *system = &command->system_folders;
-    add_variable(arena, &command->user_folders, "CPATH");
-    add_variable(arena, system, "C_INCLUDE_PATH");
+    add_path_variable(arena, &command->user_folders, "CPATH");
+    add_path_variable(arena, system, "C_INCLUDE_PATH");
     if (!command->has_no_standard_folders) {
         const Platform *platform = platform_of(command);
         const char *runtime = runtime_folder(arena);

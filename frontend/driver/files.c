@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -139,6 +140,15 @@ void add_all(Arena *arena, TextList *list, const TextList *more)
 {
     for (uint32_t i = 0; i < more->count; i++)
         list_push(arena, list, more->items[i]);
+}
+
+void add_path_variable(Arena *arena, TextList *folders, const char *variable)
+{
+    const char *value = getenv(variable);
+    for (char *rest = value && *value ? arena_format(arena, "%s", value) : NULL; rest;) {
+        const char *folder = strsep(&rest, ":");
+        list_push(arena, folders, *folder ? folder : ".");
+    }
 }
 
 const char *file_suffix(const char *path)

@@ -20,6 +20,8 @@ const char *create_temporary(Diagnostics *diagnostics, Arena *arena);
 /* Appends the words of a text in which spaces separate them. */
 void add_words(Arena *arena, TextList *list, const char *text);
 void add_all(Arena *arena, TextList *list, const TextList *more);
+/* Appends the folders of an environment variable such as CPATH. */
+void add_path_variable(Arena *arena, TextList *folders, const char *variable);
 
 /* The dot and what follows it in the last part of a path, or the path's empty end. */
 const char *file_suffix(const char *path);

@@ -211,7 +211,9 @@ static void set_colour(OptionUse *use)
 static void set_optimisation(OptionUse *use)
 {
     Options *options = &use->command->options;
-    int choice = choose(use, "0||1|g|s|z|2|3|4|fast");
+    if (fnmatch("@([3-9]|[1-9]+([0-9]))", use->value, FNM_EXTMATCH) == 0)
+        use->value = "2";
+    int choice = choose(use, "0||1|g|s|z|2|fast");
     options->optimisation_level = choice <= 0 ? 0 : choice <= 3 ? 1 : 2;
     options->optimises_for_size = choice == 4 || choice == 5;
 }
@@ -489,10 +491,11 @@ static const char *const ignored_options[] = {
     "-f?(no-)@(optimize-sibling-calls|strength-reduce|expensive-optimizations|merge-*|use-linker-plugin|var-tracking*)",
     "-f?(no-)@(?(asynchronous-)unwind-tables|semantic-interposition|plt|dollars-in-identifiers|strict-flex-arrays*)",
     "-f?(no-)@(delete-null-pointer-checks|aggressive-loop-optimizations|excess-precision=*|debug-prefix-map=*)",
-    "-f?(no-)@(inline|partial-inlining|?(slp-)vectorize|vect-cost-model*|prefetch-loop-arrays|unswitch-loops|loop-*)",
+    "-f?(no-)@(inline|*-inlining|ira-*|?(slp-)vectorize|vect-cost-model*|prefetch-loop-arrays|unswitch-loops|loop-*)",
     "-f?(no-)@(web|ivopts|tracer|graphite*|if-conversion*|caller-saves|defer-pop|force-addr|guess-branch-probability)",
     "-f?(no-)@(devirtualize*|conserve-stack|whole-program|tls-model=*|addrsig|visibility-inlines-hidden|strict-enums)",
     "-f?(no-)@(working-directory|record-gcc-switches|canonical-system-headers|tabstop=*|track-macro-expansion*)",
+    "-f?(no-)float-store", "-flax-vector-conversions",
     /* Liberties that mcc does not take, whether or not it may. */
     "-f?(no-)@(@(associative|reciprocal)-math|unsafe-math-optimizations|finite-math-only|signed-zeros|cx-limited-range)",
     "-fno-@(trapping-math|keep-inline-functions)",

@@ -101,6 +101,7 @@ static void add_linux_linker_words(Command *command, TextList *words, const Text
                    : is_static ? "crtbeginT.o"
                                : "crtbegin.o",
                    diagnostics);
+    add_path_variable(arena, &command->link.folders, "LIBRARY_PATH");
     add_library_folders(arena, words, &link->folders);
     add_library_folders(arena, words, &folders);
     add_all(arena, words, inputs);

@@ -1,5 +1,6 @@
 /* GNU attributes and C23's [[attributes]]. One that changes meaning is recorded or refused; a hint may be ignored. */
 #include "parse/parser.h"
+#include "preprocess/attribute_names.h"
 
 typedef enum {
     FORM_FLAG, /* any arguments are skipped */
@@ -105,14 +106,6 @@ bool is_attribute_supported(const char *name)
     return index < COUNT_OF(known_attributes) && known_attributes[index].form != FORM_REFUSED;
 }
 
-static const char *without_underscores(Sema *sema, Name name)
-{
-    const char *text = text_of(sema, name);
-    size_t length = name_length(sema->names, name);
-    bool is_wrapped = length > 4 && strncmp(text, "__", 2) == 0 && strcmp(text + length - 2, "__") == 0;
-    return is_wrapped ? arena_string(sema->arena, text + 2, length - 4) : text;
-}
-
 static Token expect_word(Parser *parser)
 {
     if (!is_word(parser->token))
@@ -147,7 +140,7 @@ static void parse_mode(Parser *parser, Attributes *attributes)
                  {"TI", 16, false}, {"byte", 1, false}, {"word", 8, false}, {"pointer", 8, false},
                  {"HF", 2, true},   {"SF", 4, true},    {"DF", 8, true},    {"XF", 16, true}};
     Token word = expect_word(parser);
-    const char *name = without_underscores(&parser->sema, word.name);
+    const char *name = without_underscores(parser->sema.names, word.name);
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         if (strcmp(modes[i].name, name) == 0) {
             attributes->mode_size = modes[i].size;
@@ -232,23 +225,16 @@ static void parse_arguments_of(Parser *parser, const KnownAttribute *known, Attr
     }
 }
 
-static bool is_among(Sema *sema, Token word, const char *names)
-{
-    return strstr(names, arena_format(sema->arena, " %s ", without_underscores(sema, word.name))) != NULL;
-}
-
 /* Between double brackets, a name is the standard's unless `word` is a vendor's prefix (C23 6.7.13). Says whether the
  * table of attributes applies to it. */
 static bool parse_bracketed_name(Parser *parser, Token *word)
 {
-    Sema *sema = &parser->sema;
+    const char *name = without_underscores(parser->sema.names, word->name);
     if (!accept(parser, ':'))
-        return is_among(sema, *word,
-                        " deprecated fallthrough maybe_unused nodiscard noreturn _Noreturn reproducible unsequenced ");
-    bool is_known_vendor = is_among(sema, *word, " gnu clang _Clang ");
+        return standard_attribute_version(name) != 0;
     expect(parser, ':');
     *word = expect_word(parser);
-    return is_known_vendor;
+    return strcmp(name, "gnu") == 0 || strcmp(name, "clang") == 0 || strcmp(name, "_Clang") == 0;
 }
 
 static void parse_attribute(Parser *parser, Attributes *attributes, bool is_gnu)
@@ -258,7 +244,7 @@ static void parse_attribute(Parser *parser, Attributes *attributes, bool is_gnu)
     bool may_be_known = is_gnu || parse_bracketed_name(parser, &word);
     Meaning *meaning = meaning_of(sema, word.name);
     if (!meaning->attribute)
-        meaning->attribute = 1 + find_attribute(without_underscores(sema, word.name));
+        meaning->attribute = 1 + find_attribute(without_underscores(sema->names, word.name));
     static const KnownAttribute unknown = HINT("");
     const KnownAttribute *known = may_be_known && meaning->attribute <= COUNT_OF(known_attributes)
                                       ? &known_attributes[meaning->attribute - 1]

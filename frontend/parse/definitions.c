@@ -1,42 +1,6 @@
 /* Function definitions (C17 6.9.1), and those that are read only once something needs them. */
 #include "parse/parser.h"
 
-static void declare_old_parameter(Parser *parser, const Declaration *declaration)
-{
-    Sema *sema = &parser->sema;
-    Entity *parameter = entity_in_this_scope(sema, declaration->name);
-    if (!parameter || parameter->kind != ENTITY_LOCAL || !parameter->is_implicit)
-        fail(sema, declaration->position, "'%s' is not a parameter that is still to be declared",
-             text_of(sema, declaration->name));
-    if (parameter->is_used && declaration->type != parameter->type)
-        fail(sema, declaration->position, "'%s' is used before this declaration", text_of(sema, declaration->name));
-    parameter->type = adjust_parameter(parser, declaration->type);
-    parameter->is_implicit = false;
-}
-
-static void parse_old_parameters(Parser *parser, Prototype *prototype)
-{
-    Sema *sema = &parser->sema;
-    open_name_scope(sema);
-    for (uint32_t i = 0; i < prototype->parameter_count; i++)
-        declare_unique(sema, prototype->parameters[i]);
-    parser->around.is_in_parameters = true;
-    while (!is_at(parser, '{')) {
-        Declaration specifiers;
-        parse_specifiers(parser, &specifiers, true);
-        do {
-            Declaration declaration = specifiers;
-            parse_declarator(parser, &declaration, DECLARATOR_NAMED);
-            declare_old_parameter(parser, &declaration);
-        } while (accept(parser, ','));
-        expect(parser, ';');
-    }
-    parser->around.is_in_parameters = false;
-    close_parameter_scope(sema, prototype);
-    prototype->sizes = parser->sizes;
-    parser->sizes = NULL;
-}
-
 static void bind_parameter(Sema *sema, Entity *parameter)
 {
     if (parameter->is_implicit)
@@ -75,6 +39,7 @@ void parse_saved_body(Parser *parser, Entity *function)
     Body *body = function->body;
     parser->replayed_function = function;
     parser->packing = 0;
+    parser->visibility = NO_NAME;
     replay_tokens(parser, body->tokens, body->token_count);
     body->tokens = NULL;
     parse_items(parser, parse_replayed_body);

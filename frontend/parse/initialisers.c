@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Parser *parser;
     bool is_static, has_overrides;
+    uint32_t first_level; /* those before it belong to initialisers around this one */
     uint64_t extent_in_bits;
     uint64_t length;           /* of the outermost array, as far as it has been reached */
     Table union_members;       /* 1 + the member last chosen, for each union met */
@@ -138,6 +139,18 @@ static void choose_member(Initialising *state, UnionChoice choice)
     list_push(arena, &state->choices, choice);
 }
 
+/* Whether the object can grow past the end of the innermost level, as a flexible array needs. */
+static bool has_room_after(const Initialising *state)
+{
+    const Parser *parser = state->parser;
+    for (uint32_t i = state->first_level; i + 1 < parser->levels.count; i++) {
+        const CType *outer = parser->levels.items[i].type;
+        if (outer->kind == C_ARRAY || (outer->kind == C_STRUCT && outer->tag->member_count > 1))
+            return false;
+    }
+    return state->is_static;
+}
+
 static InitialPart current_element(Initialising *state)
 {
     Sema *sema = &state->parser->sema;
@@ -150,7 +163,7 @@ static InitialPart current_element(Initialising *state)
     if (type->kind == C_UNION)
         choose_member(state, (UnionChoice){type, level->offset, (uint32_t)level->index});
     const Member *member = &type->tag->members[level->index];
-    if (!member->type->is_complete && (!state->is_static || level->offset > 0) &&
+    if (!member->type->is_complete && !has_room_after(state) &&
         !(is_at(state->parser, '{') && look_ahead(state->parser).kind == '}'))
         fail(sema, here(state->parser), "only a static structure's own flexible array can be initialised");
     return (InitialPart){level->offset + member->offset, member->type, member->is_bit_field ? member : NULL, NULL};
@@ -342,7 +355,9 @@ static void parse_braces(Initialising *state, InitialPart object)
 void initialise_with(Parser *parser, Entity *object, Expression *value)
 {
     Sema *sema = &parser->sema;
-    Initialising state = {.parser = parser, .is_static = object->kind == ENTITY_GLOBAL || object->is_constexpr};
+    Initialising state = {.parser = parser,
+                          .first_level = parser->levels.count,
+                          .is_static = object->kind == ENTITY_GLOBAL || object->is_constexpr};
     uint32_t mark = parser->parts.count;
     InitialPart whole = {.type = object->type};
     if (value) {

@@ -66,7 +66,8 @@ void declare_local_label(Parser *parser, Name name, SourcePosition position)
 }
 
 /* A label's address is a small number, unique in the file, and all of a function's computed gotos share one switch
- * on it. The IR therefore needs no addresses of blocks. */
+ * on it. The IR therefore needs no addresses of blocks. Since no jump may enter a statement expression, that has a
+ * switch of its own, which passes other numbers outward. */
 Expression *label_address(Parser *parser, Name name, SourcePosition position)
 {
     Sema *sema = &parser->sema;
@@ -78,15 +79,19 @@ Expression *label_address(Parser *parser, Name name, SourcePosition position)
     return integer_constant(sema, sema->types.void_pointer, label->address, position);
 }
 
+static Statement *dispatch_label(Parser *parser)
+{
+    if (!parser->dispatch)
+        parser->dispatch = new_label(parser);
+    return parser->dispatch;
+}
+
 void add_computed_goto(Parser *parser, Expression *address, SourcePosition position)
 {
     Sema *sema = &parser->sema;
     CType *number = basic_type(sema, C_UNSIGNED_INT);
-    if (!parser->dispatch) {
-        parser->dispatch = new_label(parser);
-        parser->dispatch->scope = NULL;
+    if (!parser->dispatch_address)
         parser->dispatch_address = new_entity(sema, ENTITY_LOCAL, NO_NAME, number, position);
-    }
     for (const Cleanup *scope = parser->scope; scope; scope = scope->outer)
         if (scope->action)
             fail(sema, position, "a computed goto in the scope of '%s' is not supported",
@@ -96,7 +101,7 @@ void add_computed_goto(Parser *parser, Expression *address, SourcePosition posit
     address = convert(sema, convert_implicitly(sema, address, any_pointer, "a computed goto"), number);
     Expression *variable = entity_expression(sema, parser->dispatch_address, position);
     add_statement(parser, STATEMENT_EVALUATE, make_assignment(sema, variable, address, position), position);
-    add_jump(parser, STATEMENT_JUMP, NULL, parser->dispatch, position);
+    add_jump(parser, STATEMENT_JUMP, NULL, dispatch_label(parser), position);
 }
 
 void enter_cleanup(Parser *parser, const Entity *variable, Expression *action)
@@ -129,27 +134,56 @@ void check_jump(Parser *parser, const Cleanup *from, const Cleanup *to, SourcePo
         report_error(sema->diagnostics, position, "this jump enters a statement expression");
 }
 
-static void add_dispatch(Parser *parser)
+/* The switch gets its cases at the end of the body. */
+static Switch *add_dispatch(Parser *parser, Statement *label)
 {
     Sema *sema = &parser->sema;
-    SourcePosition position = parser->dispatch->position;
-    Switch *choices = arena_new(sema->arena, Switch);
+    SourcePosition position = label->position;
+    Statement *end = new_label(parser);
+    add_jump(parser, STATEMENT_JUMP, NULL, end, position);
+    place_label(parser, label);
+    Statement *dispatch =
+        add_statement(parser, STATEMENT_SWITCH, entity_expression(sema, parser->dispatch_address, position), position);
+    list_push(sema->arena, &parser->dispatch_switches, dispatch);
+    place_label(parser, end);
+    return dispatch->choices = arena_new(sema->arena, Switch);
+}
+
+void leave_dispatch(Parser *parser, const Cleanup *own, Statement *outer_dispatch)
+{
+    Statement *inner = parser->dispatch;
+    parser->dispatch = outer_dispatch;
+    if (!inner)
+        return;
+    leave_cleanups(parser, own);
+    Switch *choices = add_dispatch(parser, inner);
+    choices->default_label = dispatch_label(parser);
+    choices->default_label->jump_count++;
+}
+
+static void add_dispatch_cases(Parser *parser)
+{
+    Sema *sema = &parser->sema;
+    Table switch_of_scope = {0};
+    for (uint32_t i = 0; i < parser->dispatch_switches.count; i++)
+        *table_slot(sema->arena, &switch_of_scope, (uintptr_t)parser->dispatch_switches.items[i]->scope) = i + 1;
     for (uint32_t i = 0; i < parser->labels.count; i++) {
         Statement *label = parser->labels.items[i];
         if (!label->address)
             continue;
-        for (const Cleanup *scope = label->scope; scope; scope = scope->outer)
-            if (scope->action)
-                check_jump(parser, NULL, scope, position);
+        const Cleanup *scope = label->scope;
+        while (scope && scope->variable && !scope->action)
+            scope = scope->outer;
+        if (scope && scope->action)
+            check_jump(parser, NULL, scope, parser->dispatch->position);
+        uint32_t place = table_get(&switch_of_scope, (uintptr_t)scope);
+        if (!place)
+            continue;
+        Statement *dispatch = parser->dispatch_switches.items[place - 1];
+        list_push(sema->arena, &dispatch->choices->cases,
+                  (CaseRange){label->address, label->address, label, dispatch->position});
         label->jump_count++;
-        list_push(sema->arena, &choices->cases, (CaseRange){label->address, label->address, label, position});
     }
-    Statement *end = new_label(parser);
-    add_jump(parser, STATEMENT_JUMP, NULL, end, position);
-    place_label(parser, parser->dispatch);
-    add_statement(parser, STATEMENT_SWITCH, entity_expression(sema, parser->dispatch_address, position), position)
-        ->choices = choices;
-    place_label(parser, end);
 }
 
 void finish_labels(Parser *parser, bool is_sound)
@@ -167,8 +201,11 @@ void finish_labels(Parser *parser, bool is_sound)
         if (jump->label->is_placed)
             check_jump(parser, jump->scope, jump->label->scope, jump->position);
     }
-    if (parser->dispatch)
-        add_dispatch(parser);
-    parser->labels.count = parser->gotos.count = 0;
+    if (parser->dispatch) {
+        add_dispatch(parser, parser->dispatch);
+        add_dispatch_cases(parser);
+    }
+    parser->labels.count = parser->gotos.count = parser->dispatch_switches.count = 0;
+    parser->dispatch_address = NULL;
     parser->dispatch = NULL;
 }

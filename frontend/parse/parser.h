@@ -79,7 +79,8 @@ typedef struct {
     Statement *last_expression; /* the latest statement, if it is an expression's and could give a block's value */
     const Cleanup *scope;
     List(Statement *) gotos, labels;
-    Statement *dispatch; /* the label of the switch that every computed goto shares */
+    Statement *dispatch; /* labels the switch for the computed gotos of the body, or of the statement expression */
+    List(Statement *) dispatch_switches;
     Entity *dispatch_address;
     uint32_t label_address_count;
 
@@ -212,9 +213,13 @@ void parse_declarator(Parser *parser, Declaration *declaration, DeclaratorKind k
 CType *parse_type_name(Parser *parser);
 /* Also gives the expression that evaluates the type's variable lengths, or NULL. */
 CType *parse_sized_type_name(Parser *parser, Expression **sizes);
-CType *adjust_parameter(Parser *parser, CType *type);
-/* Keeps the scope's tags and enumerators, since it goes on in the body if one follows (C17 6.2.1). */
-void close_parameter_scope(Sema *sema, Prototype *prototype);
+
+/* ---- parameters.c ---- */
+
+/* After the opening parenthesis. The parameters of an identifier list are `int` until they are declared. */
+Prototype *parse_parameters(Parser *parser);
+/* Those declarations, up to the brace of the body. */
+void parse_old_parameters(Parser *parser, Prototype *prototype);
 
 /* ---- declarations.c ---- */
 
@@ -287,10 +292,12 @@ Statement *named_label(Parser *parser, Name name, SourcePosition position);
 void declare_local_label(Parser *parser, Name name, SourcePosition position);
 Expression *label_address(Parser *parser, Name name, SourcePosition position);
 void add_computed_goto(Parser *parser, Expression *address, SourcePosition position);
+/* At the end of a statement expression, whose scope is `own`: adds its switch, and goes back to the outer one. */
+void leave_dispatch(Parser *parser, const Cleanup *own, Statement *outer_dispatch);
 void enter_cleanup(Parser *parser, const Entity *variable, Expression *action);
 void leave_cleanups(Parser *parser, const Cleanup *outer);
 void check_jump(Parser *parser, const Cleanup *from, const Cleanup *to, SourcePosition position);
-/* At the end of a body: checks its gotos, adds its dispatch switch, and forgets its labels. */
+/* At the end of a body: checks its gotos, completes its dispatch switches, and forgets its labels. */
 void finish_labels(Parser *parser, bool is_sound);
 
 /* ---- assembly.c ---- */

@@ -76,7 +76,14 @@ Name join_targets(Parser *parser, Name first, Name second)
     Sema *sema = &parser->sema;
     if (!first || !second || first == second)
         return first ? first : second;
-    return intern_text(sema->names, arena_format(sema->arena, "%s,%s", text_of(sema, first), text_of(sema, second)));
+    /* Only the last mention counts, so dropping an earlier one keeps the list short. */
+    char *list = arena_format(sema->arena, ",%s,%s", text_of(sema, first), text_of(sema, second));
+    char *repeat = strstr(list, arena_format(sema->arena, ",%s,", text_of(sema, second)));
+    if (repeat) {
+        const char *rest = repeat + 1 + name_length(sema->names, second);
+        memmove(repeat, rest, strlen(rest) + 1);
+    }
+    return intern_text(sema->names, list + 1);
 }
 
 static bool obey_gcc(Pragma *pragma)

@@ -313,17 +313,19 @@ Expression *parse_statement_expression(Parser *parser)
     if (!sema->function)
         fail(sema, here(parser), "a statement expression is only allowed in a function");
     Expression *expression = new_expression(sema, EXPRESSION_STATEMENTS, basic_type(sema, C_VOID), here(parser));
-    Statement **outer_tail = parser->tail;
+    Statement **outer_tail = parser->tail, *outer_dispatch = parser->dispatch;
     Expression *outer_sizes = parser->sizes;
     Surroundings around = parser->around;
     bool was_constant_context = sema->is_constant_context;
     parser->around.header_semicolons = 0;
     parser->around.is_in_parameters = false;
     parser->tail = &expression->statements;
+    parser->dispatch = NULL;
     parser->sizes = NULL;
     sema->is_constant_context = false;
     const Cleanup *outer = open_block(parser);
     enter_cleanup(parser, NULL, NULL);
+    const Cleanup *own = parser->scope;
     parse_braced_items(parser);
     Statement *last = parser->last_expression;
     bool is_constant = last && last == expression->statements && is_literal_constant(last->value);
@@ -332,6 +334,7 @@ Expression *parse_statement_expression(Parser *parser)
         expression->result = last->value;
         last->value = save_value(sema, &expression->result);
     }
+    leave_dispatch(parser, own, outer_dispatch);
     close_block(parser, outer);
     parser->around = around;
     parser->tail = outer_tail;

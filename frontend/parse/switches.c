@@ -53,6 +53,26 @@ static SignedWide parse_case_value(Parser *parser, CType *type)
     return constant_value(convert(&parser->sema, parse_integer_constant(parser, "a case label"), type));
 }
 
+static void add_case(Sema *sema, Switch *choices, CaseRange range)
+{
+    list_push(sema->arena, &choices->cases, range);
+    range.label->jump_count++;
+}
+
+/* Cases are ordered as signed numbers, so one of `unsigned __int128` that spans 2^127 is cut there. */
+static void add_case_range(Sema *sema, Switch *choices, CaseRange range, bool is_signed)
+{
+    if (is_signed ? range.high < range.low : (Wide)range.high < (Wide)range.low)
+        return;
+    if (range.high < range.low) {
+        CaseRange first = range;
+        first.high = (SignedWide)wide_mask(127);
+        range.low = ~first.high;
+        add_case(sema, choices, first);
+    }
+    add_case(sema, choices, range);
+}
+
 void parse_case_label(Parser *parser, Statement *label)
 {
     Sema *sema = &parser->sema;
@@ -73,10 +93,7 @@ void parse_case_label(Parser *parser, Statement *label)
         CaseRange range = {.label = label, .position = here(parser)};
         range.low = parse_case_value(parser, owner->value->type);
         range.high = accept(parser, TOKEN_ELLIPSIS) ? parse_case_value(parser, owner->value->type) : range.low;
-        if (range.high >= range.low) {
-            list_push(sema->arena, &choices->cases, range);
-            label->jump_count++;
-        }
+        add_case_range(sema, choices, range, is_signed_ctype(owner->value->type));
     }
     expect(parser, ':');
 }

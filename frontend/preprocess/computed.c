@@ -1,4 +1,5 @@
 /* Macros whose value is worked out at each use: __FILE__, __LINE__, the __has_ family, and the _Pragma operator. */
+#include "preprocess/attribute_names.h"
 #include "preprocess/state.h"
 
 #include <stdlib.h>
@@ -38,28 +39,6 @@ static void run_pragma_operator(Preprocessor *pp, Token name)
     run_pragma(pp, &lexer, name.position);
 }
 
-static const char *without_underscores(Preprocessor *pp, Name name)
-{
-    const char *text = name_text(pp->names, name);
-    size_t length = name_length(pp->names, name);
-    bool is_wrapped = length > 4 && memcmp(text, "__", 2) == 0 && memcmp(text + length - 2, "__", 2) == 0;
-    return is_wrapped ? name_text(pp->names, intern(pp->names, text + 2, length - 4)) : text;
-}
-
-/* The dates are those of C23 6.7.13. */
-static unsigned standard_attribute_version(const char *name)
-{
-    static const struct {
-        char name[16];
-        unsigned version;
-    } attributes[] = {{"deprecated", 201904}, {"fallthrough", 201910}, {"maybe_unused", 202106},
-                      {"nodiscard", 202003},  {"noreturn", 202202},    {"_Noreturn", 202202}};
-    for (size_t i = 0; i < COUNT_OF(attributes); i++)
-        if (strcmp(attributes[i].name, name) == 0)
-            return attributes[i].version;
-    return 0;
-}
-
 static unsigned read_has_feature(Preprocessor *pp, ComputedMacro macro, Token name)
 {
     Token feature = macro == COMPUTED_HAS_BUILTIN ? read_unexpanded(pp) : read_expanded(pp);
@@ -74,12 +53,12 @@ static unsigned read_has_feature(Preprocessor *pp, ComputedMacro macro, Token na
         return 0;
     }
     if (macro == COMPUTED_HAS_C_ATTRIBUTE && !scope.name)
-        return standard_attribute_version(without_underscores(pp, feature.name));
-    if (!pp->feature_test || (scope.name && strcmp(without_underscores(pp, scope.name), "gnu") != 0))
+        return standard_attribute_version(without_underscores(pp->names, feature.name));
+    if (!pp->feature_test || (scope.name && strcmp(without_underscores(pp->names, scope.name), "gnu") != 0))
         return 0;
     return macro == COMPUTED_HAS_BUILTIN
                ? pp->feature_test(pp->feature_context, FEATURE_BUILTIN, name_text(pp->names, feature.name))
-               : pp->feature_test(pp->feature_context, FEATURE_ATTRIBUTE, without_underscores(pp, feature.name));
+               : pp->feature_test(pp->feature_context, FEATURE_ATTRIBUTE, without_underscores(pp->names, feature.name));
 }
 
 static unsigned computed_number(Preprocessor *pp, ComputedMacro macro, Token name)

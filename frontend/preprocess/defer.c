@@ -159,9 +159,18 @@ static TokenList resume_call(Preprocessor *pp, const DeferredCall *deferred)
     return tokens;
 }
 
+/* The name may have come from a macro that is still being rescanned, which means nothing to what was put off. */
+static void switch_open_macros(Preprocessor *pp, bool is_active)
+{
+    for (uint32_t i = 0; i < pp->contexts.count; i++)
+        if (pp->contexts.items[i].macro)
+            pp->contexts.items[i].macro->is_active = is_active;
+}
+
 const Token *resume_deferred(Preprocessor *pp, Name name, uint32_t *token_count)
 {
     TokenList tokens;
+    switch_open_macros(pp, false);
     if (is_name_deferred(pp, name)) {
         uint32_t index = table_get(&pp->deferred_call_of, name) - 1;
         tokens = resume_call(pp, pp->deferred_calls.items[index]);
@@ -171,6 +180,7 @@ const Token *resume_deferred(Preprocessor *pp, Name name, uint32_t *token_count)
         tokens = resume_text(pp, region->texts.items[region->resumed_count++]);
     }
     pp->resumption = NOT_RESUMING;
+    switch_open_macros(pp, true);
     Token *kept = arena_copy(&pp->arena, tokens.items, tokens.count * sizeof(Token));
     for (uint32_t i = 0; i < tokens.count; i++)
         if (kept[i].kind == TOKEN_IDENTIFIER)

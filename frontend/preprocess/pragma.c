@@ -35,38 +35,6 @@ static void pop_macro(Preprocessor *pp, Name name)
     set_macro(pp, name, saved.macro);
 }
 
-/* Many warnings are found only after the text has moved on, so the stretches where they were hidden are kept. */
-static void pop_warning_pragmas(Preprocessor *pp, SourcePosition end)
-{
-    const SourceFile *file = locate(pp->sources, end).file;
-    for (uint32_t kept = list_pop(&pp->saved_warning_counts); pp->warning_pragmas.count > kept;) {
-        WarningPragma pragma = list_pop(&pp->warning_pragmas);
-        pp->diagnostics->warning_options.count--;
-        if (pragma.silenced_name && locate(pp->sources, pragma.position).file == file)
-            list_push(&pp->sources->arena, &pp->diagnostics->silences,
-                      (Silence){pragma.position, end, pragma.silenced_name});
-    }
-}
-
-static void control_warnings(Preprocessor *pp, Lexer *lexer, SourcePosition position)
-{
-    Token action = lex_token(lexer);
-    const char *operand = read_string_operand(pp, lexer);
-    position = written_position(pp->sources, position);
-    if (is_named(pp, action, "push")) {
-        list_push(&pp->arena, &pp->saved_warning_counts, pp->warning_pragmas.count);
-    } else if (is_named(pp, action, "pop") && pp->saved_warning_counts.count > 0) {
-        pop_warning_pragmas(pp, position);
-    } else if (strncmp(operand, "-W", 2) == 0) {
-        bool silences = is_named(pp, action, "ignored");
-        const char *prefix = silences ? "no-" : is_named(pp, action, "error") ? "error=" : "no-error=";
-        const char *option = arena_format(&pp->sources->arena, "%s%s", prefix, operand + 2);
-        list_push(NULL, &pp->diagnostics->warning_options, option);
-        list_push(&pp->arena, &pp->warning_pragmas,
-                  (WarningPragma){position, silences ? option + strlen(prefix) : NULL});
-    }
-}
-
 typedef enum { PRAGMA_CONSUMED, PRAGMA_FOR_LATER_RUN, PRAGMA_FOR_PARSER } PragmaFate;
 
 /* Each of the words has a space on both sides. */
@@ -88,8 +56,10 @@ static PragmaFate run_gcc_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition 
     } else if (is_named(pp, name, "warning")) {
         report_warning(pp->diagnostics, position, "%s", read_string_operand(pp, lexer));
     } else {
-        if (is_named(pp, name, "diagnostic"))
-            control_warnings(pp, lexer, position);
+        if (is_named(pp, name, "diagnostic")) {
+            Token action = lex_token(lexer);
+            control_warnings(pp, action, read_string_operand(pp, lexer), position);
+        }
         return is_among(pp, name, " visibility optimize target push_options pop_options reset_options ")
                    ? PRAGMA_FOR_PARSER
                    : PRAGMA_FOR_LATER_RUN;

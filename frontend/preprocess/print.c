@@ -94,15 +94,18 @@ static void start_line(Printer *printer, SourcePosition position)
         write_char(printer->out, *indent);
 }
 
-static bool stands_alone(Token token)
+/* A quick answer for most pairs of tokens, in either order. */
+static bool keeps_apart(Token token, Token other)
 {
-    return token.kind == '(' || token.kind == ')' || token.kind == ',' || token.kind == ';';
+    bool is_punctuator = token.kind > TOKEN_STRINGIFIED_OPTIONAL;
+    return token.kind == '(' || token.kind == ')' || token.kind == ',' || token.kind == ';' ||
+           (is_punctuator && other.kind == TOKEN_IDENTIFIER);
 }
 
 /* Whether the last token written, which starts at `start` in the output, would swallow the start of `token`. */
 static bool would_join(Printer *printer, Token last, size_t start, Token token)
 {
-    if (stands_alone(last) || stands_alone(token))
+    if (keeps_apart(last, token) || keeps_apart(token, last))
         return false;
     Output *out = printer->out;
     size_t end = out->length;

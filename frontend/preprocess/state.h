@@ -315,5 +315,8 @@ bool expand_computed_macro(Preprocessor *pp, ComputedMacro macro, Token *token);
 /* pragma.c: acts on the rest of the lexer's line, or pushes it as tokens. */
 void run_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition position);
 
+/* warning_pragmas.c: `operand` is what the string after the action holds, such as -Wunused. */
+void control_warnings(Preprocessor *pp, Token action, const char *operand, SourcePosition position);
+
 /* predefined.c */
 void write_predefined_macros(Output *out, const PreprocessOptions *options);

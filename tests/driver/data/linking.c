@@ -6,6 +6,7 @@
 // RUN: cd %t && mcc -shared -fPIC -DLIBRARY %s -Wl,-soname,libpart.so -o libpart.so
 // RUN: cd %t && mcc %s -L. -lpart -Wl,-rpath,%t -o dynamic && ./dynamic
 // CHECK: ^42 at exit$
+// RUN: cd %t && LIBRARY_PATH=/absent:%t mcc -O9 %s -lpart -o found
 // RUN: cd %t && mcc -static %s part.o -o alone && ./alone
 // CHECK: ^42 at exit$
 // RUN: cd %t && echo 'void _exit(int); void begin(void) { _exit(0); }' | mcc - -nostartfiles -e begin -u puts && ./a.out

@@ -19,3 +19,7 @@ void locals(int x)
     _Pragma("GCC diagnostic pop")
     int loud;
 }
+
+// Of pragmas that repeat, the last counts.
+// RUN: ! { for a in error ignored error; do echo "#pragma GCC diagnostic $a \"-Wcpp\""; done; echo '#warning last'; } | mcc -E -
+// CHECK: error: #warning last

@@ -33,3 +33,8 @@ const char *markup(void) { return "</script><b id=injected>"; }
 #ifndef ONLY_PORTABLE
 float median(float x) { return __builtin_amdgcn_fmed3f(2.0f, x * x, 4.0f); }
 #endif
+
+// The options of a build may stay on the command line.
+// RUN: cd %t && echo 'int f(void) { return 1; }' > one.c && touch other.S && mcc --compare -MD -c one.c other.S
+// CHECK: 'other.S' is unused
+// CHECK: instructions: 2

@@ -60,3 +60,5 @@ static int perhaps __attribute__((weakref("nobody"))); _Bool is_there = &perhaps
 int no_semicolon // error: expected ';' after 'no_semicolon'
 int after;
 } // error: closes nothing
+struct Growing { int count, items[]; } neighbours[2] = {{1, {2}}}; // error: own flexible array
+int *moded __attribute__((mode(QI))); // error: a machine mode for a pointer

@@ -23,6 +23,10 @@ FAMILY(negated, -value)
 /* A comment may hide a hash:
 # not a directive */
 static const int scaled_count = SCALE;
+#define DOUBLED(x) (doubling(x) + 0 * __LINE__)
+#pragma mcc defers doubling
+static int doubling(int x) { return 2 * x; }
+static int doubling_twice(int x) { return DOUBLED(DOUBLED(x)); }
 #pragma mcc defers
 #undef SCALE
 #undef SCALED
@@ -46,5 +50,7 @@ int main(void)
     CHECK(scaled_next(value) == 202);
     CHECK(scaled_second(1) == 3 * (3 + 15));
     CHECK(scaled_negated(2) == -6 && scaled_count == 4);
+    int two = DOUBLED(1); /* which is still being expanded when the text is resumed */
+    CHECK(two == 2 && doubling_twice(1) == 4);
     return finish();
 }
