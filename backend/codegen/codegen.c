@@ -35,9 +35,16 @@ static bool lower_arithmetic(Function *fn, Arena scratch)
     return has_changed;
 }
 
+static bool is_legal(const Function *fn, Type type)
+{
+    return type == TYPE_VOID ||
+           (!is_pointer(type) && fn->module->target->backend->legality.register_type(fn, type) == type);
+}
+
 static bool legalise(Function *fn, Arena scratch)
 {
     legalise_function(fn, &fn->module->target->backend->legality, scratch);
+    fn->combiner->client.is_legal = is_legal;
     return true;
 }
 

@@ -69,7 +69,9 @@ bool select_instructions(Function *fn, Arena scratch)
     attach_combiner(fn, 0);
     fn->fold = NULL;
 
+    uint64_t visits = 0, budget = visit_budget(fn);
     for (NodeList pending = order_nodes(fn, &scratch); pending.count;) {
+        fn->combiner->is_exhausted |= ++visits > budget; /* a user's rules may never end */
         NodeId id = list_pop(&pending);
         if (node_op(fn, id) != OP_NONE && (fn->nodes[id].use_count || is_pinned(fn, id)))
             select_node(fn, id, &pending, &scratch);

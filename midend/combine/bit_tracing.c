@@ -256,12 +256,6 @@ typedef struct {
     uint64_t mask;
 } Plan;
 
-static bool may_build(Function *fn, Opcode op, Type type)
-{
-    const RuleClient *client = &fn->combiner->client;
-    return !client->may_build || client->may_build(client->context, fn, op, type, type);
-}
-
 static unsigned cost_of_order(Opcode op) { return op == OP_BITREVERSE ? BIT_REVERSAL_COST : op == OP_BSWAP; }
 
 static uint64_t planned_weight(const Plan *plan, unsigned bit)
@@ -288,9 +282,8 @@ static bool check_plan(Plan *plan, const Weights *weights, unsigned source_width
     return true;
 }
 
-/* The cheapest way to move the bits, if one costs less than `limit`. The highest bit in use tells how far they all go.
- */
-static Plan plan_moves(Function *fn, const Weights *weights, unsigned source_width, Type type, unsigned limit)
+/* The cheapest way to move the bits, if one costs less than `limit`. The top bit in use tells how far they all go. */
+static Plan plan_moves(const Weights *weights, unsigned source_width, unsigned root_width, unsigned limit)
 {
     static const Opcode orders[] = {OP_NONE, OP_BSWAP, OP_BITREVERSE};
     Plan best = {.cost = limit};
@@ -300,16 +293,13 @@ static Plan plan_moves(Function *fn, const Weights *weights, unsigned source_wid
     if (!is_power_of_two(weights->of_bit[last]))
         return best;
     for (unsigned width = source_width; width > last && width >= 8; width /= 2) {
-        Type working_type = with_lane_type(type, integer_type(width));
         for (size_t i = 0; i < COUNT_OF(orders) && cost_of_order(orders[i]) < best.cost; i++) {
             Plan start = {.op = orders[i], .width = width}, plans[2] = {start, start};
             unsigned from = floor_log2(planned_weight(&start, last)), to = floor_log2(weights->of_bit[last]);
             *(to > from ? &plans[0].left : &plans[0].right) = to > from ? to - from : from - to;
             plans[1].rotation = (to - from) % width;
             for (Plan *plan = plans; plan < plans + 2; plan++)
-                if (check_plan(plan, weights, source_width, lane_bits(type)) && plan->cost < best.cost &&
-                    (!plan->op || may_build(fn, plan->op, working_type)) &&
-                    (!plan->rotation || may_build(fn, OP_FSHL, working_type)))
+                if (check_plan(plan, weights, source_width, root_width) && plan->cost < best.cost)
                     best = *plan;
         }
     }
@@ -347,12 +337,11 @@ static NodeId trace_value(Function *fn, const Tree *tree, unsigned count, NodeId
     Weights weights;
     if (!weigh_tree(fn, tree, count, &source, &weights))
         return NO_NODE;
-    Plan plan = plan_moves(fn, &weights, source.width, type, count);
+    Plan plan = plan_moves(&weights, source.width, lane_bits(type), count);
     if (plan.cost < count)
         return build_moves(fn, &plan, value, type);
     uint64_t bits = counted_bits(&weights);
-    if (count <= POPULATION_COUNT_COST || __builtin_popcountll(bits) < 4 ||
-        !may_build(fn, OP_POPCOUNT, node_type(fn, value)))
+    if (count <= POPULATION_COUNT_COST || __builtin_popcountll(bits) < 4)
         return NO_NODE;
     NodeId total = build_unary(fn, OP_POPCOUNT, build_with_integer(fn, OP_AND, value, (int64_t)bits));
     return build_resize(fn, type, total, false);
@@ -411,9 +400,9 @@ static NodeId trace_loads(Function *fn, const Tree *tree)
     NodeId lowest = arrange_loads(fn, &source),
            last = lowest ? find_last_load(fn, source.parts, source.count) : NO_NODE;
     Weights weights;
-    if (!last || fn->combiner->client.may_build || !weigh_tree(fn, tree, tree->count, &source, &weights))
+    if (!last || !weigh_tree(fn, tree, tree->count, &source, &weights))
         return NO_NODE;
-    Plan plan = plan_moves(fn, &weights, source.width, type, tree->count + 1);
+    Plan plan = plan_moves(&weights, source.width, lane_bits(type), tree->count + 1);
     if (plan.cost > tree->count)
         return NO_NODE;
     Cursor cursor = fn->cursor;

@@ -9,6 +9,7 @@ RuleBook *rule_book_of(Module *module)
     if (!module->rules) {
         module->rules = arena_new(&module->arena, RuleBook);
         module->rules->set = module->target->rules ? module->target->rules : &generic_rules;
+        module->rules->built_in_count = module->rules->set->rules.count;
         module->rules->limit = UINT64_MAX;
     }
     return module->rules;
@@ -149,10 +150,12 @@ static bool visit(Function *fn, NodeId id)
     return result;
 }
 
+uint64_t visit_budget(const Function *fn) { return BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count; }
+
 static bool drain_worklist(Function *fn)
 {
     SourcePosition position = fn->position;
-    uint64_t budget = BASE_BUDGET + (uint64_t)BUDGET_PER_NODE * fn->node_count;
+    uint64_t budget = visit_budget(fn);
     bool has_changed = false;
     for (uint32_t i = 0; i < fn->worklist.count; i++) {
         NodeId id = fn->worklist.items[i];

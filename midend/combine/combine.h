@@ -33,8 +33,9 @@ typedef struct {
 /* The rules in force in a module, and who watches them. */
 typedef struct RuleBook {
     const RuleSet *set;
-    bool *is_disabled; /* by rule, or NULL */
-    uint64_t limit;    /* once `fired_count` reaches it, only the rules that expand and select still fire */
+    uint32_t built_in_count; /* the rules after these are a user's */
+    bool *is_disabled;       /* by rule, or NULL */
+    uint64_t limit;          /* once `fired_count` reaches it, only the rules that expand and select still fire */
     uint64_t fired_count;
     uint32_t exhausted_count;     /* runs that used up their budget, which means that rules go round in a circle */
     const struct Recipe *recipes; /* for formulas.c, once it has needed them */
@@ -49,16 +50,13 @@ RuleBook *rule_book_of(Module *module);
 /* Switches off every rule of that name. False if there is none. */
 bool disable_rule(Module *module, const char *name);
 
-/* What the back end tells the engine. Any function may be NULL. */
+/* What the back end tells the engine. Either function may be NULL. */
 typedef struct {
     void *context;
     /* A `predicate` of the target's rule files; they are false without this. */
     bool (*holds)(void *context, Function *fn, unsigned predicate, NodeId id);
-    /* Whether a rule may make such a node. `operand_type` is that of the first operand. */
-    bool (*may_build)(void *context, Function *fn, Opcode op, Type type, Type operand_type);
-    /* Whether the work of the pinned node `inner` may be done at the cursor, on behalf of `root`. With this, pinned
-     * results are built at the cursor, and the engine's own reasoning about places is left out. */
-    bool (*may_absorb)(void *context, Function *fn, NodeId inner, NodeId root);
+    /* Whether values of the type can still be compiled. It is asked of what a user's rule makes. */
+    bool (*is_legal)(const Function *fn, Type type);
 } RuleClient;
 
 typedef struct Combiner {
@@ -68,7 +66,7 @@ typedef struct Combiner {
     unsigned phases; /* of the builder's hook and the worklist */
     unsigned depth;
     NodeId visited;     /* by the worklist, at this moment */
-    bool is_exhausted;  /* a run used up its budget, so the function gets no more simplifying rules */
+    bool is_exhausted;  /* a run used up its budget, so the function gets no more rules that simplify or are a user's */
     bool is_foreseeing; /* every node counts as having one use */
 } Combiner;
 
@@ -76,6 +74,8 @@ typedef struct Combiner {
  * is left. With no phases it only folds constants. May be called again, to change the phases. */
 Combiner *attach_combiner(Function *fn, unsigned phases);
 
+/* How many visits a run over the function gets, before the rules are taken to go round in a circle. */
+uint64_t visit_budget(const Function *fn);
 /* Rewrites the nodes on the worklist, and those that this queues, until nothing changes. Unused nodes are deleted,
  * even those whose ids the caller holds. It never changes control flow. Returns whether anything was rewritten. */
 bool run_combiner(Function *fn);

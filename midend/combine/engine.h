@@ -28,6 +28,11 @@ static inline bool is_optional(const Rule *rule)
     return !(rule->phases & (RULES_PROMOTE | RULES_SPLIT | RULES_EXPAND | RULES_SELECT));
 }
 
+static inline bool is_users(const RuleBook *book, const Rule *rule)
+{
+    return rule - book->set->rules.items >= book->built_in_count;
+}
+
 /* Rules are true at every width, but only some widths can be compiled. */
 static inline bool is_program_type(Type type)
 {

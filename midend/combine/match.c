@@ -183,7 +183,7 @@ NodeId try_candidates(Function *fn, NodeId root, const uint32_t *candidates, uin
         const Rule *rule = &match.set->rules.items[variant.rule];
         if (rule->features & ~combiner->features || rule->absent_features & combiner->features ||
             (book->is_disabled && book->is_disabled[variant.rule]) ||
-            (book->fired_count >= book->limit && is_optional(rule)))
+            (book->fired_count >= book->limit && is_optional(rule)) || (combiner->is_exhausted && is_users(book, rule)))
             continue;
         match.rule = rule;
         match.swaps = variant.swaps;

@@ -46,9 +46,8 @@ static bool can_sink(const Match *match, NodeId first, NodeId last)
 static bool find_place(Construction *construction)
 {
     const Match *match = construction->match;
-    const RuleClient *client = &match->combiner->client;
     Function *fn = match->fn;
-    NodeId root = match->nodes[0], anchor = NO_NODE;
+    NodeId anchor = NO_NODE;
     bool is_root_pinned = match->pinned & 1;
     for (uint32_t rest = match->pinned; rest; rest &= rest - 1) {
         NodeId id = match->nodes[__builtin_ctz(rest)];
@@ -66,11 +65,11 @@ static bool find_place(Construction *construction)
         unsigned slot = (unsigned)__builtin_ctz(rest);
         NodeId id = match->nodes[slot];
         bool is_division = class_of(match, node_op(fn, id)) == CLASS_TRAPPING;
-        if (is_division && (is_root_pinned || client->may_absorb))
+        if (is_division && is_root_pinned)
             continue;
-        if (has_effect(fn, id) || (client->may_absorb && !client->may_absorb(client->context, fn, id, root)))
+        if (has_effect(fn, id))
             return false;
-        if (!client->may_absorb && !can_sink(match, id, anchor)) {
+        if (!can_sink(match, id, anchor)) {
             if (!is_division)
                 return false;
             construction->anchor = NO_NODE;
@@ -103,12 +102,18 @@ static bool prepare_pinned(Construction *construction, TermId id, NodeShape *sha
         if (class == CLASS_MEMORY && shape->op < OP_GENERIC_COUNT && operands[0] != operand(fn, construction->model, 0))
             shape->access.alignment_log2 = 0;
     }
-    if (match->combiner->client.may_absorb)
-        return true;
     if (!construction->anchor || slots_under(match->set, id) & ~construction->available)
         return false;
     fn->cursor = before_node(fn, construction->anchor);
     return true;
+}
+
+/* After legalising, the built-in rules keep to the target's types by themselves. */
+static bool may_build(const Match *match, Type type)
+{
+    const Combiner *combiner = match->combiner;
+    return is_program_type(type) && (!is_users(combiner->book, match->rule) || !combiner->client.is_legal ||
+                                     combiner->client.is_legal(match->fn, type));
 }
 
 static NodeId build_call_term(Construction *construction, TermId id, const NodeId *operands)
@@ -125,9 +130,7 @@ static NodeId build_call_term(Construction *construction, TermId id, const NodeI
         shape.op = lane_bits(source) > lane_bits(shape.type) ? OP_TRUNC : shape.op == OP_SEXT ? OP_SEXT : OP_ZEXT;
     if (term->more_flags)
         shape.flags |= (uint8_t)evaluate_in_all_lanes(&match->frame, match->rule, term->more_flags);
-    const RuleClient *client = &match->combiner->client;
-    if (!is_program_type(shape.type) || match->frame.is_unknown ||
-        (client->may_build && !client->may_build(client->context, fn, shape.op, shape.type, source)))
+    if (!may_build(match, shape.type) || match->frame.is_unknown)
         return NO_NODE;
     bool floats = definition->class == CLASS_PURE || (definition->class == CLASS_TRAPPING &&
                                                       is_safe_divisor(fn, shape.op, operands[term->operand_count - 1]));

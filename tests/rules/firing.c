@@ -14,12 +14,6 @@ static bool toss_coin(void *sandbox, Function *fn, unsigned predicate, NodeId id
     return random_below(sandbox, 2);
 }
 
-static bool allow_absorbing(void *sandbox, Function *fn, NodeId inner, NodeId root)
-{
-    (void)sandbox, (void)fn, (void)inner, (void)root;
-    return true;
-}
-
 static bool keeps_value(Sandbox *sandbox, NodeId old, NodeId new)
 {
     for (unsigned i = 0; i < INPUT_COUNT; i++) {
@@ -39,7 +33,6 @@ static NodeId apply_rule(Sandbox *sandbox, const Rule *rule, NodeId root)
     Combiner *combiner = attach_combiner(sandbox->fn, 0);
     combiner->features = ~rule->absent_features;
     combiner->client = (RuleClient){.context = sandbox, .holds = toss_coin};
-    combiner->client.may_absorb = rule->phases & (RULES_SELECT | RULES_LATE) ? allow_absorbing : NULL;
     sandbox->fn->fold = NULL;
     /* Some rules are for a root with one use, and some for one with more. */
     for (unsigned uses = random_below(sandbox, 3); uses > 0 && node_type(sandbox->fn, root) != TYPE_VOID; uses--)
