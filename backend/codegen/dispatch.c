@@ -1,8 +1,9 @@
 /* A computed goto is a switch on the label's number. Interpreters look that number up in a constant table first, so
  * the jump would go through two tables; this makes it a switch on the first table's index. */
+#include "analysis/constant_data.h"
 #include "analysis/facts.h"
 #include "codegen/steps.h"
-#include "passes/bytes.h"
+#include "ir/builder.h"
 
 enum { MAX_ENTRIES = 4096 };
 

@@ -120,7 +120,7 @@ static bool is_local_object(const Function *fn, NodeId id)
     switch (node_op(fn, id)) {
     case OP_SLOT:
     case OP_ALLOCA: return true;
-    case OP_CALL: return symbol_at(fn->module, direct_callee(fn, id))->flags & SYMBOL_FRESH_RESULT;
+    case OP_CALL: return call_flags(fn, id) & SYMBOL_FRESH_RESULT;
     case OP_PARAMETER:
         return function_signature(fn)->parameters[fn->nodes[id].immediate].flags & (PASS_NO_ALIAS | PASS_BY_VALUE);
     default: return false;
@@ -227,16 +227,22 @@ bool covers(Extent outer, Extent inner, uint64_t *offset)
 
 /* ---- What a node does to an extent ---- */
 
-static uint32_t callee_flags(const Function *fn, NodeId call)
+uint32_t call_flags(const Function *fn, NodeId call)
 {
-    return symbol_at(fn->module, direct_callee(fn, call))->flags;
+    uint32_t flags = symbol_at(fn->module, direct_callee(fn, call))->flags;
+    const Signature *signature = signature_at(fn->module, (SignatureId)fn->nodes[call].immediate);
+    /* The call itself reads an argument that it copies, which may be one that the callee does not declare. */
+    for (uint32_t i = 0; flags & SYMBOL_READS_NO_MEMORY && i < signature->parameter_count; i++)
+        if (signature->parameters[i].flags & PASS_BY_VALUE)
+            flags &= ~SYMBOL_READS_NO_MEMORY;
+    return flags;
 }
 
 bool touches_memory(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
     if (op == OP_CALL)
-        return !(callee_flags(fn, id) & SYMBOL_READS_NO_MEMORY);
+        return !(call_flags(fn, id) & SYMBOL_READS_NO_MEMORY);
     return op != OP_ASSUME && op != OP_PREFETCH && operation_of(fn->module, op)->operation_class == CLASS_MEMORY;
 }
 
@@ -245,7 +251,7 @@ bool may_write_anything(const Function *fn, NodeId id)
     switch (node_op(fn, id)) {
     case OP_LOAD:
     case OP_MASKED_LOAD: return fn->nodes[id].access.ordering != ORDER_NONE;
-    case OP_CALL: return !(callee_flags(fn, id) & (SYMBOL_WRITES_NO_MEMORY | SYMBOL_ONLY_READS));
+    case OP_CALL: return !(call_flags(fn, id) & (SYMBOL_WRITES_NO_MEMORY | SYMBOL_ONLY_READS));
     default: return touches_memory(fn, id);
     }
 }
@@ -258,7 +264,7 @@ static bool can_reach(Aliases *aliases, NodeId id, Extent extent)
     /* Another lane may share a `restrict` pointer, and a call may hold the barrier that makes its writes visible. */
     bool is_private = node_op(fn, object) == OP_SLOT ||
                       (node_op(fn, id) == OP_CALL && !fn->module->target->has_waves && is_local_object(fn, object));
-    if (node_op(fn, id) == OP_CALL && callee_flags(fn, id) & SYMBOL_RETURNS_TWICE)
+    if (node_op(fn, id) == OP_CALL && call_flags(fn, id) & SYMBOL_RETURNS_TWICE)
         return true;
     return !is_private || exposure_of(aliases, object) & EXPOSURE_ESCAPES;
 }
@@ -266,8 +272,7 @@ static bool can_reach(Aliases *aliases, NodeId id, Extent extent)
 static bool is_unordered_access(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
-    return (op == OP_LOAD || op == OP_STORE || op == OP_MASKED_LOAD || op == OP_MASKED_STORE || op == OP_MEMCPY ||
-            op == OP_MEMMOVE || op == OP_MEMSET) &&
+    return (op == OP_LOAD || op == OP_STORE || op == OP_MASKED_LOAD || op == OP_MASKED_STORE || is_block_access(op)) &&
            fn->nodes[id].access.ordering == ORDER_NONE;
 }
 

@@ -44,6 +44,9 @@ bool are_always_apart(Aliases *aliases, Extent first, Extent second);
 /* Whether `inner` lies wholly in `outer`; if so, `*offset` is how far in. */
 bool covers(Extent outer, Extent inner, uint64_t *offset);
 
+/* The SymbolFlags that are true of a call. */
+uint32_t call_flags(const Function *fn, NodeId call);
+
 /* These take any pinned node. One that orders memory counts as doing both. */
 bool may_write(Aliases *aliases, NodeId id, Extent extent);
 bool may_read(Aliases *aliases, NodeId id, Extent extent);
@@ -55,6 +58,8 @@ static inline Type accessed_type(const Function *fn, NodeId id)
 {
     return node_type(fn, node_op(fn, id) == OP_STORE ? operand(fn, id, 1) : id);
 }
+
+static inline bool is_block_access(Opcode op) { return op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET; }
 
 /* A load, store or block operation that is neither volatile nor atomic. */
 static inline bool is_plain_access(const Function *fn, NodeId id)

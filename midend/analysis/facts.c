@@ -240,8 +240,7 @@ static void describe_address(const Function *fn, const Node *node, ValueFacts *f
 static bool is_boolean_parameter(const Function *fn, const Node *node)
 {
     const Signature *signature = function_signature(fn);
-    return node->op == OP_PARAMETER && node->immediate < signature->parameter_count &&
-           signature->parameters[node->immediate].flags & PASS_BOOLEAN;
+    return node->immediate < signature->parameter_count && signature->parameters[node->immediate].flags & PASS_BOOLEAN;
 }
 
 static ValueFacts work_out(Query *query)
@@ -262,7 +261,8 @@ static ValueFacts work_out(Query *query)
     case OP_GLOBAL:
     case OP_SLOT:
         describe_address(query->fn, node, &facts);
-        /* fall through */
+        facts.is_never_poison = true;
+        return facts;
     case OP_PARAMETER:
         if (is_boolean_parameter(query->fn, node)) {
             facts.unsigned_max = 1;

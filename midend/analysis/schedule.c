@@ -2,8 +2,8 @@
  * block. Linear in nodes and uses, plus the climbs of the dominator tree.
  *
  * Placing every node just before its user would leave all the loads of a long computation waiting in registers for
- * the one store at its end. So a node that consumes a fresh value is eager: it follows the last pinned node it needs.
- */
+ * the one store at its end. So a node that consumes a fresh value is eager: it follows the last pinned node that
+ * it needs. */
 #include "analysis/schedule.h"
 
 #include "analysis/use_groups.h"
@@ -209,8 +209,7 @@ static void chain_due_nodes(Scheduler *scheduler, NodeList floating)
 {
     const Function *fn = scheduler->fn;
     const BlockId *block_of = scheduler->schedule.block_of;
-    /* `awaits` is the last pinned node of its block that a node needs; for a pinned node it is the rank in the block.
-     */
+    /* `awaits` is the last pinned node of its block that a node needs; for a pinned node it is its rank. */
     uint32_t *awaits = arena_array(scheduler->arena, uint32_t, fn->node_count);
     bool *is_eager = arena_array(scheduler->arena, bool, fn->node_count);
     for (uint32_t i = 0, rank = 0; i < scheduler->flow->order_count; i++) {

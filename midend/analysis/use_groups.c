@@ -32,8 +32,7 @@ static void sort_uses(PlacedUse *uses, uint32_t count)
     }
 }
 
-/* Returns the cost of the subtree, whose uses end at `end`. A group is noted in its first use, whose rank is its end.
- */
+/* Returns the cost of the subtree, whose uses end at `end`. A group's end is noted as the rank of its first use. */
 static float close_subtree(Subtree subtree, const float *frequencies, float allowance, PlacedUse *uses, uint32_t end)
 {
     if (!subtree.is_used && frequencies[subtree.block] > allowance * subtree.cost)

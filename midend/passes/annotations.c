@@ -1,5 +1,6 @@
 /* What the source says about the program without being part of it: assumptions, and calls that do not
  * return. Each pass here is one sweep. */
+#include "analysis/alias.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
 
@@ -7,8 +8,7 @@ static bool never_completes(const Function *fn, NodeId id)
 {
     if (node_op(fn, id) == OP_ASSUME)
         return is_constant_equal_to(fn, operand(fn, id, 0), 0);
-    return node_op(fn, id) == OP_TRAP ||
-           (node_op(fn, id) == OP_CALL && symbol_at(fn->module, direct_callee(fn, id))->flags & SYMBOL_NO_RETURN);
+    return node_op(fn, id) == OP_TRAP || (node_op(fn, id) == OP_CALL && call_flags(fn, id) & SYMBOL_NO_RETURN);
 }
 
 bool cut_dead_ends(Function *fn, Arena scratch)

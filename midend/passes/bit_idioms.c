@@ -2,7 +2,8 @@
 #include "passes/bit_idioms.h"
 
 #include "analysis/address.h"
-#include "passes/bytes.h"
+#include "analysis/constant_data.h"
+#include "ir/builder.h"
 #include "passes/loops.h"
 
 /* ---- Loops ---- */

@@ -13,8 +13,3 @@ NodeId build_insert_bytes(Function *fn, NodeId whole, uint64_t offset, NodeId pa
 NodeId build_repeated_byte(Function *fn, NodeId byte, Type type);
 /* A type of that size, for data of no type; TYPE_VOID unless the size is a power of two up to 64. */
 Type type_for_bytes(uint64_t size);
-
-/* The data that an address points into, if it never changes and holds at least `size` bytes from there. */
-const Symbol *constant_data(const Function *fn, NodeId address, uint64_t size, uint64_t *offset);
-/* Fails on meeting a pointer, whose bytes only the linker knows. */
-bool read_data(const Symbol *symbol, uint64_t offset, uint8_t *bytes, uint64_t size);

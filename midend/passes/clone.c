@@ -2,6 +2,7 @@
  * copied; they are found first, by walking up the uses. */
 #include "passes/clone.h"
 
+#include "analysis/alias.h"
 #include "passes/cost.h"
 #include "passes/edges.h"
 
@@ -371,7 +372,7 @@ static void need(Cloner *cloner, NodeId id)
 static bool can_duplicate(const Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
-    if (op == OP_CALL && symbol_at(fn->module, direct_callee(fn, id))->flags & SYMBOL_RETURNS_TWICE)
+    if (op == OP_CALL && call_flags(fn, id) & SYMBOL_RETURNS_TWICE)
         return false;
     return op != OP_ASM && !is_convergent(fn, id); /* assembly may define labels */
 }

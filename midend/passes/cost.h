@@ -7,7 +7,11 @@
 uint32_t node_size(const Function *fn, NodeId id);
 /* What the target says that an operation costs. */
 unsigned operation_cost(const Function *fn, Opcode op, Type type);
-/* That of the node's operation on that many lanes at once. */
+static inline bool has_cheap_wide_counters(const Function *fn)
+{
+    return operation_cost(fn, OP_ADD, TYPE_I64) <= operation_cost(fn, OP_ADD, TYPE_I32);
+}
+/* The cost of the node's operation on that many lanes at once. */
 unsigned lanes_cost(const Function *fn, NodeId id, unsigned lanes);
 static inline unsigned node_cost(const Function *fn, NodeId id) { return lanes_cost(fn, id, 1); }
 

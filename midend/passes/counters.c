@@ -1,15 +1,13 @@
-/* Loop counters. A narrow one that is extended for use as an index is replaced by a wide one. Then each address that
- * steps evenly is rewritten as an invariant base plus a counter, scaled by no more than addressing modes can, so that
- * its multiplications and invariant additions leave the loop. Constant work for each counter's use and each access. */
+/* Loop counters. One that cannot wrap is marked so, and a narrow one that is extended for use as an index is replaced
+ * by a wide one. Constant work for each use of a counter. */
 #include "analysis/address.h"
-#include "analysis/alias.h"
 #include "analysis/facts.h"
 #include "passes/cost.h"
 #include "passes/edges.h"
 #include "passes/loops.h"
 #include "passes/transforms.h"
 
-enum { MAX_WIDENED_NODES = 64, MAX_COUNTERS = 8, MAX_NEW_COUNTERS = 3, MAX_INDEX_SCALE = 8 };
+enum { MAX_WIDENED_NODES = 64 };
 
 /* ---- Flags ---- */
 
@@ -185,176 +183,7 @@ static bool widen_in_loop(const LoopShape *loop, void *context)
     return has_changed;
 }
 
-static bool has_cheap_wide_counters(const Function *fn)
-{
-    return operation_cost(fn, OP_ADD, TYPE_I64) <= operation_cost(fn, OP_ADD, TYPE_I32);
-}
-
 bool widen_counters(Function *fn, Arena scratch)
 {
     return has_cheap_wide_counters(fn) && visit_loops(fn, widen_in_loop, NULL, &scratch);
 }
-
-/* ---- Addresses ---- */
-
-typedef struct {
-    struct {
-        NodeId phi, first, step;
-    } items[MAX_COUNTERS + MAX_NEW_COUNTERS];
-    uint32_t count, new_count;
-} Counters;
-
-/* The factor that takes a counter's step to the address's, or 0 if no addressing mode has it. */
-static int64_t index_scale(Function *fn, NodeId counter_step, NodeId address_step)
-{
-    if (counter_step == address_step) /* the product below is that node only if the rules are on */
-        return 1;
-    for (int64_t scale = 2; scale <= MAX_INDEX_SCALE; scale *= 2)
-        if (is_constant(fn, counter_step)
-                ? is_constant_equal_to(fn, address_step, fn->nodes[counter_step].immediate * (uint64_t)scale)
-                : build_with_integer(fn, OP_MUL, counter_step, scale) == address_step)
-            return scale;
-    return 0;
-}
-
-static NodeId build_indexed(const LoopShape *loop, Counters *counters, Evolution address, bool may_add_counter)
-{
-    Function *fn = loop->fn;
-    uint32_t i = 0;
-    while (i < counters->count && !index_scale(fn, counters->items[i].step, address.step))
-        i++;
-    if (i == counters->count) {
-        if (!may_add_counter || counters->new_count == MAX_NEW_COUNTERS)
-            return NO_NODE;
-        counters->count++;
-        counters->new_count++;
-        counters->items[i].first = build_integer(fn, TYPE_I64, 0);
-        counters->items[i].step = address.step;
-        counters->items[i].phi = build_counter(loop, counters->items[i].first, address.step, 0);
-    }
-    int64_t scale = index_scale(fn, counters->items[i].step, address.step);
-    NodeId head_start = build_with_integer(fn, OP_MUL, counters->items[i].first, -scale);
-    int64_t offset = (int64_t)address.offset;
-    NodeId base = strip_constant_offset(fn, build_binary(fn, OP_PTRADD, address.start, head_start), &offset);
-    return build_offset(
-        fn, build_binary(fn, OP_PTRADD, base, build_with_integer(fn, OP_MUL, counters->items[i].phi, scale)), offset);
-}
-
-/* Whether the address is a base that needs no work in the loop, plus at most a scaled phi and a constant. */
-static bool is_simple_address(const LoopShape *loop, NodeId address)
-{
-    Function *fn = loop->fn;
-    int64_t offset = 0;
-    NodeId indexed = strip_constant_offset(fn, address, &offset);
-    if (node_op(fn, indexed) != OP_PTRADD || is_loop_invariant(loop, indexed))
-        return true;
-    NodeId base = operand(fn, indexed, 0), index = operand(fn, indexed, 1);
-    if (node_op(fn, index) == OP_SHL && is_constant(fn, operand(fn, index, 1)) &&
-        fn->nodes[operand(fn, index, 1)].immediate <= floor_log2(MAX_INDEX_SCALE))
-        index = operand(fn, index, 0);
-    return !is_loop_invariant(loop, decompose_address(fn, address).base) ||
-           (is_loop_invariant(loop, base) && node_op(fn, index) == OP_PHI);
-}
-
-static bool reduce_in_loop(const LoopShape *loop, void *context)
-{
-    (void)context;
-    Function *fn = loop->fn;
-    const Flow *flow = loop->origins->flow;
-    if (!loop->latch || !is_innermost(loop))
-        return false;
-    Counters counters;
-    counters.count = counters.new_count = 0;
-    FOR_EACH_PHI (fn, loop->header, phi) {
-        NodeId step =
-            node_type(fn, phi) == TYPE_I64 && counters.count < MAX_COUNTERS ? evolution_of(loop, phi).step : NO_NODE;
-        if (step) {
-            counters.items[counters.count].phi = phi;
-            counters.items[counters.count].first = operand(fn, phi, loop->entry_index);
-            counters.items[counters.count++].step = step;
-        }
-    }
-    bool has_changed = false;
-    for (uint32_t i = 0; i < loop->block_count; i++) {
-        FOR_EACH_NODE (fn, loop->blocks[i], id) {
-            if ((node_op(fn, id) != OP_LOAD && node_op(fn, id) != OP_STORE) ||
-                node_type(fn, operand(fn, id, 0)) != TYPE_POINTER || is_simple_address(loop, operand(fn, id, 0)))
-                continue;
-            Evolution address = evolution_of(loop, operand(fn, id, 0));
-            NodeId indexed =
-                address.step ? build_indexed(loop, &counters, address, dominates(flow, loop->blocks[i], loop->latch))
-                             : NO_NODE;
-            if (indexed)
-                set_operand(fn, id, 0, indexed);
-            has_changed |= indexed != NO_NODE;
-        }
-    }
-    return has_changed;
-}
-
-bool reduce_address_strength(Function *fn, Arena scratch)
-{
-    return has_cheap_wide_counters(fn) && visit_loops(fn, reduce_in_loop, NULL, &scratch);
-}
-
-/* ---- Exit tests ---- */
-
-static bool serves_only_test(const LoopShape *loop, NodeId phi)
-{
-    const Function *fn = loop->fn;
-    return fn->nodes[phi].use_count + fn->nodes[operand(fn, phi, loop->back_index)].use_count <= 3;
-}
-
-/* Another counter, which takes no value twice because it steps through memory that the loop is sure to reach. */
-static NodeId find_address_counter(const LoopShape *loop, NodeId own)
-{
-    Function *fn = loop->fn;
-    if (!is_innermost(loop) || !leaves_only_at_latch(loop) || has_calls(loop))
-        return NO_NODE;
-    FOR_EACH_NODE (fn, loop->latch, id) {
-        if (node_op(fn, id) != OP_LOAD && node_op(fn, id) != OP_STORE)
-            continue;
-        Address address = decompose_address(fn, operand(fn, id, 0));
-        NodeId phi = address.base;
-        for (uint32_t i = 0; i < address.term_count; i++)
-            phi = fn->nodes[address.terms[i].value].block == loop->header ? address.terms[i].value : phi;
-        if (phi != own && node_op(fn, phi) == OP_PHI && lane_bits(node_type(fn, phi)) == 64 &&
-            constant_step(fn, evolution_of(loop, phi)) && constant_step(fn, evolution_of(loop, operand(fn, id, 0))))
-            return phi;
-    }
-    return NO_NODE;
-}
-
-/* Tests a counter's next value, so that its old one need not be kept, and drops a counter that does nothing else. */
-static bool rewrite_test(const LoopShape *loop, void *context)
-{
-    (void)context;
-    Function *fn = loop->fn;
-    LoopTest test;
-    if (!find_loop_test(loop, &test))
-        return false;
-    bool tests_old_value = node_op(fn, test.value) == OP_PHI;
-    NodeId own = tests_old_value || operand_count(fn, test.value) == 0 ? test.value : operand(fn, test.value, 0);
-    if (node_op(fn, own) != OP_PHI || fn->nodes[own].block != loop->header)
-        return false;
-    NodeId counter = serves_only_test(loop, own) ? find_address_counter(loop, own) : NO_NODE;
-    NodeId repeats = counter || tests_old_value ? build_repeat_count(loop) : NO_NODE;
-    if (!repeats)
-        return false;
-    Evolution evolution = evolution_of(loop, counter ? counter : own);
-    int64_t step = constant_step(fn, evolution);
-    /* The counter then cannot come round to its last value early. */
-    bool is_exact = is_constant(fn, test.bound) || (!test.is_inclusive && (step == 1 || step == -1));
-    if (!counter && !is_exact)
-        return false;
-    counter = counter ? counter : own;
-    NodeId next = build_offset(fn, counter, step),
-           last = build_offset(fn, build_value_at(fn, evolution, repeats), step);
-    replace_node(fn, operand(fn, counter, loop->back_index), next);
-    Opcode op = successor(fn, loop->latch, 0) == loop->header ? OP_NE : OP_EQ;
-    NodeShape shape = {.op = op, .type = TYPE_I1};
-    set_operand(fn, terminator(fn, loop->latch), 0, build_unfolded(fn, shape, (NodeId[]){next, last}, 2));
-    return true;
-}
-
-bool rewrite_loop_tests(Function *fn, Arena scratch) { return visit_loops(fn, rewrite_test, NULL, &scratch); }

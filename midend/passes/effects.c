@@ -18,7 +18,7 @@ static uint32_t flags_kept_by(const Function *fn, NodeId id)
     if (is_plain(fn, id, OP_STORE) || is_plain(fn, id, OP_MEMSET))
         return is_in_frame(fn, operand(fn, id, 0)) ? NO_EFFECT : 0;
     if (node_op(fn, id) == OP_CALL) {
-        uint32_t flags = symbol_at(fn->module, direct_callee(fn, id))->flags;
+        uint32_t flags = call_flags(fn, id);
         return has_effect(fn, id) ? flags & SYMBOL_ONLY_READS : flags | SYMBOL_ONLY_READS;
     }
     if (node_op(fn, id) == OP_RETURN_ADDRESS || node_op(fn, id) == OP_FRAME_ADDRESS) /* each call has its own */
@@ -32,7 +32,6 @@ void infer_effects(Function *fn, Arena scratch)
 {
     if (!has_final_definition(fn->module, fn->symbol))
         return;
-    const Signature *signature = function_signature(fn);
     uint32_t flags = NO_EFFECT;
     bool returns = false;
     FOR_EACH_BLOCK (fn, block) {
@@ -43,9 +42,6 @@ void infer_effects(Function *fn, Arena scratch)
     /* A loop may never end, and then the call may not be dropped. */
     if (flags && (flow_of(fn, scratch)->loop_count > 1 || flow_of(fn, scratch)->is_irreducible))
         flags &= SYMBOL_ONLY_READS;
-    /* The call itself reads an argument that it copies. */
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        flags &= signature->parameters[i].flags & PASS_BY_VALUE ? ~SYMBOL_READS_NO_MEMORY : ~0;
     symbol_at(fn->module, fn->symbol)->flags |= returns ? flags : SYMBOL_NO_RETURN;
 }
 

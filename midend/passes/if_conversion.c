@@ -221,10 +221,10 @@ static bool sink_common_store(Function *fn, BlockId block, Arena scratch)
         if (!ends_in(fn, ends[i].block, OP_JUMP) || !is_plain(fn, stores[i], OP_STORE))
             return false;
     }
-    Type type = node_type(fn, operand(fn, stores[0], 1));
+    Type type = accessed_type(fn, stores[0]);
     if (successor(fn, ends[0].block, 0) != successor(fn, ends[1].block, 0) ||
         !have_same_shape(fn, stores[0], stores[1]) || operand(fn, stores[0], 0) != operand(fn, stores[1], 0) ||
-        type != node_type(fn, operand(fn, stores[1], 1)))
+        type != accessed_type(fn, stores[1]))
         return false;
     BlockId join = successor(fn, ends[0].block, 0);
     if (predecessor_count(fn, join) > 2)

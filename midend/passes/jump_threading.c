@@ -1,7 +1,6 @@
 /* Jump threading. When the way that a small block will branch is known on an edge into it, from the values that its
  * phis take there or from the branch just taken, that edge gets a copy of the block that jumps straight on. Loop
  * headers are left alone, so that loops keep one entry. One sweep, with bounded work for each edge. */
-
 #include "analysis/flow.h"
 #include "passes/clone.h"
 #include "passes/cost.h"

@@ -1,59 +1,13 @@
 /* Memory operations and library calls whose operands say enough to do them now: loads from constant data, short copies
  * and fills, and string functions of constant strings. One sweep. */
 #include "analysis/alias.h"
+#include "analysis/constant_data.h"
 #include "passes/bit_idioms.h"
 #include "passes/bytes.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
 
 enum { MAX_CONSTANT_STRING = 256, MAX_SINGLE_ACCESS = 8 };
-
-const Symbol *constant_data(const Function *fn, NodeId address, uint64_t size, uint64_t *offset)
-{
-    int64_t distance = 0;
-    NodeId base = strip_constant_offset(fn, address, &distance);
-    if (node_op(fn, base) == OP_SPACECAST)
-        base = strip_constant_offset(fn, operand(fn, base, 0), &distance);
-    if (node_op(fn, base) != OP_GLOBAL)
-        return NULL;
-    SymbolId id = (SymbolId)fn->nodes[base].immediate;
-    const Symbol *symbol = symbol_at(fn->module, id);
-    *offset = (uint64_t)distance;
-    bool is_fixed = symbol->flags & (SYMBOL_READ_ONLY | SYMBOL_NEVER_WRITTEN) &&
-                    !(symbol->flags & SYMBOL_UNINITIALISED) && !symbol->is_function && !symbol->alias_of &&
-                    has_final_definition(fn->module, id);
-    return is_fixed && size <= symbol->size && *offset <= symbol->size - size ? symbol : NULL;
-}
-
-/* The first piece that ends after `offset`. */
-static uint32_t find_piece(const Symbol *symbol, uint64_t offset)
-{
-    uint32_t low = 0, high = symbol->pieces.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (symbol->pieces.items[middle].offset + symbol->pieces.items[middle].size > offset)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-bool read_data(const Symbol *symbol, uint64_t offset, uint8_t *bytes, uint64_t size)
-{
-    memset(bytes, 0, size);
-    for (uint32_t i = find_piece(symbol, offset); i < symbol->pieces.count; i++) {
-        const DataPiece *piece = &symbol->pieces.items[i];
-        if (piece->offset >= offset + size)
-            break;
-        if (!piece->bytes)
-            return false;
-        uint64_t start = piece->offset > offset ? piece->offset : offset;
-        uint64_t end = piece->offset + piece->size < offset + size ? piece->offset + piece->size : offset + size;
-        memcpy(bytes + (start - offset), piece->bytes + (start - piece->offset), end - start);
-    }
-    return true;
-}
 
 static NodeId fold_load(Function *fn, NodeId load)
 {
@@ -67,12 +21,11 @@ static NodeId fold_load(Function *fn, NodeId load)
         return NO_NODE;
     if (read_data(symbol, offset, bytes, type_bytes(type)))
         return build_constant_from_bytes(fn, type, bytes);
-    DataPiece piece = symbol->pieces.items[find_piece(symbol, offset)];
-    Type pointer = pointer_in_space(fn->module, symbol_at(fn->module, piece.symbol)->address_space);
-    if (piece.bytes || piece.offset != offset || piece.size != type_bytes(type) || !is_pointer(type) ||
-        (pointer != type && type != TYPE_POINTER))
+    const DataPiece *piece = find_pointer(symbol, offset, type_bytes(type));
+    if (!piece || (type != TYPE_POINTER &&
+                   type != pointer_in_space(fn->module, symbol_at(fn->module, piece->symbol)->address_space)))
         return NO_NODE;
-    return build_cast(fn, OP_SPACECAST, type, build_offset(fn, build_global(fn, piece.symbol), piece.addend));
+    return build_cast(fn, OP_SPACECAST, type, build_offset(fn, build_global(fn, piece->symbol), piece->addend));
 }
 
 /* A copy or fill that one register can do becomes a store, which the other passes understand better. */
@@ -207,11 +160,10 @@ static NodeId fold_call(Function *fn, NodeId call)
 static bool fold_node(Function *fn, NodeId id)
 {
     Opcode op = node_op(fn, id);
-    bool is_block_access = op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET;
-    if (op != OP_CALL && !((op == OP_LOAD || is_block_access) && is_plain_access(fn, id)))
+    if (op != OP_CALL && !((op == OP_LOAD || is_block_access(op)) && is_plain_access(fn, id)))
         return false;
     build_before(fn, id);
-    if (is_block_access)
+    if (is_block_access(op))
         return shorten_block_access(fn, id);
     NodeId value = op == OP_LOAD ? fold_load(fn, id) : fold_call(fn, id);
     if (value)

@@ -76,7 +76,7 @@ static Scan scan_back(Search *search, NodeId id)
             search->suppliers[search->supplier_count++] = id;
             return SCAN_FOUND;
         }
-        if (node_op(fn, id) != OP_LOAD ? may_write(&search->aliases, id, search->extent) : may_write_anything(fn, id))
+        if (node_op(fn, id) == OP_LOAD ? may_write_anything(fn, id) : may_write(&search->aliases, id, search->extent))
             return SCAN_BLOCKED;
     }
     return SCAN_PASSED;

@@ -1,5 +1,6 @@
 /* Value numbering, for what sharing at construction cannot do: a division or a call of a const function that another
  * one dominates, and equal calls that do not return. Linear in the nodes. */
+#include "analysis/alias.h"
 #include "analysis/flow.h"
 #include "passes/edges.h"
 #include "passes/transforms.h"
@@ -8,8 +9,8 @@ static bool is_numbered(const Function *fn, NodeId id)
 {
     if (node_op(fn, id) != OP_CALL)
         return operation_of(fn->module, node_op(fn, id))->operation_class == CLASS_TRAPPING;
-    return symbol_at(fn->module, direct_callee(fn, id))->flags & SYMBOL_READS_NO_MEMORY && !has_effect(fn, id) &&
-           node_type(fn, id) != TYPE_TUPLE && !is_convergent(fn, id);
+    return call_flags(fn, id) & SYMBOL_READS_NO_MEMORY && !has_effect(fn, id) && node_type(fn, id) != TYPE_TUPLE &&
+           !is_convergent(fn, id);
 }
 
 static uint64_t hash_pinned(const Function *fn, NodeId id)

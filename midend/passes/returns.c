@@ -40,7 +40,7 @@ static bool is_frame_private(const Function *fn, Arena scratch)
     for (NodeId id = 1; id < fn->node_count; id++) {
         Opcode op = node_op(fn, id);
         if (op == OP_ALLOCA || op == OP_VA_START || op == OP_FRAME_ADDRESS || op == OP_RETURN_ADDRESS ||
-            (op == OP_CALL && symbol_at(fn->module, direct_callee(fn, id))->flags & SYMBOL_RETURNS_TWICE))
+            (op == OP_CALL && call_flags(fn, id) & SYMBOL_RETURNS_TWICE))
             return false;
         bool is_in_frame = op == OP_SLOT ||
                            (op == OP_PARAMETER && signature->parameters[fn->nodes[id].immediate].flags & PASS_BY_VALUE);

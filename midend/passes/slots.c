@@ -58,9 +58,9 @@ static bool add_access(Splitter *splitter, UseId use, uint64_t offset, uint64_t 
     Opcode op = node_op(fn, id);
     uint64_t size = 0;
     if (op == OP_LOAD || (op == OP_STORE && access.address_index == 0)) {
-        access.type = node_type(fn, op == OP_LOAD ? id : operand(fn, id, 1));
+        access.type = accessed_type(fn, id);
         size = type_bytes(access.type);
-    } else if ((op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET) && is_constant(fn, operand(fn, id, 2))) {
+    } else if (is_block_access(op) && is_constant(fn, operand(fn, id, 2))) {
         size = fn->nodes[operand(fn, id, 2)].immediate;
     }
     if (size == 0 || size > slot_size || offset > slot_size - size || !is_plain_access(fn, id))

@@ -31,7 +31,7 @@ bool merge_stores(Function *fn, Arena scratch);
 /* numbering.c */
 bool number_values(Function *fn, Arena scratch);
 bool merge_dead_ends(Function *fn, Arena scratch);
-/* loops.c, loop_memory.c, counted_loops.c, counters.c */
+/* rotation.c, loop_memory.c, counted_loops.c, counters.c, strength.c, loop_tests.c */
 bool rotate_loops(Function *fn, Arena scratch);
 bool hoist_invariants(Function *fn, Arena scratch);
 bool promote_loop_memory(Function *fn, Arena scratch);

@@ -1,5 +1,4 @@
-/* Chooses how many lanes a vector loop has and how its groups and sums are laid out in them, and prices an iteration.
- */
+/* Chooses how many lanes a vector loop has and how its groups and sums lie in them, and prices an iteration. */
 #include "passes/cost.h"
 #include "passes/lanes.h"
 #include "passes/vector_plan.h"

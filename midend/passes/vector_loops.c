@@ -102,8 +102,7 @@ static NodeId vector_in_bits(Vectoriser *vectoriser, NodeId id, unsigned bits)
     return build_resize(fn, vector_type(integer_type(bits), plan->lanes), *vector, value->is_signed);
 }
 
-/* The address of the element that many on, in the access's direction, from the first of its group in iteration `index`.
- */
+/* The address that many elements on, in the access's direction, from the first of its group in iteration `index`. */
 static NodeId build_element_address(Function *fn, const VectorAccess *access, NodeId index, unsigned element)
 {
     fn->position = fn->nodes[access->node].position;

@@ -96,3 +96,20 @@ int short_comparison(const char *p) { return memcmp(p, "GIF89a", 6) == 0; }
 // CHECK: define .*@types_keep_apart
 // CHECK: load
 // CHECK: define .*@characters_do_not
+
+// A const function reads no memory, but its call reads a structure that is passed to it.
+typedef struct {
+    long parts[4];
+} Large;
+__attribute__((const)) long weigh(int, ...);
+
+// CHECK: define .*@copied_argument_is_read
+// CHECK: call .*@weigh
+// CHECK: store
+// CHECK: call .*@weigh
+long copied_argument_is_read(Large *large)
+{
+    long first = weigh(1, *large);
+    large->parts[0] = 5;
+    return first - weigh(1, *large);
+}
