@@ -1,5 +1,6 @@
-/* The algorithms for bit tracing, joined tests, mixed sums and the arms of selects keep every value. Each gets random
- * graphs of the kind that it looks for, many with a flaw that it must notice. The argument is the number of each. */
+/* The algorithms for bit tracing, joined tests, mixed and divided sums and the arms of selects keep every value. Each
+ * gets random graphs of the kind that it looks for, many with a flaw that it must notice. The argument is the number of
+ * each. */
 #include "rules/samples.h"
 
 #include <stdio.h>
@@ -149,6 +150,23 @@ static NodeId build_mixture(Sandbox *sandbox)
     return total;
 }
 
+/* ---- Divided sums, of which some wrap ---- */
+
+static NodeId build_divided_sum(Sandbox *sandbox)
+{
+    Function *fn = sandbox->fn;
+    Type type = integer_type(8U << random_below(sandbox, 2));
+    unsigned divisor = 3 + random_below(sandbox, 10);
+    NodeId total = build_constant(fn, type, random_below(sandbox, 20));
+    for (unsigned i = 0; i < 3; i++) {
+        NodeId digit = with(sandbox, OP_AND, parameter(sandbox, type, i),
+                            low_mask(1 + random_below(sandbox, lane_bits(type) - 3)));
+        unsigned factor = (1 + random_below(sandbox, 3)) * (one_in(sandbox, 3) ? 1 : divisor);
+        total = build_binary(fn, one_in(sandbox, 8) ? OP_SUB : OP_ADD, total, with(sandbox, OP_MUL, digit, factor));
+    }
+    return with(sandbox, one_in(sandbox, 2) ? OP_UDIV : OP_UREM, total, divisor);
+}
+
 /* ---- Selects whose arms may agree, and may be poison ---- */
 
 static NodeId build_arm(Sandbox *sandbox, const NodeId *values, unsigned depth)
@@ -179,6 +197,7 @@ static NodeId build_choice(Sandbox *sandbox)
 typedef struct {
     const char *algorithm;
     NodeId (*build)(Sandbox *sandbox);
+    bool (*late_pass)(Function *fn, Arena scratch); /* runs after the worklist; may be NULL */
     bool has_fired;
 } Family;
 
@@ -196,14 +215,15 @@ static NodeId build_graph(Sandbox *sandbox, const Family *family, uint64_t seed)
     return BUILD(sandbox->fn, OP_RETURN, TYPE_VOID, family->build(sandbox));
 }
 
-static bool keeps_value(Sandbox *sandbox, NodeId end, uint64_t seed)
+static bool keeps_value(Sandbox *sandbox, const Family *family, NodeId end, uint64_t seed)
 {
     Function *fn = sandbox->fn;
     Value before[INPUT_COUNT], after;
     for (unsigned i = 0; i < INPUT_COUNT; i++)
         interpret(sandbox, operand(fn, end, 0), seed + i, &before[i]);
     combine_function(fn, RULES_COMBINE);
-    merge_membership_tests(fn, fn->arena);
+    if (family->late_pass)
+        family->late_pass(fn, fn->arena);
     for (unsigned i = 0; i < INPUT_COUNT; i++)
         if (interpret(sandbox, operand(fn, end, 0), seed + i, &after) == EVALUATED && !refines(&after, &before[i]))
             return false;
@@ -219,7 +239,7 @@ static bool check_family(Family family, unsigned count)
     unsigned firings = 0, failures = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
         family.has_fired = false;
-        if (!keeps_value(&sandbox, build_graph(&sandbox, &family, seed), seed)) {
+        if (!keeps_value(&sandbox, &family, build_graph(&sandbox, &family, seed), seed)) {
             printf("seed %llu changes its value or never settles: ", (unsigned long long)seed);
             print_expression(&sandbox, build_graph(&sandbox, &family, seed));
             printf("\n");
@@ -234,11 +254,12 @@ static bool check_family(Family family, unsigned count)
 
 int main(int argument_count, char **arguments)
 {
-    static const Family families[] = {{"trace-bits", build_stages, false},
-                                      {"merge-tests", build_chain, false},
-                                      {"test-membership", build_set, false},
-                                      {"untangle-mixture", build_mixture, false},
-                                      {"simplify-arms", build_choice, false}};
+    static const Family families[] = {{"trace-bits", build_stages, NULL, false},
+                                      {"merge-tests", build_chain, merge_membership_tests, false},
+                                      {"test-membership", build_set, merge_membership_tests, false},
+                                      {"untangle-mixture", build_mixture, NULL, false},
+                                      {"divide-sum", build_divided_sum, search_function, false},
+                                      {"simplify-arms", build_choice, NULL, false}};
     unsigned count = argument_count > 1 ? strtoul(arguments[1], NULL, 10) : DEFAULT_GRAPH_COUNT;
     bool is_well = true;
     for (size_t i = 0; i < COUNT_OF(families); i++)
