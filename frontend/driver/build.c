@@ -71,6 +71,9 @@ static void assemble(Build *build, Input input, const char *assembly_path)
     Command *command = build->command;
     TextList words = {0};
     platform_of(command)->add_assembler_words(command, &words);
+    for (uint32_t i = 0; i < command->user_folders.count; i++) /* for .include and .incbin */
+        if (*command->user_folders.items[i])
+            list_push(&command->arena, &words, arena_format(&command->arena, "-I%s", command->user_folders.items[i]));
     add_all(&command->arena, &words, &command->link.assembler_options);
     list_push(&command->arena, &words, assembly_path);
     const char *object_path = command->stops_at_object ? output_path_for(command, input, ".o")

@@ -83,6 +83,8 @@ static const KnownAttribute known_attributes[] = {
     HINT("no_sanitize_undefined"), HINT("noclone"), HINT("nodebug"), HINT("nonnull"), HINT("nonstring"), HINT("noplt"),
     HINT("nothrow"), HINT("optnone"), HINT("regparm"), HINT("reproducible"), HINT("returns_nonnull"), HINT("sentinel"),
     HINT("sysv_abi"), HINT("tls_model"), HINT("unsequenced"), HINT("warning"),
+    HINT("no_address_safety_analysis"), HINT("no_profile_instrument_function"), HINT("no_split_stack"),
+    HINT("no_stack_limit"), HINT("warn_if_not_aligned"), HINT("warn_unused"),
     REFUSED("copy"), REFUSED("ext_vector_type"), REFUSED("force_align_arg_pointer"), REFUSED("ifunc"),
     REFUSED("interrupt"), REFUSED("matrix_type"), REFUSED("ms_abi"), REFUSED("ms_struct"), REFUSED("musttail"),
     REFUSED("naked"), REFUSED("no_caller_saved_registers"), REFUSED("overloadable"), REFUSED("preserve_all"),

@@ -4,8 +4,8 @@
 #include "ir/module.h"
 #include "preprocess/preprocess.h"
 
-/* Adds the file's symbols to `module`. The caller has put the target's prelude before the file. Errors are counted
- * in the module's diagnostics, and after one the module is fit only to be destroyed. */
+/* Adds the file's symbols to `module`. Errors are counted in the module's diagnostics, and after one the module is fit
+ * only to be destroyed. */
 void compile_c(Preprocessor *preprocessor, Module *module, bool uses_gnu89_inline);
 
 /* Answers __has_builtin and __has_attribute, for `set_feature_test`. The context is the `const Target *`. */

@@ -2,8 +2,9 @@
 #include "preprocess/state.h"
 
 /* Many warnings are found only after the text has moved on, so the stretches where they were hidden are kept. */
-static void pop_warning_pragmas(Preprocessor *pp, SourcePosition end)
+static void pop_warning_pragmas(Preprocessor *pp)
 {
+    SourcePosition end = lexer_position(&pp->lexer); /* past the arguments, if a macro call holds the pragma */
     const SourceFile *file = locate(pp->sources, end).file;
     for (uint32_t kept = list_pop(&pp->saved_warning_counts); pp->warning_pragmas.count > kept;) {
         WarningPragma pragma = list_pop(&pp->warning_pragmas);
@@ -41,7 +42,7 @@ void control_warnings(Preprocessor *pp, Token action, const char *operand, Sourc
     if (is_named(pp, action, "push")) {
         list_push(&pp->arena, &pp->saved_warning_counts, pp->warning_pragmas.count);
     } else if (is_named(pp, action, "pop") && pp->saved_warning_counts.count > 0) {
-        pop_warning_pragmas(pp, position);
+        pop_warning_pragmas(pp);
     } else if (strncmp(operand, "-W", 2) == 0) {
         bool silences = is_named(pp, action, "ignored");
         const char *prefix = silences ? "no-" : is_named(pp, action, "error") ? "error=" : "no-error=";

@@ -88,7 +88,7 @@ Location source_line_at(const Comparison *comparison, uint32_t line)
 {
     SourceFile *source = comparison->source;
     locate(comparison->sources, source->start); /* which counts the lines */
-    if (line == 0 || line > source->line_starts.count)
+    if (line == 0 || line >= source->line_starts.count)
         return (Location){.line_text = ""};
     return locate(comparison->sources, source->start + source->line_starts.items[line - 1]);
 }

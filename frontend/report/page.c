@@ -3,7 +3,7 @@
 #include "report/comparison.h"
 #include "report/escape.h"
 
-enum { MAX_FILLED_GAP = 4 };
+enum { MAX_FILLED_GAP = 4, SHOWN_LINE_LIMIT = 1000 };
 
 static const char style[] =
     ":root{color-scheme:light dark;--back:#fff;--text:#1d2329;--faint:#626c76;--rule:#d5dbe1;--tint:92%;--lit:76%}\n"
@@ -81,7 +81,9 @@ static void write_source_pane(Output *out, const Comparison *comparison, const R
             Location line = source_line_at(comparison, number);
             open_line(out, number == keyed ? number : 0);
             write_format(out, "<i>%3u </i>", number);
-            write_html_text(out, line.line_text, line.line_length);
+            write_html_text(out, line.line_text,
+                            line.line_length < SHOWN_LINE_LIMIT ? line.line_length : SHOWN_LINE_LIMIT);
+            write_text(out, line.line_length > SHOWN_LINE_LIMIT ? "..." : "");
         }
     }
     write_text(out, "</pre></div>\n");

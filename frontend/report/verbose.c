@@ -39,10 +39,10 @@ static void comment_on_line(Annotator *annotator, const char *directive)
     unsigned long number = strtoul(directive, &rest, 10), line = strtoul(rest, NULL, 10);
     uint32_t place = table_get(&annotator->files, number);
     const SourceFile *file = place ? annotator->trail->module->diagnostics->sources->files.items[place - 1] : NULL;
-    if (!file || file->marks.count > 0 || line == 0 || line > file->line_starts.count)
+    if (!file || file->marks.count > 0 || line == 0 || line >= file->line_starts.count)
         return;
     const char *text = file->text + file->line_starts.items[line - 1];
-    size_t length = strcspn(text, "\n");
+    size_t length = file->line_starts.items[line] - file->line_starts.items[line - 1] - 1;
     write_format(&annotator->out, "\t%s ", annotator->comment);
     write_plain_line(&annotator->out, file->path, strlen(file->path));
     write_format(&annotator->out, ":%lu: ", line);

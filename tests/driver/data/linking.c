@@ -33,3 +33,6 @@ int main(void)
     printf("%d ", answer());
 }
 #endif
+
+// The assembler searches the folders of -I too.
+// RUN: cd %t && mkdir data && echo nop > data/part.inc && echo '.include "part.inc"' > whole.s && mcc -c -Idata whole.s

@@ -11,8 +11,13 @@ static void quiet_unused(void) {}
 int quiet_end(int x) { if (x) return 1; }
 #pragma GCC diagnostic pop
 
+#define QUIETLY(declaration) \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-variable\"") declaration; \
+    _Pragma("GCC diagnostic pop")
+
 void locals(int x)
 {
+    QUIETLY(int quiet_argument)
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused\"")
     int quiet;
     x + 1;
