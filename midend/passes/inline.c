@@ -16,7 +16,8 @@ enum {
     WAVE_FACTOR = 6,
     MAX_LAST_CALL_SIZE = 600,
     MAX_CALLER_SIZE = 12000,
-    MAX_ADDED_FRAME = 1024, /* bytes, which a recursive caller pays at every level */
+    MAX_REVEALING_SIZE = 4 * MAX_CALLER_SIZE, /* an always_inline function may be handed its own address */
+    MAX_ADDED_FRAME = 1024,                   /* bytes, which a recursive caller pays at every level */
     MAX_ROUNDS = 8,
 };
 
@@ -267,7 +268,8 @@ static void inline_call(Inliner *inliner, NodeId call, BlockId before)
     NodeId saved =
         inliner->program->summaries[id].has_dynamic_frame ? build_leaf(fn, OP_STACK_SAVE, stack, 0) : NO_NODE;
     clone_function(&inliner->cloner, callee, pass_arguments(inliner, call, function_signature(callee)));
-    reveal_calls(inliner, callee);
+    if (inliner->size <= MAX_REVEALING_SIZE)
+        reveal_calls(inliner, callee);
     inherit_stack_protector(inliner, id);
 
     while (node_op(fn, fn->nodes[call].next) == OP_RESULT)

@@ -189,6 +189,14 @@ static bool overlaps(const Piece *piece, const SlotAccess *access)
     return piece->start < access->end && access->start < piece->end;
 }
 
+static bool can_split_along(const Function *fn, const SlotAccess *access, const Piece *piece)
+{
+    uint64_t start;
+    Type type = shared_type(piece, access, &start);
+    bool repeats_variable = node_op(fn, access->node) == OP_MEMSET && !is_constant(fn, operand(fn, access->node, 1));
+    return type && lane_bits(type) > 1 && (!repeats_variable || fills_its_bytes(type));
+}
+
 enum { MAX_BLOCK_ACCESSES = 200 };
 
 static bool can_split_blocks(Splitter *splitter)
@@ -202,10 +210,9 @@ static bool can_split_blocks(Splitter *splitter)
     }
     for (uint32_t i = 0; block_count > 0 && i < splitter->accesses.count; i++) {
         const SlotAccess *access = &splitter->accesses.items[i];
-        uint64_t start;
         for (uint32_t j = 0; !access->type && j < splitter->pieces.count; j++) {
             const Piece *piece = &splitter->pieces.items[j];
-            if (overlaps(piece, access) && (!shared_type(piece, access, &start) || lane_bits(piece->type) == 1))
+            if (overlaps(piece, access) && !can_split_along(splitter->fn, access, piece))
                 return false;
         }
     }

@@ -113,3 +113,13 @@ long copied_argument_is_read(Large *large)
     large->parts[0] = 5;
     return first - weigh(1, *large);
 }
+
+// No integer is as wide as a long double, so this fill has to stay one.
+// CHECK: define .*@fills_long_double
+// CHECK: memset
+long double fills_long_double(int byte)
+{
+    long double x;
+    memset(&x, byte, sizeof x);
+    return x;
+}
