@@ -231,14 +231,23 @@ static bool ignores_something(const Function *fn, NodeId id)
     }
 }
 
+static NodeId narrow_stored_value(Function *fn, NodeId store, Demand all)
+{
+    NodeId value = narrow_operand(fn, store, all, 1, MAX_DEPTH);
+    if (!value)
+        return NO_NODE;
+    Cursor cursor = fn->cursor;
+    fn->cursor = before_node(fn, store);
+    NodeId rebuilt = rebuild(fn, store, OP_MASKED_STORE, 1, value);
+    fn->cursor = cursor;
+    return rebuilt;
+}
+
 NodeId drop_undemanded(Function *fn, NodeId id)
 {
     Demand all = full_demand(node_type(fn, id));
-    if (node_op(fn, id) == OP_MASKED_STORE) {
-        NodeId value = narrow_operand(fn, id, all, 1, MAX_DEPTH);
-        fn->cursor = value ? before_node(fn, id) : fn->cursor;
-        return value ? rebuild(fn, id, OP_MASKED_STORE, 1, value) : NO_NODE;
-    }
+    if (node_op(fn, id) == OP_MASKED_STORE)
+        return narrow_stored_value(fn, id, all);
     if (!ignores_something(fn, id))
         return NO_NODE;
     NodeId simpler = node_op(fn, id) >= OP_GENERIC_COUNT ? constant_within(fn, id, all) : NO_NODE;
