@@ -46,14 +46,19 @@ Span locate(Wave *wave, unsigned lane, uint64_t address, uint64_t size, Access a
 static inline Span locate_operand(Wave *wave, const Instruction *instruction, unsigned lane, unsigned part,
                                   Access access)
 {
-    uint64_t address = read_certain(wave, &instruction->sources[ADDRESS], lane, "an address") +
-                       read_certain(wave, &instruction->sources[BASE], lane, "an address") + instruction->offsets[part];
+    uint64_t start = read_certain(wave, &instruction->sources[ADDRESS], lane, "an address") +
+                     read_certain(wave, &instruction->sources[BASE], lane, "an address");
+    uint64_t address = start + instruction->offsets[part];
+    bool is_in_aperture = address >> 32 == LDS_APERTURE || address >> 32 == SCRATCH_APERTURE;
+    if (instruction->space == SPACE_SCRATCH ? (int32_t)start < 0 && (int32_t)address >= 0
+                                            : is_in_aperture && start >> 32 != address >> 32)
+        fault(wave, lane, "the address lies below its space until the offset is added, which is too late");
     switch (instruction->space) {
     case SPACE_SCRATCH: return locate_in_scratch(wave, lane, address, instruction->size);
     case SPACE_LDS: address = (uint64_t)LDS_APERTURE << 32 | (uint32_t)address; break;
     case SPACE_FLAT: break;
     default:
-        if (address >> 32 >= LDS_APERTURE && address >> 32 <= SCRATCH_APERTURE)
+        if (is_in_aperture)
             fault(wave, lane, "only a flat instruction can use an address in LDS or scratch memory");
     }
     bool is_atomic = instruction->operation != LOAD && instruction->operation != STORE;

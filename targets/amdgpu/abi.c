@@ -108,13 +108,14 @@ static AbiPassing classify_argument(Classifier *classifier, const AbiType *type)
     return as_fields(classifier, type, PASS_LAST | PASS_ON_STACK);
 }
 
-/* The arguments of a kernel, and the extra ones of a variadic function, lie in a buffer. */
-static AbiPassing classify_buffered(Classifier *classifier, const AbiType *type)
+/* The arguments of a kernel, and the extra ones of a variadic function, lie in a buffer. A runtime matches a kernel's
+ * by their number, so there an empty one counts too. */
+static AbiPassing classify_buffered(Classifier *classifier, const AbiType *type, bool is_kernel)
 {
     const AbiType *scalar = layout_of(&classifier->layouts, type)->only_scalar;
     if (scalar && scalar_registers(scalar->leaves[0].type) <= RESULT_REGISTERS)
         return as_scalar(classifier->layouts.arena, type, scalar);
-    return (AbiPassing){.mode = type->size ? ABI_BY_VALUE : ABI_PIECES};
+    return (AbiPassing){.mode = type->size || is_kernel ? ABI_BY_VALUE : ABI_PIECES};
 }
 
 void amdgpu_classify_call(const AbiCall *call, AbiPassing *passings)
@@ -123,8 +124,9 @@ void amdgpu_classify_call(const AbiCall *call, AbiPassing *passings)
     passings[0] = classify_result(&classifier, &call->types[0]);
     classifier.words = passings[0].mode == ABI_INDIRECT;
     for (uint32_t i = 1; i <= call->argument_count; i++) {
-        passings[i] = call->is_kernel || i > call->fixed_count ? classify_buffered(&classifier, &call->types[i])
-                                                               : classify_argument(&classifier, &call->types[i]);
+        passings[i] = call->is_kernel || i > call->fixed_count
+                          ? classify_buffered(&classifier, &call->types[i], call->is_kernel)
+                          : classify_argument(&classifier, &call->types[i]);
         classifier.words += passings[i].mode == ABI_PIECES ? registers_taken(&passings[i]) : 1;
     }
 }
@@ -145,5 +147,5 @@ uint32_t kernel_parameter_size(const Parameter *parameter)
 
 uint32_t kernel_parameter_offset(const Parameter *parameter, uint32_t end)
 {
-    return align_up(end, parameter->flags & PASS_BY_VALUE ? parameter->alignment : type_bytes(parameter->type));
+    return align_up(end, parameter->flags & PASS_BY_VALUE ? parameter->alignment : scalar_alignment(parameter->type));
 }

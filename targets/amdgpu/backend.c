@@ -13,7 +13,8 @@ static void prepare(MachineFunction *mf, Arena scratch)
     GpuFunction *gpu = mf->target_data = arena_new(mf->arena, GpuFunction);
     gpu->is_kernel = function_signature(mf->fn)->is_kernel;
     check_operations(mf->fn);
-    lower_calls_and_stack(mf);
+    lower_calls(mf);
+    lower_stack(mf);
     expand_wide_arithmetic(mf->fn);
     infer_address_spaces(mf, scratch);
     if (gpu->is_kernel)

@@ -6,7 +6,7 @@ enum { WIDEST_UNIT = 8, WIDEST_INTEGER = 16 };
 
 static uint64_t larger(uint64_t first, uint64_t second) { return first > second ? first : second; }
 
-static uint32_t scalar_alignment(Type type)
+uint32_t scalar_alignment(Type type)
 {
     return !is_vector(type) && type_bytes(type) > WIDEST_UNIT ? WIDEST_UNIT : type_bytes(type);
 }

@@ -34,6 +34,8 @@ static inline unsigned scalar_registers(Type type)
     return lane_bits(type) <= 8 ? lane_count(type) : word_count(type);
 }
 
+/* LLVM's, which for __int128 is less than C's. */
+uint32_t scalar_alignment(Type type);
 const Layout *layout_of(Layouts *layouts, const AbiType *type);
 /* The scalars and vectors of a record's fields, in order. */
 LeafList list_fields(Layouts *layouts, const AbiType *type);

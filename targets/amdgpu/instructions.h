@@ -12,7 +12,7 @@ enum {
     V0 = VECTOR_BANK * BANK_SIZE,
     S0 = SCALAR_BANK * BANK_SIZE,
     THREAD_IDS = V0 + 31,
-    TEMPORARY = S0 + 28, /* a pair that is never live from one step of a sequence to the next sequence */
+    TEMPORARY = S0 + 28, /* a pair that is never allocated, and is live only within a short fixed sequence */
     RETURN_ADDRESS = S0 + 30,
     STACK_POINTER = S0 + 32,
     FRAME_POINTER = S0 + 33,
@@ -26,7 +26,7 @@ enum {
     SCALAR_REGISTERS = 102,
     /* A block of 1,024 threads puts four waves on each SIMD, which has 512 registers. */
     VECTOR_REGISTERS = 128,
-    /* The last vector registers are kept for spilled scalars. */
+    /* The last vector registers are kept for spilled scalars, which also take any that the allocator leaves. */
     LANE_REGISTERS = 8,
 };
 

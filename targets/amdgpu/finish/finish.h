@@ -18,6 +18,11 @@ void amdgpu_write_file_start(CodeFile *file);
 void amdgpu_write_function_end(MachineFunction *mf);
 void amdgpu_write_file_end(CodeFile *file);
 
+static inline Form form_of(const Instruction *instruction)
+{
+    return is_gpu_opcode(instruction->op) ? info_of(instruction->op)->form : FORM_CONTROL;
+}
+
 static inline bool registers_overlap(const MachineOperand *first, const MachineOperand *second)
 {
     return first->kind == OPERAND_REGISTER && second->kind == OPERAND_REGISTER &&

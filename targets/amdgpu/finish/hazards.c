@@ -1,6 +1,6 @@
 /* Wait states that the hardware leaves to the program, from the manual's table of manually inserted wait states. Each
- * instruction looks back a bounded distance, across edges too. Also here: runs of accesses that a page fault would
- * spoil, and branches too far for their 16-bit field. */
+ * instruction looks back a bounded distance, across edges too. It also parts accesses that a page fault
+ * would spoil, and keeps a branch on vcc from testing a stale flag. */
 #include "amdgpu/finish/finish.h"
 
 enum { LONGEST_HAZARD = 5, LONGEST_MATRIX_HAZARD = 20, LONGEST_NOP = 16 };
@@ -12,11 +12,6 @@ typedef struct {
 } Search;
 
 /* ---- Wait states ---- */
-
-static Form form_of(const Instruction *instruction)
-{
-    return is_gpu_opcode(instruction->op) ? info_of(instruction->op)->form : FORM_CONTROL;
-}
 
 static bool is_vector_memory(const Instruction *instruction)
 {
@@ -163,7 +158,7 @@ static bool breaks_replay(Clause *clause, const Instruction *access, bool follow
     return would_join;
 }
 
-/* ---- The passes ---- */
+/* ---- The pass ---- */
 
 /* A branch on vcc tests a flag that only a write of the whole pair updates. The mask was made in the same block. */
 static void refresh_vcc_flag(MachineFunction *mf, const Instruction *branch)
@@ -206,34 +201,6 @@ void avoid_hazards(MachineFunction *mf)
                 missing = 1;
             follows_access = can_fault(instruction);
             emit_wait_states(mf, missing);
-        }
-    }
-}
-
-void find_far_branches(MachineFunction *mf, Arena scratch)
-{
-    enum { REACH = 0x7fff * 4, LONGEST_INSTRUCTION = 8, LONGEST_SEQUENCE = 32 };
-    uint32_t *starts = arena_array(&scratch, uint32_t, mf->blocks.count + 1);
-    for (uint32_t i = 0; i < mf->blocks.count; i++) {
-        starts[i + 1] = starts[i];
-        FOR_EACH_INSTRUCTION (mf->blocks.items[i], instruction) {
-            Opcode op = instruction->op;
-            bool is_long = op == GPU_BRANCH || op == MACHINE_JUMP || op == GPU_SYMBOL_ADDRESS ||
-                           form_of(instruction) == FORM_MATRIX;
-            starts[i + 1] += is_long ? LONGEST_SEQUENCE : LONGEST_INSTRUCTION;
-        }
-    }
-    for (uint32_t i = 0; i < mf->blocks.count && starts[mf->blocks.count] > REACH; i++) {
-        const MachineBlock *block = mf->blocks.items[i];
-        for (Instruction *last = block->last; last && (last->op == GPU_BRANCH || last->op == MACHINE_JUMP);
-             last = last->previous) {
-            uint32_t target =
-                starts[(last->op == GPU_BRANCH ? block->successors.items[0] : list_last(&block->successors))->index];
-            if ((target > starts[i] ? target - starts[i] : starts[i + 1] - target) <= REACH)
-                continue;
-            last->detail |= IS_FAR;
-            if (gpu_of(mf)->resources.scalar_registers < register_index(TEMPORARY) + 2)
-                gpu_of(mf)->resources.scalar_registers = register_index(TEMPORARY) + 2;
         }
     }
 }

@@ -23,7 +23,7 @@ static Queue queue_of(const Instruction *instruction)
 {
     if (instruction->op == AMDGPU_BPERMUTE || instruction->op == GPU_WRITE_BACK)
         return instruction->op == AMDGPU_BPERMUTE ? QUEUE_LDS : QUEUE_VECTOR;
-    if (!is_gpu_opcode(instruction->op) || info_of(instruction->op)->form != FORM_MEMORY)
+    if (form_of(instruction) != FORM_MEMORY)
         return NO_QUEUE;
     unsigned space = instruction->detail & MEMORY_SPACE;
     return instruction->detail & IN_SCALAR_UNIT ? QUEUE_SCALAR

@@ -1,13 +1,5 @@
-/* Calls, arguments and the stack, as far as they can be said in the graph. */
+/* Calls and their arguments, as far as they can be said in the graph. */
 #include "amdgpu/lower/lower.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-
-static NodeId build_integer_bits(Function *fn, NodeId value)
-{
-    return build_reinterpret(fn, integer_type(type_bits(node_type(fn, value))), value);
-}
 
 /* ---- Variadic functions take a pointer to a buffer of their extra arguments ---- */
 
@@ -92,106 +84,10 @@ static void call_lane_by_lane(Function *fn, NodeId call)
     end_loop(fn, loop, differs);
 }
 
-/* ---- Each lane has its own top of the stack, and the wave's stack pointer is kept above them all ---- */
+/* ---- The walk ---- */
 
-static NodeId build_stack_pointer(Function *fn)
+static void lower_pinned_node(Function *fn, NodeId id)
 {
-    return build_node(fn, (NodeShape){.op = AMDGPU_STACK_POINTER, .type = TYPE_I32}, NULL, 0);
-}
-
-static NodeId stack_top_slot(MachineFunction *mf, NodeId *slot)
-{
-    Function *fn = mf->fn;
-    if (!*slot) {
-        Cursor cursor = fn->cursor;
-        fn->cursor = after_phis(fn, ENTRY_BLOCK);
-        *slot = build_slot(fn, WORD_BYTES, WORD_BYTES);
-        build_store(fn, *slot, build_stack_pointer(fn), aligned_access(WORD_BYTES));
-        fn->cursor = cursor;
-        gpu_of(mf)->moves_stack_pointer = true;
-    }
-    return *slot;
-}
-
-static NodeId build_aligned_up(Function *fn, NodeId address, uint64_t alignment)
-{
-    return build_with_integer(fn, OP_AND, build_with_integer(fn, OP_ADD, address, (int64_t)alignment - 1),
-                              -(int64_t)alignment);
-}
-
-static void allocate_on_stack(Function *fn, NodeId alloca, NodeId slot)
-{
-    Access access = aligned_access(WORD_BYTES);
-    NodeId start = build_aligned_up(fn, build_load(fn, TYPE_I32, slot, access), fn->nodes[alloca].immediate);
-    NodeId size = build_resize(fn, TYPE_I32, operand(fn, alloca, 0), false);
-    NodeId top = build_aligned_up(fn, build_binary(fn, OP_ADD, start, size), STACK_ALIGNMENT);
-    build_store(fn, slot, top, access);
-
-    InsertedLoop loop = begin_loop(fn, alloca);
-    NodeId raised = build_binary(fn, OP_UMAX, build_stack_pointer(fn), BUILD(fn, AMDGPU_READFIRSTLANE, TYPE_I32, top));
-    BUILD(fn, AMDGPU_SET_STACK_POINTER, TYPE_VOID, raised);
-    end_loop(fn, loop, build_compare(fn, OP_ULT, raised, top));
-    replace_node(fn, alloca, build_reinterpret(fn, node_type(fn, alloca), start));
-}
-
-/* The stack is only so aligned, so a stricter slot is found inside a larger one. */
-static void realign_slot(Function *fn, NodeId id)
-{
-    Slot *slot = &fn->slots.items[fn->nodes[id].immediate];
-    Slot wanted = *slot;
-    if (wanted.alignment <= STACK_ALIGNMENT)
-        return;
-    *slot = (Slot){0, 1};
-    NodeId room = build_integer_bits(fn, build_slot(fn, wanted.size + wanted.alignment, STACK_ALIGNMENT));
-    replace_node(fn, id, build_reinterpret(fn, TYPE_PRIVATE_POINTER, build_aligned_up(fn, room, wanted.alignment)));
-}
-
-/* ---- Inline assembly ---- */
-
-static NodeId resized_bits(Function *fn, Type type, NodeId value)
-{
-    if (type_bits(type) != type_bits(node_type(fn, value)))
-        value = build_resize(fn, integer_type(type_bits(type)), build_integer_bits(fn, value), false);
-    return build_reinterpret(fn, type, value);
-}
-
-/* One with no text only hides values from the optimiser, which has run by now. */
-static void remove_assembly(Function *fn, NodeId id)
-{
-    const InlineAssembly *assembly = &fn->module->assemblies.items[fn->nodes[id].immediate];
-    if (assembly->text[strspn(assembly->text, " \t\n")])
-        report_error(fn->module->diagnostics, fn->nodes[id].position, "inline assembly is not supported on AMDGPU");
-    NodeId *outputs = arena_array(&fn->arena, NodeId, assembly->operand_count);
-    uint32_t *output_numbers = arena_array(&fn->arena, uint32_t, assembly->operand_count);
-    for (uint32_t i = 0, inputs = 0, results = 0; i < assembly->operand_count; i++) {
-        const AsmOperand *described = &assembly->operands[i];
-        unsigned tie = isdigit((unsigned char)*described->constraint) ? strtoul(described->constraint, NULL, 10) : i;
-        if (described->kind == ASM_OUTPUT) {
-            output_numbers[i] = results;
-            outputs[results++] = build_constant(fn, described->type, 0);
-        } else if (inputs++, tie < i) {
-            NodeId *output = &outputs[output_numbers[tie]];
-            Type type = node_type(fn, *output);
-            NodeId input = operand(fn, id, inputs - 1);
-            if (type_bits(type) != type_bits(node_type(fn, input)) &&
-                (is_vector(type) || is_vector(node_type(fn, input))))
-                report_error(fn->module->diagnostics, fn->nodes[id].position,
-                             "the tied operands of this asm differ in size");
-            else
-                *output = resized_bits(fn, type, input);
-        }
-    }
-    while (node_op(fn, fn->nodes[id].next) == OP_RESULT)
-        replace_node(fn, fn->nodes[id].next, outputs[fn->nodes[fn->nodes[id].next].immediate]);
-    if (fn->nodes[id].use_count)
-        replace_node(fn, id, outputs[0]);
-    else
-        delete_node(fn, id);
-}
-
-static void lower_pinned_node(MachineFunction *mf, NodeId id, NodeId *top_slot)
-{
-    Function *fn = mf->fn;
     Access word = aligned_access(WORD_BYTES);
     fn->cursor = before_node(fn, id);
     fn->position = fn->nodes[id].position;
@@ -209,14 +105,6 @@ static void lower_pinned_node(MachineFunction *mf, NodeId id, NodeId *top_slot)
         build_store(fn, operand(fn, id, 0), build_parameter(fn, function_signature(fn)->parameter_count - 1), word);
         delete_node(fn, id);
         break;
-    case OP_ALLOCA: allocate_on_stack(fn, id, stack_top_slot(mf, top_slot)); break;
-    case OP_STACK_SAVE:
-        replace_node(fn, id, build_load(fn, node_type(fn, id), stack_top_slot(mf, top_slot), word));
-        break;
-    case OP_STACK_RESTORE:
-        build_store(fn, stack_top_slot(mf, top_slot), operand(fn, id, 0), word);
-        delete_node(fn, id);
-        break;
     case OP_ASM: remove_assembly(fn, id); break;
     case OP_PREFETCH: delete_node(fn, id); break;
     case OP_FRAME_ADDRESS:
@@ -228,7 +116,7 @@ static void lower_pinned_node(MachineFunction *mf, NodeId id, NodeId *top_slot)
     }
 }
 
-void lower_calls_and_stack(MachineFunction *mf)
+void lower_calls(MachineFunction *mf)
 {
     Function *fn = mf->fn;
     if (gpu_of(mf)->is_kernel && (function_signature(fn)->is_variadic || function_signature(fn)->result_count))
@@ -238,13 +126,9 @@ void lower_calls_and_stack(MachineFunction *mf)
         SignatureId signature = with_buffer_parameter(fn, *function_signature(fn));
         symbol_at(fn->module, fn->symbol)->signature = signature;
     }
-    NodeId top_slot = NO_NODE;
-    for (NodeId id = 1, end = fn->node_count; id < end; id++) {
-        if (node_op(fn, id) == OP_SLOT)
-            realign_slot(fn, id);
-        else if (node_op(fn, id) != OP_NONE && is_pinned(fn, id))
-            lower_pinned_node(mf, id, &top_slot);
-    }
+    for (NodeId id = 1, end = fn->node_count; id < end; id++)
+        if (node_op(fn, id) != OP_NONE && is_pinned(fn, id))
+            lower_pinned_node(fn, id);
 }
 
 /* ---- Narrow arguments and results ---- */

@@ -11,24 +11,32 @@ static inline bool is_local_variable(const Function *fn, NodeId id)
     return node_op(fn, id) == OP_GLOBAL && address_space(node_type(fn, id)) == SPACE_LOCAL;
 }
 
+static inline NodeId build_integer_bits(Function *fn, NodeId value)
+{
+    return build_reinterpret(fn, integer_type(type_bits(node_type(fn, value))), value);
+}
+
 /* Gives each variable in LDS its address. Needs the bodies of all functions. */
 void place_local_variables(CodeFile *file);
 
 /* Refuses operations of this target whose operands no instruction takes. */
 void check_operations(const Function *fn);
-/* Turns variadic arguments into a buffer, and loops over the lanes for a call through a pointer or an alloca. Reports
- * what cannot be compiled. */
-void lower_calls_and_stack(MachineFunction *mf);
+/* Turns variadic arguments into a buffer, and loops over the lanes for a call through a pointer. Reports what cannot be
+ * compiled. It uses the next three. */
+void lower_calls(MachineFunction *mf);
 /* Replaces the call if it is to a function of <math.h> that is computed in line. */
 bool expand_math_call(Function *fn, NodeId call);
 /* Likewise, if `name` is that of libgcc's complex product or quotient. */
 bool expand_complex_call(Function *fn, NodeId call, const char *name);
+void remove_assembly(Function *fn, NodeId id);
+/* Leaves no alloca, and no slot that is more aligned than the stack. */
+void lower_stack(MachineFunction *mf);
 void expand_wide_arithmetic(Function *fn);
 /* Lets each access use the narrowest address space that its pointer is known to be in. */
 void infer_address_spaces(MachineFunction *mf, Arena scratch);
+void load_kernel_arguments(MachineFunction *mf);
 /* Builds loops for long copies and fills, and for the atomic operations that have no instruction. */
 void expand_memory_operations(Function *fn);
-void load_kernel_arguments(MachineFunction *mf);
 /* Leaves no spacecast, and no symbol in LDS. */
 void lower_addresses(MachineFunction *mf);
 

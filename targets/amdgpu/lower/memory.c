@@ -112,7 +112,7 @@ static NodeId update_by_exchanging(Function *fn, NodeId id)
     Access access = fn->nodes[id].access;
     NodeId address = operand(fn, id, 0), shift = build_integer(fn, word_type, 0);
     if (lane_bits(type) < WORD_BITS) {
-        NodeId number = build_reinterpret(fn, integer_type(lane_bits(node_type(fn, address))), address);
+        NodeId number = build_integer_bits(fn, address);
         NodeId misalignment = build_with_integer(fn, OP_AND, number, WORD_BYTES - 1);
         address = build_reinterpret(fn, node_type(fn, address), build_binary(fn, OP_XOR, number, misalignment));
         shift = build_with_integer(fn, OP_SHL, build_resize(fn, TYPE_I32, misalignment, false), 3);

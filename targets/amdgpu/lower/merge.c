@@ -69,7 +69,7 @@ static NodeId with_piece(Function *fn, NodeId words, uint32_t offset, NodeId val
     Type type = node_type(fn, value);
     unsigned first = offset / WORD_BYTES;
     if (type_bits(type) < WORD_BITS) {
-        NodeId bits = build_resize(fn, TYPE_I32, build_reinterpret(fn, integer_type(type_bits(type)), value), false);
+        NodeId bits = build_resize(fn, TYPE_I32, build_integer_bits(fn, value), false);
         if (offset % WORD_BYTES != 0)
             bits = build_binary(fn, OP_OR, word_of(fn, words, first),
                                 build_with_integer(fn, OP_SHL, bits, offset % WORD_BYTES * 8));

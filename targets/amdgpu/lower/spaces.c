@@ -161,7 +161,7 @@ void infer_address_spaces(MachineFunction *mf, Arena scratch)
 static NodeId lowered_cast(Function *fn, NodeId pointer, Type type)
 {
     unsigned from = address_space(node_type(fn, pointer)), to = address_space(type);
-    NodeId number = build_reinterpret(fn, integer_type(lane_bits(node_type(fn, pointer))), pointer), converted = number;
+    NodeId number = build_integer_bits(fn, pointer), converted = number;
     if (has_short_pointers(from) != has_short_pointers(to)) {
         converted = build_resize(fn, TYPE_I32, number, false);
         if (has_short_pointers(from)) {

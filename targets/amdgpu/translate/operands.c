@@ -374,7 +374,6 @@ static MachineOperand join_halves(MachineFunction *mf, unsigned bank, Half low, 
         } else if (low.is_alone && !high.is_high) {
             EMIT_VECTOR(mf, AMDGPU_LSHL_OR, writing(word), top, sixteen, bottom);
         } else {
-
             MachineOperand selector = reading(selector_value(mf, low.is_high + high.is_high));
             EMIT_VECTOR(mf, AMDGPU_PERM, writing(word), top, bottom, selector);
         }

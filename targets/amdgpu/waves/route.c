@@ -1,4 +1,5 @@
-/* Orders the blocks, and finds where lanes wait. A pass is linear in the blocks, times the depth of nesting. */
+/* Orders the blocks, and finds where lanes wait. A pass takes n log n in the blocks, plus the loops that edges
+ * leave. */
 #include "amdgpu/waves/route.h"
 
 /* The dominator tree, except that what follows a loop hangs from the block before the loop. */
@@ -67,14 +68,24 @@ Route plan_route(Function *fn, Arena *arena, Arena scratch)
 static void add_waiting(Route *route, Position position)
 {
     uint32_t index = route->waiting.count;
-    while (index > 0 && route->waiting.items[index - 1] < position)
-        index--;
-    if (index > 0 && route->waiting.items[index - 1] == position)
-        return;
     list_push(route->arena, &route->waiting, position);
-    Position *items = route->waiting.items;
-    memmove(items + index + 1, items + index, (route->waiting.count - 1 - index) * sizeof *items);
-    items[index] = position;
+    Position *heap = route->waiting.items;
+    for (; index > 0 && heap[(index - 1) / 2] > position; index = (index - 1) / 2)
+        heap[index] = heap[(index - 1) / 2];
+    heap[index] = position;
+}
+
+static void remove_first_waiting(Route *route)
+{
+    Position *heap = route->waiting.items, moved = list_pop(&route->waiting);
+    uint32_t index = 0, count = route->waiting.count;
+    for (uint32_t child = 1; child < count; index = child, child = 2 * index + 1) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
+        if (moved <= heap[child])
+            break;
+        heap[index] = heap[child];
+    }
+    heap[index] = moved;
 }
 
 /* Lanes are left at `wanted` while the wave goes on at `next`. If that is within a loop which they have left, they wait
@@ -103,11 +114,11 @@ static void leave_lanes(Route *route, Position here, Position wanted, Position n
 void enter_stop(Route *route, Position here)
 {
     Stop *stop = &route->stops[here];
-    while (route->waiting.count && list_last(&route->waiting) <= here)
-        route->waiting.count--;
+    while (route->waiting.count && route->waiting.items[0] <= here)
+        remove_first_waiting(route);
     for (uint32_t i = 0; i < stop->loop_exits.count; i++)
         add_waiting(route, stop->loop_exits.items[i]);
-    stop->first_waiting = route->waiting.count ? list_last(&route->waiting) : 0;
+    stop->first_waiting = route->waiting.count ? route->waiting.items[0] : 0;
 }
 
 void leave_stop(Route *route, Position here)

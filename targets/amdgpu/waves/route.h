@@ -35,7 +35,7 @@ typedef struct {
     Stop *stops;
     uint32_t count;
     Position *position_of;  /* by BlockId */
-    List(Position) waiting; /* during a pass, the last first */
+    List(Position) waiting; /* during a pass: a heap, with the nearest on top */
     bool has_changed;       /* something was found that earlier blocks needed to know, so another pass is due */
 } Route;
 

@@ -180,6 +180,13 @@ wide_private_atomic:
 	v_mov_b64 v[0:1], src_private_base
 	flat_atomic_add_x2 v[0:1], v[0:1]
 
+; RUN: ! sed 's/^late_offset:/main:/' %s | mcc-sim -
+; CHECK: error: lane 0: the address lies below its space until the offset is added
+late_offset:
+	v_mov_b64 v[0:1], src_shared_base
+	v_lshl_add_u64 v[0:1], v[0:1], 0, -4
+	flat_load_dword v0, v[0:1] offset:4
+
 ; RUN: ! sed 's/^no_return:/main:/' %s | mcc-sim -
 ; CHECK: error: lane 0: execution ran past the end of the code
 no_return:
