@@ -174,11 +174,11 @@ static void add_dispatch_cases(Parser *parser)
         const Cleanup *scope = label->scope;
         while (scope && scope->variable && !scope->action)
             scope = scope->outer;
-        if (scope && scope->action)
-            check_jump(parser, NULL, scope, parser->dispatch->position);
         uint32_t place = table_get(&switch_of_scope, (uintptr_t)scope);
-        if (!place)
+        if (!place) {
+            check_jump(parser, NULL, scope, parser->dispatch_address->position);
             continue;
+        }
         Statement *dispatch = parser->dispatch_switches.items[place - 1];
         list_push(sema->arena, &dispatch->choices->cases,
                   (CaseRange){label->address, label->address, label, dispatch->position});

@@ -23,13 +23,17 @@ static Name accept_label(Pragma *pragma)
     return pragma->next->kind == TOKEN_IDENTIFIER ? pragma->next++->name : NO_NAME;
 }
 
-/* With a label, it pops up to the push that had the same. */
-static void pop_packing(Parser *parser, Name label)
+/* With a label, it pops up to the push that had the same, and says whether there was one. */
+static bool pop_packing(Parser *parser, Name label)
 {
-    SavedPacking saved = {0};
-    while (parser->packings.count > 0 && (saved = list_pop(&parser->packings), label && saved.label != label))
-        continue;
-    parser->packing = saved.packing;
+    parser->packing = 0;
+    while (parser->packings.count > 0) {
+        SavedPacking saved = list_pop(&parser->packings);
+        parser->packing = saved.packing;
+        if (!label || saved.label == label)
+            return true;
+    }
+    return !label;
 }
 
 static bool obey_pack(Pragma *pragma)
@@ -43,7 +47,8 @@ static bool obey_pack(Pragma *pragma)
             return false;
         list_push(sema->arena, &parser->packings, (SavedPacking){parser->packing, label});
     } else if (accept_word(pragma, "pop")) {
-        pop_packing(parser, accept_label(pragma));
+        if (!pop_packing(parser, accept_label(pragma)))
+            return false;
     } else {
         parser->packing = 0;
     }

@@ -42,3 +42,10 @@ void jumps(int x)
 }
 
 void gives_nothing(void) { return 1; } // error: cannot return a value
+
+void resume(void *state)
+{
+    goto *state; // error: this jump enters a statement expression
+    ({ state = &&inside; inside:; });
+}
+#pragma pack(pop, never_pushed) // error: this form of '#pragma pack'
