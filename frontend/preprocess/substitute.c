@@ -187,6 +187,24 @@ static void add_operand(Preprocessor *pp, Call *call, const Token *token, Source
     }
 }
 
+/* Whether the first or last operand within a __VA_OPT__ that is not empty gives no token. A ## outside then joins
+ * nothing to that end (C23 6.10.5.2). `step` leads inward from it. */
+static bool has_empty_end(Preprocessor *pp, Call *call, const Token *option, int step)
+{
+    if (option->kind != TOKEN_OPTIONAL)
+        return false;
+    const Token *end = step > 0 ? option + 1 : option + option->name;
+    for (const Token *token = end; token->kind == TOKEN_PARAMETER; token += step) {
+        bool goes_on = step > 0 ? token->flags & TOKEN_PASTES : token - 1 > option && token[-1].flags & TOKEN_PASTES;
+        bool is_pasted = goes_on || token != end;
+        if ((is_pasted ? written_argument(pp, call, token->name) : expanded_argument(pp, call, token->name)).count > 0)
+            return false;
+        if (!goes_on)
+            return true;
+    }
+    return false;
+}
+
 static bool is_operand(const Token *token)
 {
     return token->kind >= TOKEN_PARAMETER && token->kind <= TOKEN_STRINGIFIED_OPTIONAL;
@@ -245,6 +263,10 @@ static void substitute(Preprocessor *pp, Call *call, const Token *next, const To
             add_operand(pp, call, next, token.position, follows_paste || precedes_paste, out);
         }
         bool is_empty = out->count == start;
+        if (has_left_operand && !is_empty && has_empty_end(pp, call, next, 1)) {
+            has_left_operand = false;
+            spacing = TOKEN_AFTER_SPACE;
+        }
         if (has_left_operand && out->items[start - 1].kind == ',' && token.kind == TOKEN_PARAMETER &&
             call->macro->is_variadic && token.name + 1 == call->macro->parameter_count) {
             /* GNU C: in `, ## __VA_ARGS__` nothing is pasted, and the comma goes when the arguments do. */
@@ -256,10 +278,14 @@ static void substitute(Preprocessor *pp, Call *call, const Token *next, const To
             if (has_left_operand)
                 paste(pp, call, out, start);
         }
-        if (token.kind == TOKEN_OPTIONAL || token.kind == TOKEN_STRINGIFIED_OPTIONAL)
-            next += token.name;
         follows_paste = precedes_paste;
         has_left_operand = precedes_paste && (has_left_operand || !is_empty);
+        if (has_left_operand && !is_empty && has_empty_end(pp, call, next, -1)) {
+            has_left_operand = false;
+            spacing = TOKEN_AFTER_SPACE;
+        }
+        if (token.kind == TOKEN_OPTIONAL || token.kind == TOKEN_STRINGIFIED_OPTIONAL)
+            next += token.name;
     }
 }
 

@@ -19,3 +19,6 @@ glued(a) glued(a, 1)
 #define bare(...) __VA_OPT__(,) ## __VA_ARGS__
 both(1) both(1, 2) [bare()]
 // CHECK-NEXT: ^k\(1 ?\) k\(1 , ?2\) \[\]$
+#define ends(x, ...) __VA_OPT__(a x ## x) ## b | c ## __VA_OPT__(x d)
+ends(, 1) | ends(e, 1) | ends(nothing, 1)
+// CHECK-NEXT: ^a b \| c d \| a eeb \| ce d \| a nothingnothingb \| c d$
