@@ -88,7 +88,6 @@ static const char *plain_constraint(const AssemblyLowering *state, const Assembl
         write_format(&out, "%s{%s}", strchr(operand->constraint, '&') ? "&" : "", name + (*name == '%'));
         return keep_text(state->lowering, &out);
     }
-    /* Any one of the alternatives that commas separate will do. */
     for (const char *text = operand->constraint; *text && *text != ',';) {
         if (*text == '[')
             text = write_operand_number(state, &out, text);

@@ -3,20 +3,13 @@
 #include "lower/lower.h"
 #include "sema/builtins.h"
 
-static Type bits_type(Lowering *lowering, const CType *type)
-{
-    if (!is_atomic_size(type->size))
-        report_fatal(lowering->module->diagnostics, lowering->fn->position,
-                     "this atomic operation is not supported on '%s': it must have 1, 2, 4 or 8 bytes",
-                     spell(lowering->sema, type->plain));
-    return integer_type((unsigned)type->size * 8);
-}
+static Type bits_type(const CType *type) { return integer_type((unsigned)type->size * 8); }
 
 static Access plain_access(Place place) { return (Access){.alignment_log2 = place.access.alignment_log2}; }
 
 static NodeId to_bits(Lowering *lowering, Place value)
 {
-    Type type = bits_type(lowering, value.type);
+    Type type = bits_type(value.type);
     value = settle_place(lowering, value);
     return is_record(value.type) ? build_load(lowering->fn, type, value.node, plain_access(value))
                                  : build_reinterpret(lowering->fn, type, value.node);
@@ -33,7 +26,7 @@ static Place from_bits(Lowering *lowering, CType *type, NodeId bits)
 
 static NodeId access_atomically(Lowering *lowering, Opcode op, Place object, Access access, NodeId first, NodeId second)
 {
-    Type type = access.update == UPDATE_FADD ? ir_type(lowering, object.type) : bits_type(lowering, object.type);
+    Type type = access.update == UPDATE_FADD ? ir_type(lowering, object.type) : bits_type(object.type);
     access.alignment_log2 = floor_log2(object.type->size);
     access.is_volatile = object.access.is_volatile;
     return build_access(lowering->fn, op, op == OP_STORE ? TYPE_VOID : type, access,
@@ -119,25 +112,40 @@ static NodeId apply_update(Function *fn, AtomicUpdate update, NodeId old, NodeId
     return update == UPDATE_NAND ? build_not(fn, value) : value;
 }
 
-static NodeId update_through_library(Lowering *lowering, const Expression *update, Place object)
+/* A loop that computes a new value from the old, until it can exchange them before another thread has. */
+typedef struct {
+    Place object, expected;
+    Destination retry;
+} LibraryUpdate;
+
+/* Returns the old value. */
+static NodeId begin_library_update(Lowering *lowering, LibraryUpdate *loop, Place object)
 {
-    Place expected = load_through_library(lowering, object);
-    Destination retry = {0}, done = {0};
-    arrive_at_open(lowering, &retry);
-    NodeId old = load_place(lowering, expected), value = compute_update(lowering, update, old);
-    branch_to(lowering, exchange_through_library(lowering, object, expected, value_place(update->type, value)), &done,
-              &retry, HINT_LIKELY);
-    seal_block(lowering->variables, retry.block);
+    *loop = (LibraryUpdate){.object = object, .expected = load_through_library(lowering, object)};
+    arrive_at_open(lowering, &loop->retry);
+    return load_place(lowering, loop->expected);
+}
+
+static void finish_library_update(Lowering *lowering, LibraryUpdate *loop, NodeId value)
+{
+    Destination done = {0};
+    branch_to(lowering,
+              exchange_through_library(lowering, loop->object, loop->expected, value_place(loop->expected.type, value)),
+              &done, &loop->retry, HINT_LIKELY);
+    seal_block(lowering->variables, loop->retry.block);
     arrive_at(lowering, &done);
-    return update->yields_old_value ? old : value;
 }
 
 NodeId update_atomically(Lowering *lowering, const Expression *update, Place object)
 {
     Function *fn = lowering->fn;
-    if (!is_atomic_size(update->type->size))
-        return update_through_library(lowering, update, object);
-    Type type = bits_type(lowering, update->type);
+    if (!is_atomic_size(update->type->size)) {
+        LibraryUpdate loop;
+        NodeId old = begin_library_update(lowering, &loop, object), value = compute_update(lowering, update, old);
+        finish_library_update(lowering, &loop, value);
+        return update->yields_old_value ? old : value;
+    }
+    Type type = bits_type(update->type);
     const Expression *operand;
     AtomicUpdate single = single_update(update, &operand);
     if (single != UPDATE_EXCHANGE) {
@@ -220,10 +228,20 @@ static Place lower_through_library(Lowering *lowering, const Expression *call, P
         store_atomically(lowering, object, value);
         return value_place(call->type, NO_NODE);
     }
-    if (call->operation == BUILTIN_ATOMIC_COMPARE_EXCHANGE) {
+    if (call->operation >= BUILTIN_ATOMIC_COMPARE_EXCHANGE) {
+        Place expected = call->operation == BUILTIN_ATOMIC_COMPARE_EXCHANGE ? value : copy_to_slot(lowering, value);
         NodeId has_succeeded =
-            exchange_through_library(lowering, object, value, lower_place(lowering, call->arguments[2]));
+            exchange_through_library(lowering, object, expected, lower_place(lowering, call->arguments[2]));
+        if (call->operation == BUILTIN_ATOMIC_SWAP_GIVING_OLD)
+            return settle_place(lowering, expected);
         return value_place(call->type, build_resize(lowering->fn, TYPE_I8, has_succeeded, false));
+    }
+    if (call->detail != UPDATE_EXCHANGE) {
+        LibraryUpdate loop;
+        NodeId operand = load_place(lowering, value), old = begin_library_update(lowering, &loop, object);
+        NodeId result = apply_update(lowering->fn, call->detail, old, operand);
+        finish_library_update(lowering, &loop, result);
+        return value_place(call->type, call->operation == BUILTIN_ATOMIC_UPDATE_THEN_FETCH ? result : old);
     }
     Place values[] = {copy_to_slot(lowering, value), slot_place(lowering, object.type)};
     call_libatomic(lowering, "__atomic_exchange", object, values, 2, false);
@@ -239,8 +257,7 @@ Place lower_atomic_builtin(Lowering *lowering, const Expression *call)
         return value_place(call->type, NO_NODE);
     }
     Place object = lower_place(lowering, call->arguments[0]);
-    if (!is_atomic_size(object.type->size) && kind <= BUILTIN_ATOMIC_COMPARE_EXCHANGE &&
-        call->detail == UPDATE_EXCHANGE)
+    if (!is_atomic_size(object.type->size))
         return lower_through_library(lowering, call, object);
     if (kind >= BUILTIN_ATOMIC_COMPARE_EXCHANGE)
         return lower_compare_exchange(lowering, call, object);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { RUN_GAP_LIMIT = 64 };
+enum { RUN_GAP_LIMIT = 64, NULL_POINTER_LIMIT = 1 << 20 };
 
 typedef struct {
     uint64_t offset, size;
@@ -48,38 +48,49 @@ uint64_t part_size(const InitialPart *part)
     return is_cut ? part->value->type->size : part->type->size;
 }
 
-typedef List(InitialPart) Parts;
+typedef struct {
+    Sema *sema;
+    SourcePosition position;
+    List(InitialPart) parts;
+    uint32_t null_count;
+} Filling;
 
-static void add_null_pointers(Sema *sema, Parts *parts, CType *type, uint64_t offset)
+static void add_null_pointers(Filling *filling, CType *type, uint64_t offset)
 {
+    Sema *sema = filling->sema;
     if (!holds_short_pointer(type))
         return;
     if (type->kind == C_POINTER) {
+        if (++filling->null_count > NULL_POINTER_LIMIT)
+            report_fatal(sema->diagnostics, filling->position,
+                         "this object has too many short pointers: the limit is %d", NULL_POINTER_LIMIT);
         Expression *null = convert(sema, integer_constant(sema, basic_type(sema, C_INT), 0, NO_POSITION), type);
-        list_push(sema->arena, parts, (InitialPart){.offset = offset, .type = type, .value = null});
+        list_push(sema->arena, &filling->parts, (InitialPart){.offset = offset, .type = type, .value = null});
     }
     for (uint64_t i = 0; type->kind == C_ARRAY && i < type->length; i++)
-        add_null_pointers(sema, parts, type->base, offset + i * type->base->size);
+        add_null_pointers(filling, type->base, offset + i * type->base->size);
     for (uint32_t i = 0; is_record(type) && i < (type->kind == C_UNION ? 1 : type->tag->member_count); i++)
-        add_null_pointers(sema, parts, type->tag->members[i].type, offset + type->tag->members[i].offset);
+        add_null_pointers(filling, type->tag->members[i].type, offset + type->tag->members[i].offset);
 }
 
-const Initialiser *with_null_pointers(Lowering *lowering, CType *type, const Initialiser *initialiser)
+const Initialiser *with_null_pointers(Lowering *lowering, CType *type, const Initialiser *initialiser,
+                                      SourcePosition position)
 {
     Sema *sema = lowering->sema;
     if (!holds_short_pointer(type))
         return initialiser;
-    Parts parts = {0};
-    add_null_pointers(sema, &parts, type, 0);
+    Filling filling = {.sema = sema, .position = position};
+    add_null_pointers(&filling, type, 0);
     for (uint32_t i = 0; initialiser && i < initialiser->part_count; i++) {
         InitialPart part = initialiser->parts[i];
-        list_push(sema->arena, &parts, part);
+        list_push(sema->arena, &filling.parts, part);
         if (!part.value)
-            add_null_pointers(sema, &parts, part.type, part.offset);
+            add_null_pointers(&filling, part.type, part.offset);
     }
-    return arena_copy(sema->arena,
-                      &(Initialiser){.parts = parts.items, .part_count = parts.count, .has_overrides = true},
-                      sizeof(Initialiser));
+    return arena_copy(
+        sema->arena,
+        &(Initialiser){.parts = filling.parts.items, .part_count = filling.parts.count, .has_overrides = true},
+        sizeof(Initialiser));
 }
 
 static int compare_runs(const void *left, const void *right)

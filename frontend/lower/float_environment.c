@@ -19,6 +19,7 @@ void settle_variables(Lowering *lowering)
             Local *local = &frame->locals.items[i];
             if (!holds_number(local))
                 continue;
+            count_step(lowering);
             Access access = volatile_access(local->type);
             if (!local->address)
                 local->address = build_slot(lowering->fn, type_bytes(local->type), 1U << access.alignment_log2);
@@ -34,6 +35,7 @@ void refresh_variables(Lowering *lowering)
             Local *local = &frame->locals.items[i];
             if (!holds_number(local))
                 continue;
+            count_step(lowering);
             local->value = NO_NODE;
             set_variable(lowering, local->variable,
                          build_load(lowering->fn, local->type, local->address, volatile_access(local->type)));

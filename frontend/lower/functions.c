@@ -36,8 +36,9 @@ static void receive_parameters(Lowering *lowering, const Entity *function)
         while (fn->parameter_names.count < index + (passing->mode == ABI_PIECES ? passing->piece_count : 1))
             list_push(&fn->arena, &fn->parameter_names, parameter->name);
         if (passing->mode != ABI_PIECES) {
-            argument = memory_place(lowering, type, build_parameter(fn, index++), type->alignment);
-            if (is_aggregate(type) && type->alignment >= parameter->type->alignment) {
+            /* Callers know nothing of an alignment that a typedef or _Atomic adds. */
+            argument = memory_place(lowering, type->plain, build_parameter(fn, index++), type->plain->alignment);
+            if (is_aggregate(type) && type->plain->alignment >= parameter->type->alignment) {
                 local_of(lowering, parameter)->address = argument.node;
                 continue;
             }

@@ -79,7 +79,7 @@ static void initialise_aggregate(Lowering *lowering, Place object, const Initial
                     type->size);
         return;
     }
-    initialiser = with_null_pointers(lowering, type, initialiser);
+    initialiser = with_null_pointers(lowering, type, initialiser, fn->position);
     if (type->size_variable || !covers_all(initialiser, type->size))
         clear_memory(lowering, object, size_value(lowering, type));
     for (const InitialPart *part = initialiser->parts; part < initialiser->parts + initialiser->part_count; part++) {

@@ -110,7 +110,7 @@ static inline void set_position(Lowering *lowering, SourcePosition position)
         lowering->fn->position = position;
 }
 
-/* Inlined bodies, cleanups and ranges in initialisers can make a function exponentially longer than its text. */
+/* Inlined bodies, cleanups, initialisers and the saving of variables can make a function far longer than its text. */
 static inline void count_step(Lowering *lowering)
 {
     enum { STEP_LIMIT = 1 << 20 };
@@ -135,9 +135,9 @@ bool require_features(Lowering *lowering, FeatureSet features, const char *what,
 /* ---- data.c ---- */
 
 SymbolId string_symbol(Lowering *lowering, const Expression *string);
-/* The same, with a part for each null pointer that zero bytes would not give. `initialiser` and the result may be NULL.
- */
-const Initialiser *with_null_pointers(Lowering *lowering, CType *type, const Initialiser *initialiser);
+/* Adds a part for each null pointer that zero bytes would not give. `initialiser` and the result may be NULL. */
+const Initialiser *with_null_pointers(Lowering *lowering, CType *type, const Initialiser *initialiser,
+                                      SourcePosition position);
 void set_initial_data(Lowering *lowering, SymbolId symbol, const Initialiser *initialiser);
 /* The bytes that a part covers. */
 uint64_t part_size(const InitialPart *part);

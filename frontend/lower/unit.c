@@ -87,6 +87,8 @@ static void describe_function(Lowering *lowering, const Entity *function, Symbol
     /* To the IR, an aggregate that travels by address is memory that the function reads or writes. */
     if (convention.passings[0].mode != ABI_PIECES || function->type->base->kind == C_VOID)
         symbol->flags &= ~(SYMBOL_READS_NO_MEMORY | SYMBOL_WRITES_NO_MEMORY);
+    if (signature_at(lowering->module, convention.signature)->is_variadic)
+        symbol->flags &= ~SYMBOL_READS_NO_MEMORY;
     for (uint32_t i = 1; i <= convention.count; i++)
         if (convention.passings[i].mode != ABI_PIECES)
             symbol->flags &= ~SYMBOL_READS_NO_MEMORY;
@@ -189,6 +191,11 @@ static void define_alias(Lowering *lowering, const Entity *entity)
                      text_of(sema, entity->name), text_of(sema, entity->attributes->alias));
         return;
     }
+    /* Every link now names the end, so that no chain is walked twice. */
+    for (const Entity *link = entity, *next; link != aliased; link = next) {
+        next = definition_named(lowering, link->attributes->alias);
+        link->attributes->alias = name_for_linker(aliased);
+    }
     SymbolId target = symbol_for(lowering, aliased);
     symbol_at(lowering->module, entity->number)->alias_of = target;
     symbol_at(lowering->module, target)->flags |= SYMBOL_USED;
@@ -196,7 +203,7 @@ static void define_alias(Lowering *lowering, const Entity *entity)
 
 static void define_object(Lowering *lowering, const Entity *object)
 {
-    const Initialiser *initialiser = with_null_pointers(lowering, object->type, object->initialiser);
+    const Initialiser *initialiser = with_null_pointers(lowering, object->type, object->initialiser, object->position);
     if (initialiser && !(object->attributes->flags & ATTRIBUTE_UNINITIALISED))
         set_initial_data(lowering, object->number, initialiser);
 }

@@ -70,16 +70,6 @@ static Expression *parse_call(Parser *parser, Expression *callee)
     return make_call(&parser->sema, parser->arguments.items + mark, count, callee->position);
 }
 
-static Expression *make_increment(Sema *sema, Token op, Expression *target, bool is_postfix)
-{
-    if (!is_scalar(lane_of(target->type)))
-        fail(sema, op.position, "invalid operand to '%s': '%s'", token_kind_text(op.kind), spell(sema, target->type));
-    Expression *one = integer_constant(sema, basic_type(sema, C_INT), 1, op.position);
-    Expression *update = make_update(sema, op.kind == TOKEN_INCREMENT ? '+' : '-', target, one, op.position);
-    update->yields_old_value = is_postfix;
-    return update;
-}
-
 static bool is_postfix_operator(int kind)
 {
     return kind == '[' || kind == '(' || kind == '.' || kind == TOKEN_ARROW || kind == TOKEN_INCREMENT ||

@@ -28,6 +28,7 @@ Statement *new_label(Parser *parser) { return new_statement(parser, STATEMENT_LA
 void place_label(Parser *parser, Statement *label)
 {
     label->is_placed = true;
+    parser->bypass_count += label->may_bypass;
     label->scope = parser->scope;
     if (label->name || label->jump_count || label->is_loop_head)
         append(parser, label);
@@ -108,6 +109,9 @@ void enter_cleanup(Parser *parser, const Entity *variable, Expression *action)
 {
     Cleanup *cleanup = arena_new(parser->sema.arena, Cleanup);
     *cleanup = (Cleanup){parser->scope, parser->scope ? parser->scope->depth + 1 : 1, variable, action};
+    if (cleanup->depth > CLEANUP_DEPTH_LIMIT)
+        report_fatal(parser->sema.diagnostics, here(parser),
+                     "too many variable-length arrays and cleanups are in scope: the limit is %d", CLEANUP_DEPTH_LIMIT);
     parser->scope = cleanup;
 }
 

@@ -83,6 +83,7 @@ typedef struct {
     List(Statement *) dispatch_switches;
     Entity *dispatch_address;
     uint32_t label_address_count;
+    uint32_t bypass_count; /* of the labels placed so far that have `may_bypass` */
 
     /* Stacks for lists of unknown length, on the heap. Each user notes the count, pushes, copies and pops. */
     List(Expression *) arguments;

@@ -81,12 +81,15 @@ static Statement *place_loop_head(Parser *parser)
     return head;
 }
 
-static void parse_loop_body(Parser *parser, Statement *end)
+/* A jump into the body reaches the head too, having passed over the same declarations. */
+static void parse_loop_body(Parser *parser, Statement *head, Statement *end)
 {
     Surroundings outer = parser->around;
     Statement *next = parser->around.continue_label = new_label(parser);
     parser->around.break_label = end;
+    uint32_t bypass_count = parser->bypass_count;
     parse_statement(parser);
+    head->may_bypass = parser->bypass_count != bypass_count;
     parser->around = outer;
     place_label(parser, next);
 }
@@ -96,7 +99,7 @@ static void parse_while(Parser *parser)
     SourcePosition position = advance(parser).position;
     Statement *head = place_loop_head(parser), *end = new_label(parser);
     add_jump(parser, STATEMENT_JUMP_UNLESS, parse_parenthesised_condition(parser), end, position);
-    parse_loop_body(parser, end);
+    parse_loop_body(parser, head, end);
     add_jump(parser, STATEMENT_JUMP, NULL, head, position);
     place_label(parser, end);
 }
@@ -105,7 +108,7 @@ static void parse_do(Parser *parser)
 {
     advance(parser);
     Statement *head = place_loop_head(parser), *end = new_label(parser);
-    parse_loop_body(parser, end);
+    parse_loop_body(parser, head, end);
     SourcePosition position = here(parser);
     expect(parser, TOKEN_WHILE);
     Expression *condition = parse_parenthesised_condition(parser);
@@ -146,7 +149,7 @@ static void parse_for(Parser *parser)
     parser->around.header_semicolons = 0;
     Expression *step = is_at(parser, ')') ? NULL : as_value(&parser->sema, parse_full_expression(parser));
     expect(parser, ')');
-    parse_loop_body(parser, end);
+    parse_loop_body(parser, head, end);
     if (step)
         add_statement(parser, STATEMENT_EVALUATE, step, position);
     add_jump(parser, STATEMENT_JUMP, NULL, head, position);

@@ -72,6 +72,11 @@ typedef struct {
 
 static Expression *keep(Formula *formula, Expression *value)
 {
+    /* The steps of the operation before join these, so that a long chain of operators does not nest. */
+    if (value->kind == EXPRESSION_COMMA) {
+        formula->steps = make_comma(formula->sema, formula->steps, value->left);
+        value = value->right;
+    }
     if (!is_literal_constant(value) && !(value->type->kind == C_COMPLEX && constant_parts(value)))
         formula->steps = make_comma(formula->sema, formula->steps, save_value(formula->sema, &value));
     return value;
@@ -234,7 +239,8 @@ Expression *apply_complex_binary(Sema *sema, TokenKind op, Expression *left, Exp
     }
 }
 
-Expression *update_complex(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position)
+Expression *update_complex(Sema *sema, TokenKind op, Expression *target, Expression *operand, bool yields_old_value,
+                           SourcePosition position)
 {
     if (target->type->qualifiers & QUALIFIER_ATOMIC)
         fail(sema, position, "compound assignment to an atomic complex number is not supported");
@@ -243,5 +249,7 @@ Expression *update_complex(Sema *sema, TokenKind op, Expression *target, Express
         CType *pointee = with_alignment(&sema->types, target->type, alignment_of_expression(target));
         target = make_dereference(sema, keep(&formula, address_as(sema, target, pointee, position)), position);
     }
-    return finish(&formula, make_assignment(sema, target, apply(&formula, target, op, operand), position));
+    Expression *old = yields_old_value ? keep(&formula, target) : target;
+    Expression *store = make_assignment(sema, target, apply(&formula, old, op, operand), position);
+    return finish(&formula, yields_old_value ? make_comma(sema, store, old) : store);
 }

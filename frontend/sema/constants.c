@@ -199,3 +199,50 @@ const char *constant_text(const Expression *pointer)
                    address.base->type->base->size == 1 && (uint64_t)address.offset < address.base->type->size;
     return is_text ? address.base->bytes + address.offset : NULL;
 }
+
+static Expression *string_element(Sema *sema, const Expression *string, uint64_t offset, const Expression *object)
+{
+    if (string->type->base->size != object->type->size || !is_integer_ctype(object->type) ||
+        object->type->kind == C_BOOL || offset % object->type->size || offset >= string->type->size)
+        return NULL;
+    uint32_t unit = 0;
+    memcpy(&unit, string->bytes + offset, object->type->size);
+    return integer_constant(sema, object->type->plain, unit, object->position);
+}
+
+/* The last of the parts, which are in rising order, that starts at `offset` or before it. NULL if there is none. */
+static const InitialPart *part_before(const Initialiser *initialiser, uint64_t offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = initialiser->part_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (initialiser->parts[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &initialiser->parts[low - 1] : NULL;
+}
+
+Expression *constant_content(Sema *sema, Expression *object)
+{
+    AddressConstant address;
+    if (!is_scalar(object->type) || object->has_effects || bit_field_of(object) ||
+        !evaluate_address(&(Expression){.kind = EXPRESSION_ADDRESS, .left = object}, &address) || !address.base)
+        return NULL;
+    uint64_t offset = (uint64_t)address.offset, size = object->type->size;
+    if (address.base->kind == EXPRESSION_STRING)
+        return string_element(sema, address.base, offset, object);
+    const Entity *whole = address.base->entity;
+    if (whole->kind != ENTITY_GLOBAL || !(whole->type->qualifiers & QUALIFIER_CONST) || is_weak(whole) ||
+        !whole->initialiser || whole->initialiser->has_overrides || offset >= whole->type->size)
+        return NULL;
+    const InitialPart *part = part_before(whole->initialiser, offset + size - 1);
+    if (!part || (part->type->is_complete && part->offset + part->type->size <= offset && !part->bit_field))
+        return convert(sema, integer_constant(sema, basic_type(sema, C_INT), 0, object->position), object->type);
+    if (!part->value || part->bit_field)
+        return NULL;
+    if (part->value->kind == EXPRESSION_STRING)
+        return string_element(sema, part->value, offset - part->offset, object);
+    return part->offset == offset && part->type->plain == object->type->plain ? part->value : NULL;
+}

@@ -18,25 +18,15 @@ Expression *new_operation(Sema *sema, ExpressionKind kind, CType *type, Expressi
     return expression;
 }
 
-static Expression *string_element(Sema *sema, const Expression *object)
+static Expression *known_content(Sema *sema, Expression *object)
 {
-    AddressConstant address;
-    if (!evaluate_address(object->left, &address) || !address.base || address.base->kind != EXPRESSION_STRING ||
-        address.base->type->base != object->type->plain || (uint64_t)address.offset >= address.base->type->size)
+    bool is_entity = object->kind == EXPRESSION_ENTITY;
+    Expression *constant = NULL;
+    if (sema->is_constant_context || (is_entity && object->entity->is_constexpr))
+        constant = is_entity && object->entity->constant ? object->entity->constant : constant_content(sema, object);
+    if (!constant)
         return NULL;
-    uint32_t unit = 0;
-    memcpy(&unit, address.base->bytes + address.offset, object->type->size);
-    return integer_constant(sema, object->type->plain, unit, object->position);
-}
-
-static Expression *known_content(Sema *sema, const Expression *object)
-{
-    if (object->kind == EXPRESSION_DEREFERENCE && sema->is_constant_context)
-        return string_element(sema, object);
-    if (object->kind != EXPRESSION_ENTITY || !object->entity->constant ||
-        !(sema->is_constant_context || object->entity->is_constexpr))
-        return NULL;
-    Expression *constant = arena_copy(sema->arena, object->entity->constant, sizeof *constant);
+    constant = arena_copy(sema->arena, constant, sizeof *constant);
     constant->position = object->position;
     return constant;
 }

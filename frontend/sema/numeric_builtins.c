@@ -139,7 +139,31 @@ static Expression *make_float_comparison(Sema *sema, const BuiltinCall *call)
     bool is_reversed = call->match.builtin->kind == BUILTIN_FLOAT_COMPARE_REVERSED;
     Expression *operands[] = {convert(sema, is_reversed ? right : left, type),
                               convert(sema, is_reversed ? left : right, type)};
-    return make_operation(sema, call->match.builtin->detail, basic_type(sema, C_BOOL), operands, 2, call->position);
+    Opcode op = call->match.builtin->detail;
+    if (!is_literal_constant(left) || !is_literal_constant(right))
+        return make_operation(sema, op, basic_type(sema, C_BOOL), operands, 2, call->position);
+    if (op == OP_FOLT || op == OP_FOLE)
+        return binary(sema, op == OP_FOLT ? '<' : TOKEN_LESS_EQUAL, operands[0], operands[1]);
+    if (op == OP_FONE)
+        return binary(sema, '|', binary(sema, '<', left, right), binary(sema, '>', left, right));
+    return binary(sema, '|', test_class(sema, operands[0], CLASSES_NAN), test_class(sema, operands[1], CLASSES_NAN));
+}
+
+/* Only where a constant is needed: elsewhere the rules fold these, as the target computes them. */
+static Expression *fold_pair_of_floats(Sema *sema, const BuiltinCall *call)
+{
+    Opcode op = call->match.builtin->detail;
+    if (!sema->is_constant_context || call->count != 2 || call->arguments[0]->kind != EXPRESSION_FLOAT ||
+        call->arguments[1]->kind != EXPRESSION_FLOAT)
+        return NULL;
+    Expression *left = call->arguments[0], *right = call->arguments[1];
+    if (op == OP_COPYSIGN) {
+        Expression *result = unary(sema, OP_FABS, left);
+        result->bits |= right->bits & ~wide_mask(value_bits(right->type) - 1);
+        return result;
+    }
+    Expression *is_right_better = binary(sema, op == OP_FMIN ? '<' : '>', right, left);
+    return choose(sema, binary(sema, '|', is_right_better, test_class(sema, left, CLASSES_NAN)), right, left);
 }
 
 /* Only a negative operand sets errno, so only that goes to the library. */
@@ -376,12 +400,15 @@ static Expression *make_in_own_type(Sema *sema, const BuiltinCall *call)
 Expression *make_numeric_builtin(Sema *sema, const BuiltinCall *call)
 {
     const Builtin *builtin = call->match.builtin;
+    Expression *result = builtin->kind == BUILTIN_OPERATION ? fold_pair_of_floats(sema, call) : NULL;
+    if (result)
+        return result;
     if (builtin->flags & IN_LIBRARY && value_bits(basic_type(sema, call->match.same)) == 80 &&
         builtin->detail != OP_FABS)
         return NULL;
     if (builtin->kind == BUILTIN_LIKE_RINT && sema->sees_float_environment && call->match.same != C_FLOAT16)
         return NULL;
-    Expression *result = make_in_own_type(sema, call);
+    result = make_in_own_type(sema, call);
     CType *type = signature_type(sema, call->match, builtin->signature[0]);
     return type ? convert(sema, result, type) : result;
 }

@@ -205,17 +205,37 @@ Expression *save_value(Sema *sema, Expression **value)
     return new_store(sema, EXPRESSION_ASSIGN, *value, saved, saved->position);
 }
 
-Expression *make_update(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position)
+static Expression *update(Sema *sema, TokenKind op, Expression *target, Expression *operand, bool yields_old_value,
+                          SourcePosition position)
 {
     note_assignment(sema, target, position);
     /* The read and the store of the target are one evaluation (C17 6.5.16.2), so no call may come between them. */
     operand = promote(sema, operand);
     Expression *first = operand->has_effects && operand->type->kind != C_VOID ? save_value(sema, &operand) : NULL;
     if (target->type->kind == C_COMPLEX)
-        return make_comma(sema, first, update_complex(sema, op, target, operand, position));
+        return make_comma(sema, first, update_complex(sema, op, target, operand, yields_old_value, position));
+    /* gcc and clang do not round the target to _Float16 on the way. */
+    if (is_integer_ctype(target->type) && operand->type->kind == C_FLOAT16 &&
+        sema->module->target->evaluates_half_in_float)
+        operand = convert(sema, operand, basic_type(sema, C_FLOAT));
     Expression *old = new_expression(sema, EXPRESSION_OLD_VALUE, target->type->plain, position);
     old->left = target;
     Expression *value = convert_implicitly(sema, apply_binary_operator(sema, op, old, operand, position), target->type,
                                            "an assignment");
-    return make_comma(sema, first, new_store(sema, EXPRESSION_UPDATE, target, value, position));
+    Expression *store = new_store(sema, EXPRESSION_UPDATE, target, value, position);
+    store->yields_old_value = yields_old_value;
+    return make_comma(sema, first, store);
+}
+
+Expression *make_update(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position)
+{
+    return update(sema, op, target, operand, false, position);
+}
+
+Expression *make_increment(Sema *sema, Token op, Expression *target, bool is_postfix)
+{
+    if (!is_scalar(lane_of(part_of(target->type))))
+        fail(sema, op.position, "invalid operand to '%s': '%s'", token_kind_text(op.kind), spell(sema, target->type));
+    Expression *one = integer_constant(sema, basic_type(sema, C_INT), 1, op.position);
+    return update(sema, op.kind == TOKEN_INCREMENT ? '+' : '-', target, one, is_postfix, op.position);
 }

@@ -7,7 +7,8 @@
 #include "sema/syntax.h"
 
 enum {
-    NESTING_LIMIT = 1024, /* of expressions, statements, declarators, initialisers and structures together */
+    NESTING_LIMIT = 1024,          /* of expressions, statements, declarators, initialisers and structures together */
+    CLEANUP_DEPTH_LIMIT = 1 << 14, /* since a jump looks at each scope that it leaves */
     ALIGNMENT_LIMIT = 1 << 28,
 };
 #define OBJECT_SIZE_LIMIT ((uint64_t)1 << 60)
@@ -168,6 +169,8 @@ typedef struct {
 
 /* C17 6.6: whether a pointer, or an integer as wide, is known by the time the program is linked. */
 bool evaluate_address(const Expression *expression, AddressConstant *address);
+/* The constant that an element or member of a string or of a const static object holds, or NULL. */
+Expression *constant_content(Sema *sema, Expression *object);
 /* What a pointer into a narrow string literal points to, or NULL for any other. */
 const char *constant_text(const Expression *pointer);
 
@@ -218,7 +221,8 @@ Expression *convert_complex(Sema *sema, Expression *number, CType *type);
 Expression *apply_complex_unary(Sema *sema, TokenKind op, Expression *number, SourcePosition position);
 Expression *apply_complex_binary(Sema *sema, TokenKind op, Expression *left, Expression *right,
                                  SourcePosition position);
-Expression *update_complex(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position);
+Expression *update_complex(Sema *sema, TokenKind op, Expression *target, Expression *operand, bool yields_old_value,
+                           SourcePosition position);
 
 /* ---- objects.c ---- */
 
@@ -240,6 +244,8 @@ void note_assignment(Sema *sema, const Expression *target, SourcePosition positi
 Expression *make_assignment(Sema *sema, Expression *target, Expression *value, SourcePosition position);
 /* `target op = operand`. */
 Expression *make_update(Sema *sema, TokenKind op, Expression *target, Expression *operand, SourcePosition position);
+/* `op` is ++ or --. */
+Expression *make_increment(Sema *sema, Token op, Expression *target, bool is_postfix);
 /* Returns the assignment of `*value` to a new variable, and leaves that variable in `*value`. */
 Expression *save_value(Sema *sema, Expression **value);
 

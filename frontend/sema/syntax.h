@@ -168,10 +168,10 @@ typedef struct {
     Expression *value;
 } AssemblyOperand;
 
-/* Whether a constraint allows nothing but memory. */
+/* Whether a constraint allows nothing but memory. Of alternatives that commas separate, the first is always taken. */
 static inline bool is_memory_constraint(const char *constraint)
 {
-    return constraint[strspn(constraint, "=+&%,moV<>")] == 0;
+    return strspn(constraint, "=+&%moV<>") == strcspn(constraint, ",");
 }
 
 typedef struct {

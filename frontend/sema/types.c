@@ -265,5 +265,9 @@ CType *composite_type(CTypes *types, CType *a, CType *b)
     if (a->kind == C_POINTER)
         return base == a->base ? a : with_qualifiers(types, pointer_to(types, base), a->qualifiers);
     CType *sized = has_fixed_length(a) || !b->is_complete ? a : b;
-    return base == sized->base || !has_fixed_length(sized) ? sized : array_of(types, base, sized->length);
+    if (base == sized->base)
+        return sized;
+    if (sized->size_variable)
+        return variable_array_of(types, base, sized->size_variable);
+    return sized->is_complete ? array_of(types, base, sized->length) : unsized_array_of(types, base);
 }

@@ -66,6 +66,7 @@ nests 'typedef int t0;' 'typedef t%d *t%d;' '' '' ''
 accepts 20000 "$function return x" ' + g(%d)' '' '' '; }'
 accepts 20000 "$function return x" ' < 1L' '' '' '; }'
 accepts 20000 "$function return x" ', g(%d)' '' '' '; }'
+accepts 20000 "$function _Complex int z = x; return z" ' - z' '' '' '; }'
 accepts 5000 "$function return x" ' && g(%d)' '' '' '; }'
 accepts 5000 "$function" 'if (x == %d) g(%d); else ' ';' '' 'return x; }'
 accepts 20000 "$function switch (x) {" 'case %d:' 'x++; }' '' 'return x; }'
@@ -74,6 +75,9 @@ accepts 5000 "$function" 'l%d: ; char a%d[x]; if (g(0)) goto l0;' '' '' 'return 
 accepts 100000 'int table[] = {' '%d,' '' '' '};'
 accepts 100 'typedef int t0;' 'typedef union { t%d a, b; } t%d;' 't100 f(t100 x) { return x; }' '' ''
 accepts 1 'char big[1u << 30], sparse[1u << 30] = {1, [1u << 29] = 2};' '' '' '' ''
+accepts 20000 'int a0;\n#define A(n, m) extern int a##m __attribute__((alias("a" #n)));\n' 'A(%d, %d)' '' '' ''
+refuses 'too many variable-length arrays' 20000 "$function" 'char a%d[x];' '' '' '}'
+refuses 'function is too long' 2000 "int fesetround(int); $function" 'int a%d = fesetround(x);' '' '' '}'
 
 # Each of these doubles in size at every step.
 refuses 'function is too long' 40 \

@@ -7,6 +7,12 @@ struct Holder { int tag; Local pointers[2]; };
 Local explicit = 0, implicit;
 struct Holder partly = {1}, replaced[1] = {[0].tag = 2, [0] = {3}};
 
+#ifdef CROWDED
+// RUN: ! mcc --target=amdgpu -DCROWDED -S -o %t/crowded.s %s
+// CHECK: too many short pointers
+Local crowd[1 << 30];
+#endif
+
 int main(void)
 {
     volatile struct Holder automatic = {4};

@@ -55,5 +55,9 @@ int main(void)
     __atomic_compare_exchange_n(&slot, &wanted, 1, (evaluations++, 0), __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
     __atomic_compare_exchange_n(&slot, &wanted, 1, 0, (evaluations++, __ATOMIC_SEQ_CST), __ATOMIC_SEQ_CST);
     CHECK(evaluations == 2 && wanted == 1);
+
+    __int128 huge = (__int128)1 << 70;
+    CHECK(__atomic_fetch_add(&huge, 1, __ATOMIC_SEQ_CST) >> 70 == 1 && __atomic_and_fetch(&huge, 3, __ATOMIC_SEQ_CST) == 1);
+    CHECK(__sync_val_compare_and_swap(&huge, 2, 3) == 1 && __sync_bool_compare_and_swap(&huge, 1, 4) && huge == 4);
     return finish();
 }

@@ -84,6 +84,14 @@ static int only_cell;
 static void give_back(int *cell) { *cell = 0; }
 __attribute__((malloc(give_back), noinline)) int *borrow(void) { return &only_cell; }
 
+struct Large { long cells[4]; };
+__attribute__((const, noinline)) static long first_cell(int unused, ...)
+{
+    __builtin_va_list list;
+    __builtin_va_start(list, unused);
+    return __builtin_va_arg(list, struct Large).cells[0];
+}
+
 int main(void)
 {
     int *borrowed = borrow(), *again = borrow();
@@ -115,5 +123,9 @@ int main(void)
     CHECK(sum_to(3) == 1006 && sum_to(4) == 2010);
     struct Natural natural = {1, 2};
     CHECK(swapped(swapped(swapped(natural))).value == -2 && natural.value == 2);
+    struct Large large = {{1}};
+    long before = first_cell(0, large);
+    large.cells[0] = 2;
+    CHECK(before + first_cell(0, large) == 3);
     return finish();
 }

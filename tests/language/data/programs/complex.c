@@ -73,5 +73,8 @@ int main(void)
     CHECK(fabs(3 + four * I) == 5 && fabs(-four) == 4 && pow(2, 10) == 1024);
     CHECK(HAS_TYPE(sqrt(four), float) && HAS_TYPE(sqrt(4), double) && HAS_TYPE(pow(four, 2), double));
     CHECK(HAS_TYPE(pow(four, I), float complex) && HAS_TYPE(creal(1.0L), long double));
+
+    _Complex double counters[2] = {1.0i}, *counter = counters;
+    CHECK((*counter++)++ == 1.0i && counter == counters + 1 && --*counter == -1 && counters[0] == 1 + 1.0i);
     return finish();
 }

@@ -58,5 +58,12 @@ int main(void)
     CHECK((float)-(((__int128)1 << 100) + ((__int128)1 << 76) + 1) == -0x1.000002p100);
     static const _Complex double quotient = 1e200i / 1e200i;
     CHECK(quotient == 1);
+
+    static const struct { short cells[3]; char text[4]; const char *name; double real; } source = {{1, 2}, "ab", "name"};
+    static int read_back[] = {source.cells[1], source.cells[2], source.text[1], source.name[2], source.real == 0};
+    CHECK(read_back[0] == 2 && read_back[1] == 0 && read_back[2] == 'b' && read_back[3] == 'm' && read_back[4]);
+    static double pairs[] = {__builtin_copysignl(2, -0.0), __builtin_fmin(__builtin_nan(""), 3), __builtin_fmaxf(4, 1),
+                             __builtin_isgreater(2, 1.0), __builtin_isunordered(1, __builtin_nan("")), __builtin_islessgreater(1, 1.0)};
+    CHECK(pairs[0] == -2 && pairs[1] == 3 && pairs[2] == 4 && pairs[3] == 1 && pairs[4] == 1 && pairs[5] == 0);
     return finish();
 }
