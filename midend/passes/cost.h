@@ -7,6 +7,7 @@
 uint32_t node_size(const Function *fn, NodeId id);
 /* What the target says that an operation costs. */
 unsigned operation_cost(const Function *fn, Opcode op, Type type);
+/* Whether 64-bit counters cost no more than 32-bit ones. */
 static inline bool has_cheap_wide_counters(const Function *fn)
 {
     return operation_cost(fn, OP_ADD, TYPE_I64) <= operation_cost(fn, OP_ADD, TYPE_I32);

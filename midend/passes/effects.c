@@ -1,7 +1,14 @@
-/* Finds out what calling a function may do, for the benefit of its callers. One sweep. */
+/* Finds out what calling a function may do, for the benefit of its callers. A few sweeps of each function. */
 #include "analysis/alias.h"
 #include "analysis/flow.h"
 #include "passes/program.h"
+
+/* A call that stays runs the external definition, which need not do what an inline one does (C17 6.7.4p7). */
+static bool runs_own_body(const Module *module, SymbolId id)
+{
+    const Symbol *symbol = symbol_at(module, id);
+    return symbol->body && symbol->linkage != LINKAGE_INLINE_ONLY && has_final_definition(module, id);
+}
 
 static bool is_in_frame(const Function *fn, NodeId address)
 {
@@ -30,7 +37,7 @@ static uint32_t flags_kept_by(const Function *fn, NodeId id)
 
 void infer_effects(Function *fn, Arena scratch)
 {
-    if (!has_final_definition(fn->module, fn->symbol))
+    if (!runs_own_body(fn->module, fn->symbol))
         return;
     uint32_t flags = NO_EFFECT;
     bool returns = false;
@@ -84,7 +91,7 @@ void find_endless_functions(Module *module, const SymbolId *order, uint32_t coun
 {
     bool *is_endless = arena_array(&scratch, bool, module->symbols.count), has_changed = true;
     for (uint32_t i = 0; i < count; i++)
-        is_endless[order[i]] = symbol_at(module, order[i])->body && has_final_definition(module, order[i]);
+        is_endless[order[i]] = runs_own_body(module, order[i]);
     for (unsigned round = 0; has_changed && round < MAX_RETURN_ROUNDS; round++) {
         has_changed = false;
         for (const SymbolId *id = order; id < order + count; id++) {

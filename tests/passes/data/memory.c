@@ -123,3 +123,16 @@ long double fills_long_double(int byte)
     memset(&x, byte, sizeof x);
     return x;
 }
+
+// The call is of the external definition, which may count its calls in memory.
+__attribute__((noinline)) inline int has_two_definitions(int x) { return x + 1; }
+
+// CHECK: define .*@reads_after_call
+// CHECK: call .*@has_two_definitions
+// CHECK: load
+int reads_after_call(int *count)
+{
+    *count = 0;
+    int result = has_two_definitions(1);
+    return result + *count;
+}
