@@ -91,7 +91,7 @@ typedef struct {
     float frequency;
     uint32_t loop; /* the innermost */
     bool is_header;
-    List(Value) live_in; /* only of a header */
+    List(Value) live_in; /* only of a header, and not all if they are very many */
     Residents at_entry, at_exit;
 } BlockInfo;
 

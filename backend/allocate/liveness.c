@@ -154,6 +154,7 @@ static void trace_block(Batch *batch, unsigned member, uint32_t block)
 /* A value that just passes through a block costs nothing there, unless that is a loop's header. */
 static void find_spans(Batch *batch)
 {
+    enum { MOST_LISTED = 512 }; /* far more than can have a register; those left out are loaded where they are read */
     Allocator *allocator = batch->allocator;
     uint64_t live = 0;
     for (uint32_t block = batch->highest + 1; block-- > batch->lowest;) {
@@ -166,7 +167,7 @@ static void find_spans(Batch *batch)
         FOR_EACH_MEMBER (masks->occurring, member)
             trace_block(batch, member, block);
         live = masks->live_in;
-        FOR_EACH_MEMBER (info->is_header ? live : 0, member)
+        FOR_EACH_MEMBER (info->is_header && info->live_in.count < MOST_LISTED ? live : 0, member)
             list_push(allocator->arena, &info->live_in, batch->values[member]);
         *masks = (BlockMasks){0};
     }

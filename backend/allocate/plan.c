@@ -1,6 +1,6 @@
-/* Gives webs home registers, those with many uses and short lives first. A web does not
- * ask for one in a crowded loop that makes no use of it. If no register is free for all the rest of its life, it asks
- * again for each loop that uses it, outer ones first. Nothing is ever evicted. */
+/* Gives webs home registers, those with many uses and short lives first. A web does not ask for one in a crowded loop
+ * that makes no use of it. If no register is free for all the rest of its life, it asks again for each loop that uses
+ * it, outer ones first. Nothing is ever evicted. */
 #include "allocate/allocator.h"
 
 /* What holds a deeper nest is planned like straight code, which keeps the cost for each occurrence bounded. */
@@ -167,6 +167,19 @@ static uint32_t first_loop_from(const Allocator *allocator, uint32_t loop, Point
     return loop;
 }
 
+/* Going through the loops in a web's life must not cost much more than its occurrences do. */
+static bool spans_few_loops(const Allocator *allocator, const Web *web)
+{
+    enum { LOOPS_PER_OCCURRENCE = 128 };
+    if (allocator->loops.count <= LOOPS_PER_OCCURRENCE)
+        return true;
+    uint64_t budget = 0;
+    for (Value member = web->first_member; member; member = allocator->lives[member].next_member)
+        budget += (uint64_t)LOOPS_PER_OCCURRENCE * allocator->lives[member].occurrence_count;
+    Span extent = extent_of(web);
+    return first_loop_from(allocator, 1, extent.to) - first_loop_from(allocator, 1, extent.from) <= budget;
+}
+
 /* Makes the planner's region the span without the crowded loops that do not use the web, which has been weighed. */
 static void carve_region(Planner *planner, const Web *web, Span span)
 {
@@ -311,7 +324,7 @@ static void find_homes_in_loops(Planner *planner, Web *web)
 static void set_whole_region(Planner *planner, const Web *web, bool has_crowded_loops)
 {
     planner->is_unbounded = true;
-    if (has_crowded_loops && !web->is_local) {
+    if (has_crowded_loops && !web->is_local && spans_few_loops(planner->allocator, web)) {
         Span extent = extent_of(web);
         weigh_in_loops(planner, web);
         carve_region(planner, web, extent);
@@ -382,7 +395,7 @@ void plan_homes(Allocator *allocator)
         /* The loops that it stays out of may yet turn out to have room. */
         if (has_home && !planner.is_unbounded)
             make_wish(allocator, web);
-        if (has_home || web->is_local)
+        if (has_home || web->is_local || !spans_few_loops(allocator, web))
             continue;
         if (!has_crowded_loops)
             weigh_in_loops(&planner, web);

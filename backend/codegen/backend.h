@@ -120,6 +120,7 @@ struct CodeFile {
     List(PooledConstant) pool;
     Table pool_by_hash;
     List(Spelling) spellings; /* by SymbolId; with no text until it has been written somewhere */
+    Table section_flags;      /* of the sections that the program names, by Name */
     Table file_numbers;       /* of `.file` directives, by the hash of the path */
     uint32_t last_file, last_line;
 };

@@ -80,43 +80,72 @@ static bool is_all_zero(const Symbol *symbol)
     return true;
 }
 
-typedef struct {
-    const char *name, *attributes;
-} Section;
+typedef enum { IS_ALLOCATED = 1, IS_WRITABLE = 2, IS_EXECUTABLE = 4, IS_THREAD_LOCAL = 8 } SectionFlag;
 
-static Section default_section(const Module *module, const Symbol *symbol)
+static unsigned flags_needed_by(const Module *module, const Symbol *symbol)
 {
     if (symbol->is_function)
-        return (Section){".text", ",\"ax\",@progbits\n"};
+        return IS_ALLOCATED | IS_EXECUTABLE;
     if (symbol->flags & SYMBOL_THREAD_LOCAL)
-        return is_all_zero(symbol) && !symbol->section ? (Section){".tbss", ",\"awT\",@nobits\n"}
-                                                       : (Section){".tdata", ",\"awT\",@progbits\n"};
-    if (symbol->flags & SYMBOL_READ_ONLY && (module->options->code_model == CODE_ABSOLUTE || !holds_addresses(symbol)))
-        return (Section){".rodata", ",\"a\",@progbits\n"};
-    if (symbol->flags & SYMBOL_READ_ONLY)
-        return (Section){".data.rel.ro", ",\"aw\",@progbits\n"};
-    return is_all_zero(symbol) && !symbol->section ? (Section){".bss", ",\"aw\",@nobits\n"}
-                                                   : (Section){".data", ",\"aw\"\n"};
+        return IS_ALLOCATED | IS_WRITABLE | IS_THREAD_LOCAL;
+    bool is_relocated = module->options->code_model != CODE_ABSOLUTE && holds_addresses(symbol);
+    return symbol->flags & SYMBOL_READ_ONLY && !is_relocated ? IS_ALLOCATED : IS_ALLOCATED | IS_WRITABLE;
 }
 
+/* A section has one set of flags, so one that the program names gets all that its symbols need. */
+static void gather_section_flags(CodeFile *file)
+{
+    const Module *module = file->module;
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(module, id);
+        if (!symbol->section || !symbol->is_defined)
+            continue;
+        uint32_t *flags = table_slot(&file->arena, &file->section_flags, symbol->section);
+        if (*flags && (*flags ^ flags_needed_by(module, symbol)) & IS_THREAD_LOCAL)
+            report_fatal(module->diagnostics, symbol->position,
+                         "the section '%s' cannot hold both thread-local and other symbols",
+                         name_text(module->names, symbol->section));
+        *flags |= flags_needed_by(module, symbol);
+    }
+}
+
+static const char *default_section(const Symbol *symbol, unsigned flags)
+{
+    if (flags & IS_EXECUTABLE)
+        return ".text";
+    if (flags & IS_THREAD_LOCAL)
+        return is_all_zero(symbol) ? ".tbss" : ".tdata";
+    if (symbol->flags & SYMBOL_READ_ONLY)
+        return flags & IS_WRITABLE ? ".data.rel.ro" : ".rodata";
+    return is_all_zero(symbol) ? ".bss" : ".data";
+}
+
+/* The assembler knows the type of a section by its name. */
 static void enter_section(CodeFile *file, SymbolId id)
 {
     const Module *module = file->module;
     const Symbol *symbol = symbol_at(module, id);
-    Section section = default_section(module, symbol);
+    unsigned flags = flags_needed_by(module, symbol);
     bool has_own = symbol->is_function ? module->options->has_function_sections : module->options->has_data_sections;
     if (symbol->is_function && !has_own && !symbol->section) {
         write_text(file->out, "\t.text\n");
         return;
     }
     write_text(file->out, "\t.section\t");
-    if (symbol->section)
+    if (symbol->section) {
+        if (!file->section_flags.count)
+            gather_section_flags(file);
+        flags |= table_get(&file->section_flags, symbol->section);
         write_quoted(file->out, name_text(module->names, symbol->section), name_length(module->names, symbol->section));
-    else if (has_own)
-        write_name(file, arena_format(&file->arena, "%s.", section.name), id);
-    else
-        write_text(file->out, section.name);
-    write_text(file->out, section.attributes);
+    } else if (has_own) {
+        write_name(file, arena_format(&file->arena, "%s.", default_section(symbol, flags)), id);
+    } else {
+        write_text(file->out, default_section(symbol, flags));
+    }
+    write_text(file->out, ",\"");
+    for (unsigned left = flags; left; left &= left - 1)
+        write_char(file->out, "awxT"[__builtin_ctz(left)]);
+    write_text(file->out, "\"\n");
 }
 
 void write_binding(CodeFile *file, SymbolId id)

@@ -51,12 +51,14 @@ const Feature x86_features[] = {
     (LEVEL_3 | FEATURE(AVX512F) | FEATURE(AVX512BW) | FEATURE(AVX512CD) | FEATURE(AVX512DQ) | FEATURE(AVX512VL))
 #define CRYPTOGRAPHY (FEATURE(PCLMUL) | FEATURE(AES))
 #define SINCE_BROADWELL (FEATURE(ADX) | FEATURE(RDRND) | FEATURE(RDSEED))
+#define SINCE_ICE_LAKE (CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ))
 
 const Processor x86_processors[] = {
     {"x86-64", WITH_SSE2},
     {"x86-64-v2", LEVEL_2},
     {"x86-64-v3", LEVEL_3},
     {"x86-64-v4", LEVEL_4},
+    {"nocona", WITH_SSE3 | FEATURE(CX16)},
     {"core2", WITH_SSSE3 | FEATURE(CX16)},
     {"nehalem", LEVEL_2},
     {"westmere", LEVEL_2 | FEATURE(PCLMUL)},
@@ -66,11 +68,16 @@ const Processor x86_processors[] = {
     {"broadwell", LEVEL_3 | FEATURE(PCLMUL) | SINCE_BROADWELL},
     {"skylake", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
     {"skylake-avx512", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL},
-    {"icelake-server", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ)},
+    {"cascadelake", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL},
+    {"icelake-client", LEVEL_4 | SINCE_ICE_LAKE},
+    {"icelake-server", LEVEL_4 | SINCE_ICE_LAKE},
+    {"tigerlake", LEVEL_4 | SINCE_ICE_LAKE},
+    {"alderlake", LEVEL_3 | SINCE_ICE_LAKE},
+    {"sapphirerapids", LEVEL_4 | SINCE_ICE_LAKE},
     {"znver1", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
     {"znver2", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
-    {"znver3", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ)},
-    {"znver4", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ)},
+    {"znver3", LEVEL_3 | SINCE_ICE_LAKE},
+    {"znver4", LEVEL_4 | SINCE_ICE_LAKE},
 };
 
 typedef enum { IN_EAX, IN_EBX, IN_ECX, IN_EDX } CpuidWord;

@@ -155,6 +155,9 @@ static bool stays_late(const Function *fn, NodeId id, void *context)
 
 static void before_allocation(MachineFunction *mf, Arena scratch)
 {
+    if (mf->value_counts[BANK_VECTOR] && !has_features(mf->fn, FEATURE(SSE2)))
+        report_fatal(mf->fn->module->diagnostics, symbol_at(mf->fn->module, mf->fn->symbol)->position,
+                     "the code for this function uses vector registers, so SSE2 cannot be switched off");
     if (mf->fn->module->options->optimisation_level) {
         share_flag_results(mf, scratch);
         use_stepped_counters(mf, scratch);

@@ -17,9 +17,16 @@ static Operands address_of(MachineFunction *mf, NodeId access)
 
 static Opcode move_for(Type type) { return is_vector(type) ? X86_SCALAR_MOVUPS : is_float(type) ? X86_FMOV : X86_MOV; }
 
+/* A vector that is less than a register moves as a float of its size would. */
+static Type moved_type(Type type)
+{
+    return is_vector(type) && type_bytes(type) < 16 ? float_type(type_bits(type)) : type;
+}
+
 /* A narrow integer is zero-extended, which also spares the instruction a wait for the register's old value. */
 Instruction *emit_load(MachineFunction *mf, Type type, Value result, const Operands *address)
 {
+    type = moved_type(type);
     if (type == TYPE_F80) {
         emit_operands(mf, X86_X87_FLDT, type, address);
         EMIT(mf, X86_X87_FSTPT, type, writing(result));
@@ -41,6 +48,7 @@ Instruction *emit_load(MachineFunction *mf, Type type, Value result, const Opera
 void emit_store_value(MachineFunction *mf, Type type, const Operands *address, Value value)
 {
     Operands operands = *address;
+    type = moved_type(type);
     if (type == TYPE_F80) {
         EMIT(mf, X86_X87_FLDT, type, with_flags(reading(value), MAY_BE_SPILLED));
         emit_operands(mf, X86_X87_FSTPT, type, address);
@@ -227,7 +235,8 @@ void expand_atomics(MachineFunction *mf, Arena scratch)
 {
     (void)scratch;
     Function *fn = mf->fn;
-    for (NodeId id = 1; id < fn->node_count; id++) {
+    /* Last to first, so that each split of a block has little to move. */
+    for (NodeId id = fn->node_count; --id;) {
         const Node *node = &fn->nodes[id];
         if (node->op < OP_LOAD || node->op > OP_COMPARE_EXCHANGE || !node->access.ordering)
             continue;

@@ -1,4 +1,4 @@
-mcc_expect_tests(data/code/*.c)
+mcc_expect_tests(data/code/*.c data/code/*.ll)
 
 file(GLOB programs CONFIGURE_DEPENDS data/programs/*.c)
 foreach(program ${programs})

@@ -2,90 +2,6 @@
  * that the map suggests, `give` checks the proposal against each byte, and `bind` finds the operands. */
 #include "x86_64/vector/shuffle.h"
 
-/* ---- Steps ---- */
-
-Source view_as(Shuffler *shuffler, Source source, Type type)
-{
-    Function *fn = shuffler->fn;
-    if (shuffler->is_trial || source.type == type)
-        return (Source){source.type == type ? source.node : NO_NODE, type};
-    NodeId node = node_op(fn, source.node) == X86_VIEW ? operand(fn, source.node, 0) : source.node;
-    if (is_constant(fn, node)) {
-        uint8_t bytes[MAX_BYTES] = {0};
-        constant_to_bytes(fn, node, bytes);
-        return (Source){build_constant_from_bytes(fn, type, bytes), type};
-    }
-    return (Source){node_type(fn, node) == type ? node : BUILD(fn, X86_VIEW, type, node), type};
-}
-
-Source zero_source(const Shuffler *shuffler, Type type)
-{
-    return (Source){shuffler->is_trial ? NO_NODE : build_constant(shuffler->fn, type, 0), type};
-}
-
-Source constant_source(Shuffler *shuffler, Type type, const uint8_t *bytes)
-{
-    shuffler->cost += CONSTANT_COST;
-    return (Source){shuffler->is_trial ? NO_NODE : build_constant_from_bytes(shuffler->fn, type, bytes), type};
-}
-
-Source add_step(Shuffler *shuffler, Opcode op, Type type, const Source *operands, unsigned count, int control)
-{
-    shuffler->cost += INSTRUCTION_COST;
-    if (shuffler->is_trial)
-        return (Source){NO_NODE, type};
-    NodeId nodes[4];
-    for (unsigned i = 0; i < count; i++)
-        nodes[i] = operands[i].node;
-    if (control >= 0)
-        nodes[count++] = build_constant(shuffler->fn, TYPE_I32, (unsigned)control);
-    return (Source){build_node(shuffler->fn, (NodeShape){.op = op, .type = type}, nodes, count), type};
-}
-
-Source add_uniform_step(Shuffler *shuffler, Opcode op, Type type, const Source *sources, unsigned count, int control)
-{
-    Source viewed[3];
-    for (unsigned i = 0; i < count; i++)
-        viewed[i] = view_as(shuffler, sources[i], type);
-    return add_step(shuffler, op, type, viewed, count, control);
-}
-
-/* ---- Reading a map ---- */
-
-bool stays_in_blocks(const ByteMap *map)
-{
-    for (unsigned i = 0; i < map->size; i++)
-        if (map->from[i] >= 0 && (unsigned)map->from[i] % SECOND / BLOCK != i / BLOCK)
-            return false;
-    return true;
-}
-
-int lane_origin(const ByteMap *map, unsigned lane, unsigned lane_bytes)
-{
-    for (unsigned i = 0; i < lane_bytes; i++) {
-        int from = map->from[lane * lane_bytes + i];
-        if (from != ANY_BYTE)
-            return from < 0 ? from : from & -(int)lane_bytes;
-    }
-    return ANY_BYTE;
-}
-
-bool moves_lanes(const ByteMap *map, unsigned lane_bytes)
-{
-    for (unsigned start = 0; start < map->size; start += lane_bytes) {
-        int origin = ANY_BYTE;
-        for (int i = 0; i < (int)lane_bytes; i++) {
-            int from = map->from[start + i], own = from < 0 ? from : from - i;
-            if (from != ANY_BYTE && ((origin != ANY_BYTE && own != origin) || (from >= 0 && own & (lane_bytes - 1))))
-                return false;
-            origin = from == ANY_BYTE ? origin : own;
-        }
-    }
-    return true;
-}
-
-/* ---- Proposals ---- */
-
 typedef struct {
     Shuffler *shuffler;
     const ByteMap *map;
@@ -99,7 +15,7 @@ typedef struct {
     Source operands[2];
 } Proposal;
 
-static bool has(const Proposal *proposal, FeatureSet needed) { return !(needed & ~proposal->shuffler->features); }
+static bool has(const Proposal *proposal, FeatureSet needed) { return can_use(proposal->shuffler, needed); }
 
 /* An operand may be either source, or zero. */
 enum { ZERO_SOURCE = 2, UNBOUND };

@@ -1,78 +1,7 @@
 /* The rearrangements of bytes that take several instructions. Each plan reduces a map to simpler ones: with fewer
- * sources, no zeros, wider lanes, or no crossing of blocks. The cheapest is found by trial. */
+ * sources, no zeros, wider lanes, or no crossing of blocks. */
 #include "analysis/facts.h"
 #include "x86_64/vector/shuffle.h"
-
-typedef Source Plan(Shuffler *shuffler, const ByteMap *map);
-
-static bool has(const Shuffler *shuffler, FeatureSet needed) { return !(needed & ~shuffler->features); }
-
-/* ---- General registers ---- */
-
-static bool is_general(Source source) { return is_integer(source.type) && !is_vector(source.type); }
-
-static bool is_single_load(const Shuffler *shuffler, Source source)
-{
-    return source.node && node_op(shuffler->fn, source.node) == OP_LOAD && has_one_use(shuffler->fn, source.node);
-}
-
-/* In the low lane of a register that is otherwise zero. */
-static Source move_in(Shuffler *shuffler, Source scalar)
-{
-    Type type = lane_bits(scalar.type) == 64 ? TYPE_I64 : TYPE_I32;
-    if (!shuffler->is_trial)
-        scalar.node = build_cast(shuffler->fn, type_bits(scalar.type) == type_bits(type) ? OP_BITCAST : OP_ZEXT, type,
-                                 scalar.node);
-    return add_step(shuffler, X86_MOVD_IN, register_of(type, BLOCK), &scalar, 1, -1);
-}
-
-/* Whether the map is one scalar at the bottom and then zeros, or else that scalar repeated. */
-static bool is_only_scalar(const ByteMap *map, bool is_repeated)
-{
-    int bytes = (int)type_bytes(map->sources[0].type);
-    for (int i = 0; i < (int)map->size; i++)
-        if (map->from[i] != ANY_BYTE && map->from[i] != (is_repeated ? i % bytes : i < bytes ? i : ZERO_BYTE))
-            return false;
-    return true;
-}
-
-static Source insert_scalar(Shuffler *shuffler, ByteMap map, unsigned index)
-{
-    Source scalar = map.sources[index];
-    int bytes = (int)type_bytes(scalar.type), lane = -1;
-    if (map.size != BLOCK || (bytes != 2 && !has(shuffler, FEATURE(SSE4_1))))
-        return NO_SOURCE;
-    for (int i = 0; i < BLOCK && lane < 0; i++)
-        lane = map.from[i] >= 0 && map.from[i] / SECOND == (int)index ? i / bytes : lane;
-    for (int i = 0; i < BLOCK; i++) {
-        bool is_its = map.from[i] >= 0 && map.from[i] / SECOND == (int)index;
-        if (i / bytes == lane ? map.from[i] != ANY_BYTE && !(is_its && map.from[i] % SECOND == i % bytes) : is_its)
-            return NO_SOURCE;
-    }
-    for (int i = 0; i < bytes; i++)
-        map.from[lane * bytes + i] = ANY_BYTE;
-    Type type = lanes_of(bytes, BLOCK);
-    return add_step(shuffler, X86_PINSR, type,
-                    (Source[]){view_as(shuffler, shuffle_bytes(shuffler, map), type), scalar}, 2, lane);
-}
-
-static Source place_scalar(Shuffler *shuffler, ByteMap map, unsigned index)
-{
-    Source scalar = map.sources[index];
-    Type repeated = register_of(scalar.type, map.size);
-    if (!index && is_only_scalar(&map, false) && map.size == BLOCK)
-        return move_in(shuffler, scalar);
-    if (!index && is_only_scalar(&map, true) && has(shuffler, FEATURE(AVX2)) &&
-        has_integer_forms(shuffler->features, repeated)) {
-        shuffler->cost += is_single_load(shuffler, scalar) ? 0 : INSTRUCTION_COST;
-        return add_step(shuffler, X86_PBROADCAST, repeated, &scalar, 1, -1);
-    }
-    Source inserted = insert_scalar(shuffler, map, index);
-    if (is_gathered(inserted))
-        return inserted;
-    map.sources[index] = move_in(shuffler, scalar);
-    return shuffle_bytes(shuffler, map);
-}
 
 /* ---- Joining two results ---- */
 
@@ -106,14 +35,6 @@ static Source join_by_blend(Shuffler *shuffler, const ByteMap *map, uint64_t sec
     uint64_t taken = taken_bytes(map);
     Source first = shuffle_bytes(shuffler, part_of_map(map, taken & ~second, ANY_BYTE));
     return blend(shuffler, map, first, shuffle_bytes(shuffler, part_of_map(map, second, ANY_BYTE)), second);
-}
-
-static bool is_in_place(const ByteMap *map)
-{
-    for (unsigned i = 0; i < map->size; i++)
-        if (map->from[i] >= 0 && (unsigned)map->from[i] % SECOND != i)
-            return false;
-    return true;
 }
 
 /* ---- Plans for two sources ---- */
@@ -215,9 +136,9 @@ static Source pack_lanes(Shuffler *shuffler, const ByteMap *map, unsigned bytes,
     }
     Source sources[] = {map->sources[halves[halves[0] < 0]], map->sources[halves[halves[1] >= 0]]};
     Type wide = lanes_of(2 * bytes, map->size);
-    bool is_signed =
-        (bytes == 2 && !has(shuffler, FEATURE(SSE4_1))) || (fits_half_lanes(shuffler, sources[0], 8 * bytes, true) &&
-                                                            fits_half_lanes(shuffler, sources[1], 8 * bytes, true));
+    bool is_signed = (bytes == 2 && !can_use(shuffler, FEATURE(SSE4_1))) ||
+                     (fits_half_lanes(shuffler, sources[0], 8 * bytes, true) &&
+                      fits_half_lanes(shuffler, sources[1], 8 * bytes, true));
     for (unsigned i = 0; i < 2; i++) {
         if (i && (halves[0] == halves[1] || halves[0] < 0 || halves[1] < 0))
             sources[1] = sources[0];
@@ -421,56 +342,11 @@ static Source plan_halves(Shuffler *shuffler, const ByteMap *map)
     return shuffle_at_once(shuffler, &whole);
 }
 
-/* ---- Choosing ---- */
-
-/* Of the sure plans, which always lead to simpler maps, one fits. A shortcut may fit and yet lead nowhere, so shortcuts
- * are tried only in the first few steps, which also bounds the search. */
-typedef struct {
-    Plan *shortcuts[4], *sure[2];
-} Plans;
-
-enum { SHORTCUT_DEPTH = 3, NO_PLAN_COST = 1 << 10 };
-
-typedef struct {
-    Plan *plan;
-    unsigned cost;
-} Choice;
-
-static Choice find_cheapest(const Shuffler *shuffler, const ByteMap *map, Plans plans)
-{
-    Choice best = {plans.sure[0], NO_PLAN_COST};
-    unsigned count = COUNT_OF(plans.shortcuts);
-    /* What one instruction cannot do takes at least two. */
-    for (unsigned i = shuffler->depth <= SHORTCUT_DEPTH ? 0 : count;
-         i < count + COUNT_OF(plans.sure) && best.cost > 2 * INSTRUCTION_COST; i++) {
-        Plan *plan = i < count ? plans.shortcuts[i] : plans.sure[i - count];
-        Shuffler trial = *shuffler;
-        trial.is_trial = true;
-        trial.cost = 0;
-        if (plan && is_gathered(plan(&trial, map)) && trial.cost < best.cost)
-            best = (Choice){plan, trial.cost};
-    }
-    return best;
-}
-
-/* Makes the first source one that is used, and the size the least that holds all that is read and written. */
-static void normalise(ByteMap *map)
-{
-    bool is_swapped = !uses_source(map, 0);
-    bool is_shared = map->sources[0].node && map->sources[0].node == map->sources[1].node;
-    for (unsigned i = 0; (is_swapped || is_shared) && i < map->size; i++)
-        if (map->from[i] >= 0)
-            map->from[i] %= SECOND;
-    uint64_t written = taken_bytes(map) | zero_bytes(map);
-    map->sources[0] = map->sources[is_swapped];
-    map->size = written >> 32 || bytes_matching(map, false, 5, true)   ? 64
-                : written >> 16 || bytes_matching(map, false, 4, true) ? 32
-                                                                       : 16;
-}
+/* ---- Which plans to try ---- */
 
 static bool writes_upper_half(const ByteMap *map) { return (taken_bytes(map) | zero_bytes(map)) >> map->size / 2; }
 
-static Plans plans_for(const Shuffler *shuffler, const ByteMap *map)
+Plans plans_for(const Shuffler *shuffler, const ByteMap *map)
 {
     bool is_local = stays_in_blocks(map), has_bytes = has_integer_forms(shuffler->features, lanes_of(1, map->size));
     if (uses_source(map, 1) && is_in_place(map))
@@ -487,35 +363,7 @@ static Plans plans_for(const Shuffler *shuffler, const ByteMap *map)
                    {plan_mask_last, moves_lanes(map, 2) ? plan_words : plan_bytes}};
 }
 
-/* All that a search depends on. It has no padding, so that it can be hashed and compared as bytes. */
-typedef struct {
-    int8_t from[MAX_BYTES];
-    FeatureSet features;
-    uint16_t depth, prefers_floats, source_traits[2];
-} Question;
-
-typedef struct {
-    Question question;
-    Choice choice;
-} Answer;
-
-struct PlanMemory {
-    Arena *arena;
-    List(Answer) answers;
-    Table index;
-};
-
-struct PlanMemory *plan_memory_of(CodeFile *file)
-{
-    if (!file->target_data) {
-        struct PlanMemory *memory = file->target_data = arena_new(&file->module->arena, struct PlanMemory);
-        memory->arena = &file->module->arena;
-    }
-    return file->target_data;
-}
-
-/* What the plans ask of a source: the size of a load, and whether a pack would saturate. */
-static uint16_t traits_of(const Shuffler *shuffler, Source source)
+uint16_t traits_for_plans(const Shuffler *shuffler, Source source)
 {
     if (!source.node)
         return 0;
@@ -524,60 +372,4 @@ static uint16_t traits_of(const Shuffler *shuffler, Source source)
                                                   2 * fits_half_lanes(shuffler, source, half, true)
                                             : 0;
     return (is_single_load(shuffler, source) ? type_bytes(source.type) << 8 : 0) | (fits ? half | fits : 0);
-}
-
-static Choice choose_plan(const Shuffler *shuffler, const ByteMap *map)
-{
-    struct PlanMemory *memory = shuffler->memory;
-    Question question = {
-        {0},
-        shuffler->features,
-        shuffler->depth <= SHORTCUT_DEPTH ? shuffler->depth : 0,
-        shuffler->prefers_floats,
-        {traits_of(shuffler, map->sources[0]), uses_source(map, 1) ? traits_of(shuffler, map->sources[1]) : 0}};
-    memcpy(question.from, map->from, sizeof map->from);
-    uint64_t hash = 0, word;
-    for (size_t i = 0; i < sizeof question; i += sizeof word) {
-        memcpy(&word, (const char *)&question + i, sizeof word);
-        hash = hash_step(hash, word);
-    }
-    uint32_t known = table_get(&memory->index, hash);
-    if (known && memcmp(&memory->answers.items[known - 1].question, &question, sizeof question) == 0)
-        return memory->answers.items[known - 1].choice;
-    Choice choice = find_cheapest(shuffler, map, plans_for(shuffler, map));
-    list_push(memory->arena, &memory->answers, ((Answer){question, choice}));
-    *table_slot(memory->arena, &memory->index, hash) = memory->answers.count;
-    return choice;
-}
-
-static Source follow_cheapest(Shuffler *shuffler, const ByteMap *map)
-{
-    shuffler->masked_lane_bits = 0; /* what is remembered must not depend on it */
-    shuffler->depth++;
-    Choice choice = choose_plan(shuffler, map);
-    Source result = shuffler->is_trial ? (Source){NO_NODE, lanes_of(4, map->size)} : choice.plan(shuffler, map);
-    shuffler->cost += shuffler->is_trial ? choice.cost : 0;
-    shuffler->depth--;
-    return result;
-}
-
-Source shuffle_bytes(Shuffler *shuffler, ByteMap map)
-{
-    normalise(&map);
-    if (!uses_source(&map, 0)) {
-        shuffler->cost += has_zero_bytes(&map) ? CONSTANT_COST : 0;
-        return zero_source(shuffler, lanes_of(4, map.size));
-    }
-    bool is_pair = uses_source(&map, 1);
-    if (is_general(map.sources[is_pair]) || is_general(map.sources[0]))
-        return place_scalar(shuffler, map, is_pair && is_general(map.sources[1]));
-    if (!is_pair && is_in_place(&map) && !has_zero_bytes(&map))
-        return map.sources[0];
-    /* A load of one lane clears the rest of the register. */
-    unsigned loaded = type_bytes(map.sources[0].type);
-    if (map.size == BLOCK && (loaded == 4 || loaded == 8) && is_single_load(shuffler, map.sources[0]) &&
-        is_only_scalar(&map, false))
-        return move_in(shuffler, map.sources[0]);
-    Source result = shuffle_at_once(shuffler, &map);
-    return is_gathered(result) ? result : follow_cheapest(shuffler, &map);
 }

@@ -275,17 +275,15 @@ static void translate_access(MachineFunction *mf, NodeId id, Value result)
     }
 }
 
-/* Less than a register moves as a float of its size would. */
 static void translate_plain_access(MachineFunction *mf, NodeId id, Value result)
 {
     const Function *fn = mf->fn;
     Type type = node_type(fn, result ? id : operand(fn, id, 1));
     Operands address = {.count = 0};
     add_address(mf, &address, operand(fn, id, 0), 0);
-    type = type_bytes(type) < 16 ? float_type(type_bits(type)) : type;
     if (result) {
         emit_load(mf, type, result, &address);
-    } else if (is_vector(type)) {
+    } else if (type_bytes(type) >= 16) {
         add_operand(&address, read_vector(mf, operand(fn, id, 1)));
         emit_operands(mf, X86_SCALAR_MOVUPS, type, &address);
     } else {
