@@ -35,6 +35,8 @@ static bool writes_back(Aliases *aliases, NodeId store, Extent extent)
     NodeId load = operand(fn, store, 1), id = fn->nodes[store].previous;
     if (node_op(fn, store) != OP_STORE || !is_plain(fn, load, OP_LOAD) || operand(fn, load, 0) != operand(fn, store, 0))
         return false;
+    if (extent.alias_class && extent.alias_class != fn->nodes[load].access.alias_class) /* it changes the type */
+        return false;
     for (unsigned i = 0; i < STORE_BUDGET && id && id != load && !may_write(aliases, id, delayed(extent)); i++)
         id = fn->nodes[id].previous;
     return id == load;

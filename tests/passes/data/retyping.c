@@ -1,8 +1,9 @@
 // A write gives allocated storage a new type, so no access may be put off past a write on the strength of types.
 // RUN: mcc -O2 -fverify %s -o %t/a && %t/a
-// CHECK: ^7 1.5 2 6 2080 1 3$
+// CHECK: ^7 1.5 2 6 2080 1 3 40000000$
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define APART __attribute__((noinline)) static
 
@@ -76,6 +77,22 @@ APART int sums_cell(int *whole, int is_real, int n)
     return sum;
 }
 
+// This store changes no byte, but it does change the type.
+void make_whole(int *whole)
+{
+    int bits;
+    memcpy(&bits, whole, sizeof bits);
+    *whole = bits;
+}
+
+APART int reads_retyped(int *whole, float *real)
+{
+    *whole = 1;
+    *real = 2;
+    make_whole(whole);
+    return *whole;
+}
+
 int main(void)
 {
     void *storage = calloc(100, sizeof(int));
@@ -95,5 +112,6 @@ int main(void)
         whole[i] = i;
     printf("%d ", reads_ahead(whole, real, 64));
     writes_ahead(whole, real, 64);
-    printf("%g %d\n", real[2], sums_cell(cell_address, 0, 3));
+    printf("%g %d ", real[2], sums_cell(cell_address, 0, 3));
+    printf("%x\n", reads_retyped(whole, real));
 }
