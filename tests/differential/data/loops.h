@@ -30,12 +30,15 @@ static Mixed turned(Mixed value)
     return value;
 }
 
+/* The sign and payload of a NaN are not specified. */
+static uint32_t pattern(float x) { return x != x ? 1 : (union { float x; uint32_t bits; }){x}.bits; }
+
 #define BUFFER(T) \
     static T buffer_##T[2 * LENGTH]; \
     __attribute__((noinline)) static void renew_##T(void) \
     { \
         for (int i = 0; i < 2 * LENGTH; i++) { \
-            checksum = checksum * 31 + (uint64_t)(int64_t)buffer_##T[i]; \
+            checksum = checksum * 31 + ((T)0.5 ? pattern(buffer_##T[i]) : (uint64_t)buffer_##T[i]); \
             uint32_t bits = (uint32_t)i * 2654435761U; \
             buffer_##T[i] = (T)((T)0.5 ? (int16_t)(bits >> 9) : (int32_t)(bits ^ bits >> 15)); \
         } \
