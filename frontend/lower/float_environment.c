@@ -12,11 +12,24 @@ static Access volatile_access(Type type)
     return access;
 }
 
+/* An object that is in memory already need only be one that the call might change. */
+static void expose(Lowering *lowering, NodeId address)
+{
+    Function *fn = lowering->fn;
+    Type type = type_of(fn, address);
+    count_step(lowering);
+    if (!lowering->exposed_address)
+        lowering->exposed_address = build_slot(fn, type_bytes(type), type_bytes(type));
+    build_store(fn, lowering->exposed_address, address, volatile_access(type));
+}
+
 void settle_variables(Lowering *lowering)
 {
     for (Frame *frame = lowering->frame; frame; frame = frame->caller) {
         for (uint32_t i = 0; i < frame->locals.count; i++) {
             Local *local = &frame->locals.items[i];
+            if (!local->variable && local->address && node_op(lowering->fn, local->address) == OP_SLOT)
+                expose(lowering, local->address);
             if (!holds_number(local))
                 continue;
             count_step(lowering);
@@ -26,10 +39,12 @@ void settle_variables(Lowering *lowering)
             build_store(lowering->fn, local->address, get_variable(lowering, local->variable), access);
         }
     }
+    emit_compiler_barrier(lowering);
 }
 
 void refresh_variables(Lowering *lowering)
 {
+    emit_compiler_barrier(lowering);
     for (Frame *frame = lowering->frame; frame; frame = frame->caller) {
         for (uint32_t i = 0; i < frame->locals.count; i++) {
             Local *local = &frame->locals.items[i];

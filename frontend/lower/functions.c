@@ -154,6 +154,7 @@ void lower_function(Lowering *lowering, Entity *function)
     lowering->limbo = create_block(fn);
     lowering->refers_to_itself = false;
     lowering->step_count = 0;
+    lowering->exposed_address = NO_NODE;
     lowering->uses_only_memory = body->calls_setjmp;
     lowering->protection = function->attributes->flags & ATTRIBUTE_NO_STACK_PROTECTOR
                                ? PROTECT_NONE

@@ -79,6 +79,9 @@ static void initialise_aggregate(Lowering *lowering, Place object, const Initial
                     type->size);
         return;
     }
+    if (type->size_variable && holds_short_pointer(type))
+        report_error(lowering->module->diagnostics, fn->position,
+                     "a variable-length array of short pointers cannot be initialised");
     initialiser = with_null_pointers(lowering, type, initialiser, fn->position);
     if (type->size_variable || !covers_all(initialiser, type->size))
         clear_memory(lowering, object, size_value(lowering, type));

@@ -75,6 +75,7 @@ typedef struct {
     BlockId limbo; /* where code goes that nothing reaches; it is removed at the end */
     AbiPassing result_passing;
     NodeId old_value;
+    NodeId exposed_address; /* a slot that float_environment.c makes when it first needs one */
     uint32_t step_count;
     uint32_t depth; /* of expressions, across inlined bodies */
     List(const Expression *) spine;

@@ -135,6 +135,10 @@ static void choose_member(Initialising *state, UnionChoice choice)
     uint32_t *chosen = table_slot(arena, &state->union_members, hash_step(choice.offset, (uintptr_t)choice.type->tag));
     if (*chosen && *chosen != choice.member_index + 1)
         clear_if_written(state, choice.type, choice.offset);
+    /* What is left out of another member than the first has null pointers in places of its own. */
+    const Member *member = &choice.type->tag->members[choice.member_index];
+    if (*chosen != choice.member_index + 1 && holds_short_pointer(choice.type) && is_aggregate(member->type))
+        add_part(state, (InitialPart){.offset = choice.offset, .type = member->type});
     *chosen = choice.member_index + 1;
     list_push(arena, &state->choices, choice);
 }

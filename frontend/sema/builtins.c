@@ -1,4 +1,4 @@
-/* Checks calls of builtins against their signatures, and builds those that are neither numeric nor atomic. */
+/* Checks calls of builtins against their signatures, and builds those that are not for numbers, vectors or atomics. */
 #include "sema/builtins.h"
 
 void fail_argument(Sema *sema, const BuiltinCall *call, uint32_t index, const char *wanted)
@@ -231,6 +231,10 @@ static Expression *make_checked_builtin(Sema *sema, BuiltinCall *call)
     case BUILTIN_ASSUME_ALIGNED: return make_alignment_hint(sema, call, type);
     case BUILTIN_PREFETCH: return make_prefetch(sema, call);
     case BUILTIN_EFFECT: return make_effect_call(sema, call, type);
+    case BUILTIN_ELEMENTWISE:
+    case BUILTIN_REDUCE:
+    case BUILTIN_SHUFFLE_VECTOR:
+    case BUILTIN_SHUFFLE: return make_vector_builtin(sema, call);
     case BUILTIN_LOCK_FREE: return make_atomic_builtin(sema, call);
     default:
         return builtin->kind >= BUILTIN_ATOMIC_LOAD ? make_atomic_builtin(sema, call)

@@ -197,6 +197,10 @@ void inherit_effects(Expression *expression);
 /* NULL if it is best left to the library. */
 Expression *make_numeric_builtin(Sema *sema, const BuiltinCall *call);
 
+/* ---- vector_builtins.c ---- */
+
+Expression *make_vector_builtin(Sema *sema, const BuiltinCall *call);
+
 /* ---- atomic_builtins.c ---- */
 
 Expression *make_atomic_builtin(Sema *sema, const BuiltinCall *call);

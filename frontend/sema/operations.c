@@ -36,12 +36,16 @@ Expression *make_operation(Sema *sema, Opcode op, CType *type, Expression *const
     return operation;
 }
 
-/* What the IR asks of a first operand beyond its definition, which only needs the bits. */
-static bool takes_first(Opcode op, Type type)
+/* What the IR asks beyond an operation's definition, which only needs the bits. */
+static bool has_right_kinds(Opcode op, Type first, Type result)
 {
-    if (op == OP_MASKED_LOAD || op == OP_MASKED_STORE)
-        return is_pointer(type);
-    return op == OP_BITCAST ? !is_pointer(type) : op < OP_EQ || op > OP_SLE || !is_float(type);
+    switch (op) {
+    case OP_MASKED_LOAD:
+    case OP_MASKED_STORE: return is_pointer(first);
+    case OP_BITCAST: return !is_pointer(first) && !is_pointer(result);
+    case OP_SPACECAST: return is_pointer(first) && is_pointer(result);
+    default: return op < OP_EQ || op > OP_SLE || !is_float(first);
+    }
 }
 
 bool suits_definition(Sema *sema, const Expression *operation)
@@ -53,8 +57,9 @@ bool suits_definition(Sema *sema, const Expression *operation)
         return false;
     for (uint32_t i = 0; i < count; i++)
         types[i] = operand_type_in_ir(sema->module, operation->arguments[i]->type);
-    return (count == 0 || takes_first(operation->operation, types[0])) &&
-           fits_signature(set, operation->operation, types, count, operand_type_in_ir(sema->module, operation->type));
+    Type result = operand_type_in_ir(sema->module, operation->type);
+    return (count == 0 || has_right_kinds(operation->operation, types[0], result)) &&
+           fits_signature(set, operation->operation, types, count, result);
 }
 
 static CType *type_for_target(Sema *sema, Type type)

@@ -291,9 +291,9 @@ Expression *make_comma(Sema *sema, Expression *first, Expression *second)
 static CType *merge_pointer_arms(Sema *sema, const Binary *arms)
 {
     CType *left = arms->left->type->plain, *right = arms->right->type->plain;
-    if (is_null_pointer_constant(arms->right) && left->kind == C_POINTER)
+    if ((is_null_pointer_constant(arms->right) || right->is_null_pointer) && left->kind == C_POINTER)
         return left;
-    if (is_null_pointer_constant(arms->left))
+    if ((is_null_pointer_constant(arms->left) || left->is_null_pointer) && right->kind == C_POINTER)
         return right;
     if (left->kind != C_POINTER || right->kind != C_POINTER) {
         if (!is_integer_ctype(left) && !is_integer_ctype(right))

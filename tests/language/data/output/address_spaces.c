@@ -6,6 +6,14 @@ struct Holder { int tag; Local pointers[2]; };
 
 Local explicit = 0, implicit;
 struct Holder partly = {1}, replaced[1] = {[0].tag = 2, [0] = {3}};
+union Either { Local first; struct { char low, high; } bytes; struct Holder holder; };
+union Either bytes = {.bytes.low = 1}, holder = {.holder.tag = 1};
+
+#ifdef VARIABLE
+// RUN: ! mcc --target=amdgpu -DVARIABLE -S -o %t/variable.s %s
+// CHECK: short pointers cannot be initialised
+Local last(int count) { Local all[count] = {}; return all[count - 1]; }
+#endif
 
 #ifdef CROWDED
 // RUN: ! mcc --target=amdgpu -DCROWDED -S -o %t/crowded.s %s
@@ -19,5 +27,5 @@ int main(void)
     Local scalar = {};
     int *generic = implicit;
     return explicit || implicit || partly.pointers[1] || replaced[0].pointers[0] || automatic.pointers[1] || scalar ||
-           generic || sizeof(Local) != 4;
+           generic || bytes.bytes.high || holder.holder.pointers[1] || sizeof(Local) != 4;
 }

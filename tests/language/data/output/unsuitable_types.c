@@ -5,6 +5,8 @@ typedef int One __attribute__((vector_size(4)));
 int same_width(int x) { return __builtin_operation(int, "zext", x); }
 // CHECK: error: the operation 'add' is not declared with these types
 int one_lane(One x) { return __builtin_operation(int, "add", x, x); }
+// CHECK: error: the operation 'bitcast' is not declared with these types
+void *forged(long x) { return __builtin_operation(void *, "bitcast", x); }
 // CHECK: error: vectors of 'enum Unknown' are not supported
 typedef enum Unknown Incomplete __attribute__((vector_size(16)));
 // CHECK: error: conflicting types for 'old'

@@ -40,5 +40,7 @@ int main()
     default:
     }
     CHECK(loose == 3);
+    typeof(nullptr) nowhere = nullptr;
+    CHECK(HAS_TYPE(failures ? nowhere : &failures, int *));
     return finish();
 }

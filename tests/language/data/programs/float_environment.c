@@ -17,6 +17,20 @@ static double gap(double a, double b)
     return high - low;
 }
 
+static double kept;
+static int has_gaps_in_memory(double a)
+{
+    struct { double member; } record = {a};
+    _Complex float number = kept = a;
+    double lows[] = {record.member / 3, __real__(number / 7), kept / 3 / 3};
+    _MM_SET_ROUNDING_MODE(_MM_ROUND_UP);
+    int is_higher = record.member / 3 > lows[0] && kept / 3 / 3 > lows[2];
+    fesetround(FE_DOWNWARD);
+    int is_lower = __real__(number / 7) < lows[1];
+    fesetround(FE_TONEAREST);
+    return is_higher && is_lower;
+}
+
 static long sum_in_each_mode(long double x)
 {
     static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TONEAREST};
@@ -84,6 +98,7 @@ static int stays_negative(int x) { return __builtin_abs(x) < 0; }
 int main(void)
 {
     CHECK(gap(one, 3) > 0 && gap(1, 3) > 0);
+    CHECK(has_gaps_in_memory(one));
     CHECK(sum_in_each_mode(one * 2.5) == 232);
     CHECK(conversions(_mm_set_ss(one * 2.5)) == 32);
     CHECK(roundings(one * 2.5) == 6);
