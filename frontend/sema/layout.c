@@ -26,7 +26,7 @@ static Wide place_member(const Member *member, Wide used, uint32_t packing)
     if (!member->is_bit_field)
         return round_up(used, alignment);
     if (member->bit_width == 0)
-        return round_up(used, unit);
+        return round_up(used, (Wide)member->alignment * 8 > unit ? (Wide)member->alignment * 8 : unit);
     bool may_straddle = member->is_packed || packing || is_whole_integer(member, used);
     if (member->alignment)
         used = round_up(used, (Wide)(packing && packing < member->alignment ? packing : member->alignment) * 8);

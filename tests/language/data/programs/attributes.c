@@ -127,5 +127,7 @@ int main(void)
     long before = first_cell(0, large);
     large.cells[0] = 2;
     CHECK(before + first_cell(0, large) == 3);
+    struct Parted { char first; int : 0 __attribute__((aligned(16))); char second; };
+    CHECK(__builtin_offsetof(struct Parted, second) == 16);
     return finish();
 }
