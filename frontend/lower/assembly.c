@@ -123,7 +123,7 @@ static Place lower_operand(AssemblyLowering *state, const AssemblyOperand *opera
     Lowering *lowering = state->lowering;
     const char *constraint = plain_constraint(state, operand);
     Place place = lower_place(lowering, operand->value);
-    if (!is_memory_constraint(operand->constraint)) {
+    if (!operand->is_in_memory) {
         place = as_register_operand(state, place);
         add_operand(state, is_output ? ASM_OUTPUT : ASM_INPUT, ir_type(lowering, place.type), constraint,
                     is_output ? NO_NODE : load_place(lowering, place));

@@ -1,6 +1,18 @@
 /* GNU C's asm statements. The constraints' letters are the target's to judge. */
 #include "parse/parser.h"
 
+/* Of alternatives that commas separate the first is taken, but memory is where one allows it and no register would do.
+ */
+static bool goes_in_memory(const AssemblyOperand *operand)
+{
+    const CType *type = operand->value->type;
+    bool is_unwieldy = (is_record(type) || is_integer_ctype(type) || is_floating(type)) &&
+                       (type->size > 8 || !is_power_of_two(type->size));
+    return strspn(operand->constraint, "=+&%moV<>") == strcspn(operand->constraint, ",") ||
+           (is_unwieldy && operand->value->is_lvalue && !bit_field_of(operand->value) &&
+            strpbrk(operand->constraint, "mogX"));
+}
+
 static AssemblyOperand parse_operand(Parser *parser, bool is_output)
 {
     Sema *sema = &parser->sema;
@@ -19,7 +31,8 @@ static AssemblyOperand parse_operand(Parser *parser, bool is_output)
     expect(parser, ')');
     if (is_output && !operand.value->is_lvalue)
         fail(sema, operand.value->position, "an asm output must be an object");
-    if (is_memory_constraint(operand.constraint)) {
+    operand.is_in_memory = goes_in_memory(&operand);
+    if (operand.is_in_memory) {
         if (!operand.value->is_lvalue || bit_field_of(operand.value))
             fail(sema, operand.value->position, "a memory operand must be an object, and no bit-field");
         mark_address_taken(operand.value);

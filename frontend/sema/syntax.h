@@ -166,13 +166,8 @@ typedef struct {
     Name name;
     const char *constraint;
     Expression *value;
+    bool is_in_memory;
 } AssemblyOperand;
-
-/* Whether a constraint allows nothing but memory. Of alternatives that commas separate, the first is always taken. */
-static inline bool is_memory_constraint(const char *constraint)
-{
-    return strspn(constraint, "=+&%moV<>") == strcspn(constraint, ",");
-}
 
 typedef struct {
     const char *text;

@@ -168,6 +168,14 @@ void add_address(MachineFunction *mf, Operands *operands, NodeId id, int32_t off
     add_matched(mf, operands, &address);
 }
 
+Value emit_address(MachineFunction *mf, const Operands *address)
+{
+    Value result = create_temporary(mf, TYPE_I64);
+    Operands operands = {{writing(result), address->items[0], address->items[1]}, 1 + address->count};
+    emit_operands(mf, X86_LEA, TYPE_I64, &operands)->flags = address->count == 1 ? IS_RECOMPUTABLE : 0;
+    return result;
+}
+
 bool try_lea(MachineFunction *mf, NodeId id, Value result)
 {
     Address address = {.is_sum = true};

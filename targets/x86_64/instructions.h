@@ -207,6 +207,8 @@ MachineOperand pooled(MachineFunction *mf, NodeId constant, unsigned bytes);
 
 /* addresses.c */
 void add_address(MachineFunction *mf, Operands *operands, NodeId id, int32_t offset);
+/* The value of an address with at most one register. */
+Value emit_address(MachineFunction *mf, const Operands *address);
 /* Translates a sum as lea, if that saves an instruction. */
 bool try_lea(MachineFunction *mf, NodeId id, Value result);
 /* A constant offset from a value that is kept anyway, and so not worth a register of its own. */
@@ -253,17 +255,25 @@ Form translate_load, translate_store, translate_atomic, translate_prefetch, tran
 /* Between a value and memory, whose operands are given. */
 Instruction *emit_load(MachineFunction *mf, Type type, Value result, const Operands *address);
 void emit_store_value(MachineFunction *mf, Type type, const Operands *address, Value value);
-void expand_atomics(MachineFunction *mf, Arena scratch);
 
-/* calls.c and assembly.c */
-Form translate_call, translate_return, translate_va_start, translate_stack_operation, translate_inline_assembly;
+/* calls.c, stack.c and assembly.c */
+Form translate_call, translate_return, translate_stack_operation, translate_inline_assembly;
+extern const RegisterSet call_clobbers;
+
+/* parameters.c */
+Form translate_va_start;
 void translate_entry(MachineFunction *mf);
 BackendPass note_parameters;
-extern const RegisterSet call_clobbers;
+/* The hidden first parameter, whether or not the body uses it. */
+Value result_address_value(MachineFunction *mf);
+
+/* instructions.c: the form that suits the node. */
+Form translate_x86_node;
 
 /* ---- Passes ---- */
 
 void refuse_missing_instructions(MachineFunction *mf);         /* availability.c */
+BackendPass expand_atomics;                                    /* atomic_loops.c */
 BackendPass choose_registers, build_frame, note_unwind_states; /* frame.c */
 BackendPass share_flag_results;                                /* twins.c */
 BackendPass use_stepped_counters;                              /* counters.c */

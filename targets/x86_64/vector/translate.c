@@ -405,9 +405,7 @@ void translate_vector(MachineFunction *mf, NodeId id, Value result)
     else if (op == OP_EXTRACT && type != TYPE_I1)
         translate_variable_extract(mf, id, result);
     else if (op < OP_GENERIC_COUNT)
-        report_fatal(fn->module->diagnostics, mf->position,
-                     "the operation '%s' on %u lanes of %u bits is not supported for x86-64",
-                     operation_of(fn->module, op)->name, lane_count(type), lane_bits(type));
+        refuse_node(fn, id);
     else if (op == X86_MERGE || op == X86_MERGE_S)
         translate_merge(mf, id, result);
     else if (op == X86_KAND)

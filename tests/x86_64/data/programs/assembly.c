@@ -75,6 +75,16 @@ APART static int reads_stack_pointer(void)
     return (pointer + 64) % 8;
 }
 
+/* No register holds these, but the constraints allow memory too. */
+APART static long through_barriers(long x)
+{
+    struct { long first, second, third; } record = {x, 2, 3};
+    long double real = x;
+    __int128 wide = x;
+    __asm__ volatile("" : "+rm"(record), "+g"(real), "+rm"(wide));
+    return record.first + (long)real + (long)wide;
+}
+
 static int total = 11;
 
 APART static int through_address(void)
@@ -93,6 +103,6 @@ int main(void)
     printf("%ld\n", clobbers_high_byte(five, five + 1, five + 2, five + 3));
     printf("%x %ld\n", swap_low_bytes(0x1230 + five, five), in_range_or_register(five));
     printf("%ld %d\n", either_of_two(five, 2 * five), clobbers_in_realigned_frame(five));
-    printf("%d %d\n", reads_stack_pointer(), through_address());
+    printf("%d %d %ld\n", reads_stack_pointer(), through_address(), through_barriers(five));
     return 0;
 }
