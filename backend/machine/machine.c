@@ -183,7 +183,8 @@ uint64_t lay_out_slots(MachineFunction *mf, uint64_t start, uint32_t *alignment,
         if (!mf->slots.items[i].is_placed && (is_named[i] || mf->slots.items[i].is_spill))
             slots[count++] = &mf->slots.items[i];
     qsort(slots, count, sizeof *slots, compare_slots);
-    for (uint32_t i = 0; i < count; i++) {
+    /* Far past any target's limit, it stops before the sum can wrap round. */
+    for (uint32_t i = 0; i < count && start < (uint64_t)1 << 62; i++) {
         slots[i]->offset = (int64_t)align_up(start, slots[i]->alignment);
         start = slots[i]->offset + slots[i]->size;
         if (slots[i]->alignment > *alignment)

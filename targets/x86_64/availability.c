@@ -58,6 +58,7 @@ static const Needs needs[X86_OPERATION_COUNT] = {
     OF(PHSUB) = {{NEVER, FEATURE(SSSE3), FEATURE(SSSE3), NEVER}, .lacks_evex = true},
     OF(PHADDS) = {ONLY_WORDS(FEATURE(SSSE3)), .lacks_evex = true},
     OF(PHSUBS) = {ONLY_WORDS(FEATURE(SSSE3)), .lacks_evex = true},
+    OF(PCLMULQDQ) = {.is_in_avx = true},
     OF(PSRA) = {{0, 0, 0, EVEX}},
     OF(PSRAI) = {{0, 0, 0, EVEX}},
     OF(PSLLV) = {{0, EVEX, FEATURE(AVX2), FEATURE(AVX2)}},

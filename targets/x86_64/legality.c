@@ -8,7 +8,10 @@ Type x86_register_type(const Function *fn, Type type)
     return type == TYPE_I128 ? TYPE_I64 : type;
 }
 
-Type x86_widest_move(const Function *fn) { return vector_type(TYPE_I64, x86_vector_bits(features_of(fn)) / 64); }
+Type x86_widest_move(const Function *fn)
+{
+    return has_features(fn, FEATURE(SSE2)) ? vector_type(TYPE_I64, x86_vector_bits(features_of(fn)) / 64) : TYPE_I64;
+}
 
 static LegaliseAction half_action(const Function *fn, NodeId id, Type other)
 {

@@ -31,6 +31,8 @@ static const char prelude[] =
                     "    void *overflow_arg_area, *reg_save_area;\n"
                     "} __builtin_va_list[1];\n";
 
+static unsigned vector_bits(FeatureSet features) { return features & FEATURE(SSE2) ? x86_vector_bits(features) : 0; }
+
 static unsigned operation_cost(FeatureSet features, Opcode op, Type type)
 {
     if (is_vector(type))
@@ -77,7 +79,7 @@ const Target x86_64_target = {
     .has_threads = true,
     .classify_call = x86_classify_call,
     .lower_va_arg = x86_lower_va_arg,
-    .vector_bits = x86_vector_bits,
+    .vector_bits = vector_bits,
     .operation_cost = operation_cost,
     .branch_cost = 4,
     .unrolling_scale = 1,
