@@ -132,6 +132,7 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
 {
     Command command = {
         .arena = arena_create(),
+        .system_root = "",
         .preprocess.standard.year = 2017,
         .uses_colour = is_colour_wanted(),
         .error_limit = DEFAULT_ERROR_LIMIT,
@@ -162,7 +163,7 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
             refuse_option(diagnostics, use.word);
         }
     }
-    command.uses_gnu89_inline |= command.preprocess.standard.year < 1999;
+    command.dialect.uses_gnu89_inline |= command.preprocess.standard.year < 1999;
     command.stops_at_preprocessing |= command.dependencies.replaces_output;
     /* Options for one target are no mistake beside another's column. Each column is checked when it is parsed. */
     if (command.report.compares) {

@@ -3,7 +3,7 @@
 
 #include "driver/files.h"
 #include "ir/target.h"
-#include "preprocess/preprocess.h"
+#include "parse/compile.h"
 #include "report/request.h"
 
 typedef enum {
@@ -43,14 +43,16 @@ typedef struct {
     TextList words; /* with response files expanded */
     List(Input) inputs;
     const char *output_path;
+    const char *system_root; /* empty for the host's own */
     bool stops_at_preprocessing, stops_at_syntax, stops_at_assembly, stops_at_object, emits_ir;
     bool is_verbose;
     const char *question; /* an option such as --help, whose answer is all that is wanted */
 
     PreprocessOptions preprocess;
     TextList quote_folders, user_folders, system_folders, late_folders;
-    TextList definitions, forced_includes; /* directives */
-    bool has_no_standard_folders, has_no_line_markers, dumps_macros, is_freestanding, uses_threads;
+    TextList definitions, macro_includes, forced_includes; /* directives */
+    bool has_no_standard_folders, has_no_line_markers, dumps_macros, keeps_definitions;
+    bool is_freestanding, uses_threads;
     DependencyOptions dependencies;
     LinkOptions link;
 
@@ -62,7 +64,8 @@ typedef struct {
     TextList feature_switches; /* what followed each -m */
     const Target *target;
     Options options;
-    bool reports_times, uses_gnu89_inline;
+    Dialect dialect;
+    bool reports_times;
 
     TextList rule_files, disabled_rules;
     uint32_t rule_limit;

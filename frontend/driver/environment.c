@@ -12,11 +12,14 @@ typedef struct {
 
 /* A folder that is missing, or is on the path already, would only cost failed searches and confuse #include_next. A
  * system folder keeps its own place and status even if -I names it too. */
-static void add_folders(Arena *arena, SearchPath *path, const TextList *names, IncludeFolder folder)
+static void add_folders(Command *command, SearchPath *path, const TextList *names, IncludeFolder folder)
 {
+    Arena *arena = &command->arena;
     for (uint32_t i = 0; i < names->count; i++) {
         struct stat identity;
         folder.path = names->items[i];
+        if (*folder.path == '=' && *command->system_root)
+            folder.path = arena_format(arena, "%s%s", command->system_root, folder.path + 1);
         bool is_new = stat(folder.path, &identity) == 0 && S_ISDIR(identity.st_mode);
         for (uint32_t j = 0; is_new && j < path->folders.count; j++) {
             IncludeFolder *old = &path->folders.items[j];
@@ -46,14 +49,14 @@ static void choose_folders(Command *command)
         list_push(arena, system, arena_format(arena, "%s/include", runtime));
         if (platform->runtime_headers)
             list_push(arena, system, arena_format(arena, "%s/%s", runtime, platform->runtime_headers));
-        add_words(arena, system, platform->system_headers);
+        add_system_folders(command, system, platform->system_headers);
     }
     add_all(arena, system, &command->late_folders);
 
     SearchPath path = {0};
-    add_folders(arena, &path, &command->quote_folders, (IncludeFolder){.is_for_quotes_only = true});
-    add_folders(arena, &path, &command->user_folders, (IncludeFolder){0});
-    add_folders(arena, &path, system, (IncludeFolder){.is_system = true});
+    add_folders(command, &path, &command->quote_folders, (IncludeFolder){.is_for_quotes_only = true});
+    add_folders(command, &path, &command->user_folders, (IncludeFolder){0});
+    add_folders(command, &path, system, (IncludeFolder){.is_system = true});
     for (uint32_t i = 0; i < path.folders.count; i++)
         if (path.folders.items[i].path)
             path.folders.items[command->preprocess.folder_count++] = path.folders.items[i];
@@ -77,7 +80,7 @@ static void write_option_macros(Output *out, const Command *command)
     define_if(out, true, command->is_freestanding ? "__STDC_HOSTED__ 0" : "__STDC_HOSTED__ 1");
     define_if(out, command->uses_threads, "_REENTRANT 1");
     const Options *options = &command->options;
-    define_if(out, true, command->uses_gnu89_inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
+    define_if(out, true, command->dialect.uses_gnu89_inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
     define_if(out, true, options->optimisation_level > 0 ? "__OPTIMIZE__ 1" : "__NO_INLINE__ 1");
     define_if(out, options->optimises_for_size, "__OPTIMIZE_SIZE__ 1");
     define_if(out, true, "__FINITE_MATH_ONLY__ 0");
@@ -102,15 +105,23 @@ static const char *take_text(Arena *arena, Output *out)
     return text;
 }
 
+/* NULL if there are none. */
+static const char *join_lines(Arena *arena, const TextList *lines)
+{
+    Output text = {0};
+    for (uint32_t i = 0; i < lines->count; i++)
+        write_text(&text, lines->items[i]);
+    return lines->count ? take_text(arena, &text) : NULL;
+}
+
 void prepare_preprocessing(Command *command)
 {
     choose_folders(command);
     Output text = {0};
     write_option_macros(&text, command);
     command->preprocess.predefined = take_text(&command->arena, &text);
-    add_all(&command->arena, &command->definitions, &command->forced_includes);
-    for (uint32_t i = 0; i < command->definitions.count; i++)
-        write_text(&text, command->definitions.items[i]);
-    command->preprocess.command_line = take_text(&command->arena, &text);
+    command->preprocess.definitions = join_lines(&command->arena, &command->definitions);
+    command->preprocess.macro_includes = join_lines(&command->arena, &command->macro_includes);
+    command->preprocess.forced_includes = join_lines(&command->arena, &command->forced_includes);
     command->preprocess.has_x87_long_double = command->target->long_double == TYPE_F80;
 }

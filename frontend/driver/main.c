@@ -32,14 +32,19 @@ static void prepare_heap(void)
     madvise(huge_part, HEAP_STEP - SMALL_PART, MADV_HUGEPAGE);
 }
 
+/* Meson looks for the Foundation's name, and hand-written configure scripts for "gcc", before they pass gcc's options.
+ */
 static void write_version(Output *out, const Command *command)
 {
-    write_format(out, "mcc " MCC_VERSION " (compatible with GNU C 8.1)\nTarget: %s\n", command->target->triple);
+    write_format(out,
+                 "mcc " MCC_VERSION " (takes the options of the Free Software Foundation's gcc 8.1.0)\nTarget: %s\n",
+                 command->target->triple);
 }
 
-static void write_library_path(Output *out, const char *name, Arena *arena)
+static void write_library_path(Output *out, const char *name, Command *command)
 {
-    TextList folders = system_library_folders(arena);
+    Arena *arena = &command->arena;
+    TextList folders = system_library_folders(command);
     for (uint32_t i = 0; i <= folders.count; i++) {
         const char *path = arena_format(arena, "%s/%s", i ? folders.items[i - 1] : runtime_folder(arena), name);
         if (access(path, F_OK) == 0) {
@@ -71,16 +76,18 @@ static void write_answer(Output *out, Command *command, Diagnostics *diagnostics
     } else if (strcmp(question, "-dumpmachine") == 0) {
         write_format(out, "%s\n", command->target->triple);
     } else if (strcmp(question, "-print-search-dirs") == 0) {
-        TextList folders = system_library_folders(&command->arena);
+        TextList folders = system_library_folders(command);
         for (uint32_t i = 0; i < folders.count; i++)
             write_format(out, "%s%s", i ? ":" : "libraries: =", folders.items[i]);
         write_char(out, '\n');
+    } else if (strcmp(question, "-print-sysroot") == 0) {
+        write_format(out, "%s\n", command->system_root);
     } else if (strcmp(question, "-print-libgcc-file-name") == 0) {
-        write_library_path(out, "libgcc.a", &command->arena);
+        write_library_path(out, "libgcc.a", command);
     } else if (!value) {
         write_text(out, "8.1.0\n");
     } else if (strncmp(question, "-print-file-name=", (size_t)(value - question)) == 0) {
-        write_library_path(out, value + 1, &command->arena);
+        write_library_path(out, value + 1, command);
     } else {
         write_format(out, "%s\n", value + 1);
     }

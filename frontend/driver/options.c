@@ -98,8 +98,8 @@ static void force_include(OptionUse *use)
 {
     if (strpbrk(use->value, "\"\r\n"))
         refuse_value(use, "a path with no quote or newline");
-    list_push(&use->command->arena, &use->command->forced_includes,
-              arena_format(&use->command->arena, "#include \"%s\"\n", use->value));
+    use->value = arena_format(&use->command->arena, "#include \"%s\"\n", use->value);
+    add_text(use);
 }
 
 static void map_prefix(OptionUse *use)
@@ -347,6 +347,7 @@ const Option option_table[] = {
     {"-dumpfullversion", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-dumpmachine", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-print-search-dirs", FORM_FLAG, ask_question, 0, NULL, NULL},
+    {"-print-sysroot", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-print-libgcc-file-name", FORM_FLAG, ask_question, 0, NULL, NULL},
     {"-print-prog-name=", FORM_JOINED, ask_question, 0, NULL, NULL},
     {"-print-file-name=", FORM_JOINED, ask_question, 0, NULL, NULL},
@@ -356,6 +357,8 @@ const Option option_table[] = {
     {"-target", FORM_VALUE, set_text, AT(target_name), NULL, NULL},
     {"-march=", FORM_JOINED, set_text, AT(options.processor), "NAME", "x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or native"},
     {"-mcpu=", FORM_JOINED, set_text, AT(options.processor), "NAME", "gfx942 or gfx950"},
+    {"--sysroot=", FORM_JOINED, set_text, AT(system_root), "FOLDER", "Take the system's headers and libraries from under FOLDER"},
+    {"--sysroot", FORM_VALUE, set_text, AT(system_root), NULL, NULL},
     {"-m", FORM_JOINED, add_feature_switch, AT(feature_switches), "[no-]FEATURE", "Switch one feature, such as avx2, on or off"},
 
     HEADING("Code"),
@@ -390,7 +393,10 @@ const Option option_table[] = {
     {"-fwrapv", FORM_SWITCH, set_flag, AT(options.wraps_signed_overflow), NULL, "Let signed arithmetic wrap"},
     {"-fno-strict-overflow", FORM_SWITCH, set_flag, AT(options.wraps_signed_overflow), NULL, NULL},
     {"-fno-strict-aliasing", FORM_SWITCH, clear_flag, AT(options.has_strict_aliasing), NULL, "Let pointers of any two types overlap"},
-    {"-fgnu89-inline", FORM_SWITCH, set_flag, AT(uses_gnu89_inline), NULL, "Give inline its meaning from GNU C89"},
+    {"-funsigned-char", FORM_SWITCH, set_flag, AT(preprocess.has_unsigned_char), NULL, "Make plain char unsigned"},
+    {"-fsigned-char", FORM_SWITCH, clear_flag, AT(preprocess.has_unsigned_char), NULL, NULL},
+    {"-fexceptions", FORM_SWITCH, set_flag, AT(dialect.has_exceptions), NULL, "Let exceptions pass, and refuse cleanups, which they would skip"},
+    {"-fgnu89-inline", FORM_SWITCH, set_flag, AT(dialect.uses_gnu89_inline), NULL, "Give inline its meaning from GNU C89"},
     {"-ffp-contract=", FORM_JOINED, set_contraction, 0, "WHEN", "fast fuses multiplies and adds; the default is off"},
     {"-fno-math-errno", FORM_SWITCH, clear_flag, AT(options.sets_math_errno), NULL, "Let sqrt and its kin leave errno alone"},
     {"-ffast-math", FORM_SWITCH, relax_floats, 0, NULL, "Both -ffp-contract=fast and -fno-math-errno"},
@@ -403,9 +409,12 @@ const Option option_table[] = {
     {"-isystem", FORM_VALUE, add_text, AT(system_folders), "FOLDER", "Search it after -I, and give no warnings there"},
     {"-idirafter", FORM_VALUE, add_text, AT(late_folders), "FOLDER", "Search it last"},
     {"-nostdinc", FORM_FLAG, set_flag, AT(has_no_standard_folders), NULL, "Do not search the standard folders"},
-    {"-include", FORM_VALUE, force_include, 0, "FILE", "Include FILE first"},
+    {"-include", FORM_VALUE, force_include, AT(forced_includes), "FILE", "Include FILE first"},
+    {"-imacros", FORM_VALUE, force_include, AT(macro_includes), "FILE", "Take only the macros of FILE, before any -include"},
+    {"-undef", FORM_FLAG, set_flag, AT(preprocess.has_only_standard_macros), NULL, "Predefine only the standard's macros"},
     {"-P", FORM_FLAG, set_flag, AT(has_no_line_markers), NULL, "With -E, write no line markers"},
     {"-dM", FORM_FLAG, set_flag, AT(dumps_macros), NULL, "With -E, write only the macros"},
+    {"-dD", FORM_FLAG, set_flag, AT(keeps_definitions), NULL, "With -E, keep each #define and #undef"},
     {"-ffile-prefix-map=", FORM_JOINED, map_prefix, 0, "OLD=NEW", "Record paths that start with OLD as starting with NEW"},
     {"-fmacro-prefix-map=", FORM_JOINED, map_prefix, 0, NULL, NULL},
     {"-Wp,", FORM_JOINED, pass_to_preprocessor, 0, NULL, NULL},
@@ -499,8 +508,8 @@ static const char *const ignored_options[] = {
     /* Liberties that mcc does not take, whether or not it may. */
     "-f?(no-)@(@(associative|reciprocal)-math|unsafe-math-optimizations|finite-math-only|signed-zeros|cx-limited-range)",
     "-fno-@(trapping-math|keep-inline-functions)",
-    "-fno-@(exceptions|trapv|sanitize*|short-*|rounding-math|signaling-nans|stack-check|pack-struct|ms-extensions)",
-    "-f@(signed-char|no-unsigned-char|signed-bitfields|hosted|@(input|exec)-charset=@(UTF|utf)?(-)8)",
+    "-fno-@(trapv|sanitize*|short-*|rounding-math|signaling-nans|stack-check|pack-struct|ms-extensions)",
+    "-f@(signed-bitfields|hosted|@(input|exec)-charset=@(UTF|utf)?(-)8)",
 };
 /* clang-format on */
 

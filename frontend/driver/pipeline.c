@@ -37,7 +37,8 @@ static void start_preprocessor(Compilation *compilation, SourceFile *file)
 static void preprocess_only(Compilation *compilation)
 {
     const Command *command = compilation->command;
-    write_preprocessed(compilation->preprocessor, &compilation->text, !command->has_no_line_markers);
+    write_preprocessed(compilation->preprocessor, &compilation->text, !command->has_no_line_markers,
+                       command->keeps_definitions && command->stops_at_preprocessing);
     if (command->rule_files.count > 0 && compilation->input.language < LANGUAGE_PREPROCESSED_C)
         embed_rule_files(&compilation->text, command, &compilation->diagnostics);
     if (command->dumps_macros && command->stops_at_preprocessing) {
@@ -62,7 +63,7 @@ static void read_program(Compilation *compilation, const SourceFile *file)
     if (compilation->input.language == LANGUAGE_IR)
         read_module(module, file->text, file->start, compilation->scratch);
     else
-        compile_c(compilation->preprocessor, module, command->uses_gnu89_inline);
+        compile_c(compilation->preprocessor, module, command->dialect);
     end_pass(run);
 }
 

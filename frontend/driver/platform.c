@@ -33,12 +33,22 @@ static void add_folder_of(Arena *arena, TextList *folders, const char *pattern)
     globfree(&matches);
 }
 
-/* gcc's folder has crtbegin.o, which defines __dso_handle, and libgcc, which has the helpers for wide arithmetic. */
-TextList system_library_folders(Arena *arena)
+void add_system_folders(Command *command, TextList *folders, const char *paths)
+{
+    uint32_t first = folders->count;
+    add_words(&command->arena, folders, paths);
+    for (uint32_t i = first; i < folders->count; i++)
+        folders->items[i] = arena_format(&command->arena, "%s%s", command->system_root, folders->items[i]);
+}
+
+/* gcc's folder has crtbegin.o, which defines __dso_handle, and libgcc, which has the helpers for wide arithmetic. It
+ * belongs to the compiler, so --sysroot does not move it. */
+TextList system_library_folders(Command *command)
 {
     TextList folders = {0};
-    add_folder_of(arena, &folders, "/usr/{lib,lib64}/gcc/x86_64-*linux{,-gnu}/*/crtbegin.o");
-    add_words(arena, &folders, "/usr/lib/x86_64-linux-gnu /lib/x86_64-linux-gnu /usr/lib64 /usr/lib");
+    add_folder_of(&command->arena, &folders, "/usr/{lib,lib64}/gcc/x86_64-*linux{,-gnu}/*/crtbegin.o");
+    add_system_folders(command, &folders,
+                       "/usr/lib/x86_64-linux-gnu /lib/x86_64-linux-gnu /usr/lib64 /lib64 /usr/lib /lib");
     return folders;
 }
 
@@ -75,10 +85,12 @@ static void add_linux_linker_words(Command *command, TextList *words, const Text
     const LinkOptions *link = &command->link;
     bool is_static = link->is_static || link->is_static_pie;
     bool is_pie = link->is_static_pie || !(link->is_static || link->is_position_dependent);
-    TextList folders = system_library_folders(arena);
+    TextList folders = system_library_folders(command);
 
     list_push(arena, words, link->linker ? arena_format(arena, "ld.%s", link->linker) : "ld");
     add_words(arena, words, "-m elf_x86_64");
+    if (*command->system_root)
+        list_push(arena, words, arena_format(arena, "--sysroot=%s", command->system_root));
     if (!link->is_relocatable)
         add_words(arena, words, "--build-id --eh-frame-hdr --hash-style=gnu --as-needed");
     add_words(arena, words,

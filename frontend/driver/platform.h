@@ -19,4 +19,6 @@ const Platform *platform_of(const Command *command);
 /* The folder that holds mcc's own `include`: beside an installed program, or else in the source tree. */
 const char *runtime_folder(Arena *arena);
 /* Where the linker looks for libraries after the folders of -L. */
-TextList system_library_folders(Arena *arena);
+TextList system_library_folders(Command *command);
+/* Adds folders of the system, separated by spaces, as they lie under --sysroot. */
+void add_system_folders(Command *command, TextList *folders, const char *paths);

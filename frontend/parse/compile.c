@@ -42,6 +42,7 @@ static void create_types(Sema *sema)
         if (has_address_space(target, space))
             sema->types.pointer_sizes[space] = type_bytes(pointer_in_space(sema->module, space));
     create_basic_types(&sema->types, target->long_double == TYPE_F80 ? 16 : 8);
+    basic_type(sema, C_CHAR)->is_unsigned_char = is_char_unsigned(sema->preprocessor);
     predefine_type(sema, "__int128_t", C_INT128);
     predefine_type(sema, "__uint128_t", C_UNSIGNED_INT128);
 }
@@ -73,7 +74,7 @@ static bool translate_guarded(Parser *parser, Arena *scratch)
     return true;
 }
 
-void compile_c(Preprocessor *preprocessor, Module *module, bool uses_gnu89_inline)
+void compile_c(Preprocessor *preprocessor, Module *module, Dialect dialect)
 {
     Arena arena = arena_create(), scratch = arena_create();
     Standard standard = language_standard(preprocessor);
@@ -83,7 +84,8 @@ void compile_c(Preprocessor *preprocessor, Module *module, bool uses_gnu89_inlin
                               .diagnostics = module->diagnostics,
                               .module = module,
                               .standard = standard,
-                              .uses_gnu89_inline = uses_gnu89_inline || standard.year == 1989}};
+                              .uses_gnu89_inline = dialect.uses_gnu89_inline || standard.year == 1989},
+                     .has_exceptions = dialect.has_exceptions};
     jmp_buf *outer_recovery = module->diagnostics->recovery;
     bool has_finished = translate_guarded(&parser, &scratch);
     module->diagnostics->recovery = outer_recovery;

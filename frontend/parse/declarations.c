@@ -41,6 +41,9 @@ static void start_local(Parser *parser, Entity *variable)
     }
     add_statement(parser, STATEMENT_DECLARE, NULL, position)->variable = variable;
     if (variable->attributes && variable->attributes->cleanup) {
+        if (parser->has_exceptions)
+            report_error(sema->diagnostics, position,
+                         "'cleanup' is not supported with -fexceptions, since unwinding would skip it");
         Expression *arguments[] = {entity_expression(sema, variable->attributes->cleanup, position),
                                    make_address(sema, entity_expression(sema, variable, position), position)};
         enter_cleanup(parser, variable, make_call(sema, arguments, 2, position));

@@ -5,12 +5,6 @@
 enum { RANGE_PART_LIMIT = 1 << 25 };
 
 typedef struct {
-    CType *type;
-    uint64_t offset;
-    uint32_t member_index;
-} UnionChoice;
-
-typedef struct {
     Parser *parser;
     bool is_static, has_overrides;
     uint32_t first_level; /* those before it belong to initialisers around this one */
@@ -42,24 +36,54 @@ static void clear_if_written(Initialising *state, CType *type, uint64_t offset)
         add_part(state, (InitialPart){.offset = offset, .type = type});
 }
 
+/* Returns 1 + the member that was chosen before, or 0. */
+static uint32_t note_choice(Initialising *state, UnionChoice choice)
+{
+    Arena *arena = state->parser->sema.arena;
+    uint32_t *chosen = table_slot(arena, &state->union_members, hash_step(choice.offset, (uintptr_t)choice.type->tag));
+    uint32_t earlier = *chosen;
+    *chosen = choice.member_index + 1;
+    list_push(arena, &state->choices, choice);
+    return earlier;
+}
+
 static bool is_string_for(const CType *type, const Expression *value)
 {
     return value->kind == EXPRESSION_STRING && type->kind == C_ARRAY && is_integer_ctype(type->base) &&
            type->base->kind != C_BOOL && type->base->size == value->type->base->size;
 }
 
-/* GNU C lets a static object copy a compound literal or a const object. */
-static const Initialiser *constant_source(const Expression *value)
+/* Looks through the conversions that keep every byte. */
+static const Expression *without_copying(const Expression *value)
 {
     while (value->kind == EXPRESSION_REINTERPRET ||
            (value->kind == EXPRESSION_CONVERT && value->left->type->plain == value->type))
         value = value->left;
+    return value;
+}
+
+/* GNU C lets a static object copy a compound literal or a const object. */
+static const Initialiser *constant_source(const Expression *value)
+{
+    value = without_copying(value);
     if (value->kind != EXPRESSION_ENTITY && value->kind != EXPRESSION_LITERAL)
         return NULL;
     const Entity *object = value->entity;
     bool is_fixed =
         !object->name || (object->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST;
     return is_fixed && object->kind != ENTITY_FUNCTION ? object->initialiser : NULL;
+}
+
+/* A copy brings its source's choices of union members with it. */
+static void copy_choices(Initialising *state, const Initialiser *source, InitialPart copy)
+{
+    for (uint32_t i = 0; i < source->choice_count; i++) {
+        UnionChoice choice = source->choices[i];
+        if (choice.offset >= copy.type->size)
+            continue;
+        choice.offset += copy.offset;
+        note_choice(state, choice);
+    }
 }
 
 static void add_static_part(Initialising *state, InitialPart part)
@@ -76,6 +100,7 @@ static void add_static_part(Initialising *state, InitialPart part)
         fail(&state->parser->sema, value->position, "this initialiser is not a constant");
     enter_nesting(state->parser);
     clear_if_written(state, part.type, part.offset);
+    copy_choices(state, source, part);
     for (uint32_t i = 0; i < source->part_count; i++) {
         InitialPart copied = source->parts[i];
         if (copied.offset >= part.type->size) /* in a flexible array, which is not copied */
@@ -100,7 +125,14 @@ static void store_value(Initialising *state, InitialPart part, Expression *value
              is_integer_ctype(part.type->base) ? " or a suitable string" : "");
     }
     part.value = value;
-    (state->is_static ? add_static_part : add_part)(state, part);
+    if (state->is_static) {
+        add_static_part(state, part);
+        return;
+    }
+    add_part(state, part);
+    const Expression *copied = without_copying(value);
+    if (copied->kind == EXPRESSION_LITERAL && copied->entity->initialiser)
+        copy_choices(state, copied->entity->initialiser, part);
 }
 
 /* ---- The current object ---- */
@@ -131,16 +163,13 @@ static void step(InitialLevel *level)
 /* What another member of the union was given is dropped. */
 static void choose_member(Initialising *state, UnionChoice choice)
 {
-    Arena *arena = state->parser->sema.arena;
-    uint32_t *chosen = table_slot(arena, &state->union_members, hash_step(choice.offset, (uintptr_t)choice.type->tag));
-    if (*chosen && *chosen != choice.member_index + 1)
+    uint32_t earlier = note_choice(state, choice);
+    if (earlier && earlier != choice.member_index + 1)
         clear_if_written(state, choice.type, choice.offset);
     /* What is left out of another member than the first has null pointers in places of its own. */
     const Member *member = &choice.type->tag->members[choice.member_index];
-    if (*chosen != choice.member_index + 1 && holds_short_pointer(choice.type) && is_aggregate(member->type))
+    if (earlier != choice.member_index + 1 && holds_short_pointer(choice.type) && is_aggregate(member->type))
         add_part(state, (InitialPart){.offset = choice.offset, .type = member->type});
-    *chosen = choice.member_index + 1;
-    list_push(arena, &state->choices, choice);
 }
 
 /* Whether the object can grow past the end of the innermost level, as a flexible array needs. */
@@ -373,6 +402,8 @@ void initialise_with(Parser *parser, Entity *object, Expression *value)
     Initialiser *initialiser = arena_new(sema->arena, Initialiser);
     initialiser->part_count = parser->parts.count - mark;
     initialiser->parts = take_from(parser, &parser->parts, mark);
+    initialiser->choices = state.choices.items;
+    initialiser->choice_count = state.choices.count;
     initialiser->has_overrides = state.has_overrides;
     initialiser->extent = (state.extent_in_bits + 7) / 8;
     object->initialiser = initialiser;

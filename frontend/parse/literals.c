@@ -89,8 +89,10 @@ Expression *parse_character(Parser *parser)
     Token token = advance(parser);
     const char *spelling = text_of(sema, token.name);
     Encoding encoding = literal_encoding(spelling);
+    CharacterLiteral literal =
+        read_character_literal(sema->diagnostics, spelling, token.position, is_char_unsigned(sema->preprocessor));
     return integer_constant(sema, unit_type(sema, encoding == ENCODING_PLAIN ? ENCODING_WIDE : encoding),
-                            (Wide)read_character_literal(sema->diagnostics, spelling, token.position), token.position);
+                            (Wide)literal.value, token.position);
 }
 
 Expression *parse_string(Parser *parser)

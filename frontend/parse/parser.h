@@ -55,6 +55,7 @@ enum { TOKEN_BATCH_SIZE = 32 };
 
 typedef struct {
     Sema sema;
+    bool has_exceptions;
     Token token, previous;
     const Token *next, *end; /* those at hand after `token`: in `batch`, or the rest of a replay */
     bool is_replaying;       /* saved tokens are read in place of the preprocessor's */

@@ -209,6 +209,7 @@ CType *parse_enumeration(Parser *parser)
         if (!is_integer_ctype(fixed.type) || fixed.type->tag || (type->is_complete && type->kind != fixed.type->kind))
             fail(sema, position, "'%s' cannot underlie '%s'", spell(sema, fixed.type), spell(sema, type));
         complete_type(type, fixed.type->kind, fixed.type->size, fixed.type->alignment);
+        type->is_unsigned_char = fixed.type->is_unsigned_char;
     }
     if (is_at(parser, '{') && type->tag->is_defined)
         fail(sema, here(parser), "redefinition of '%s'", spell(sema, type));

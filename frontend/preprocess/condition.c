@@ -62,9 +62,11 @@ static Number operand_value(Evaluator *evaluator, Token token)
         if (token.name == pp->defined)
             return read_defined(evaluator);
         return (Number){token.name < pp->word_limit && pp->words[token.name].keyword == TOKEN_TRUE, false};
-    case TOKEN_CHARACTER:
-        return (Number){(uint64_t)read_character_literal(pp->diagnostics, spelling, token.position),
-                        (spelling[0] | 0x20) == 'u'};
+    case TOKEN_CHARACTER: {
+        CharacterLiteral literal =
+            read_character_literal(pp->diagnostics, spelling, token.position, is_char_unsigned(pp));
+        return (Number){(uint64_t)literal.value, literal.is_unsigned};
+    }
     case TOKEN_NUMBER: {
         if (is_floating_literal(spelling))
             return fail(evaluator, token.position, "floating constant");

@@ -201,10 +201,7 @@ static bool run_directive(Preprocessor *pp, SourcePosition position)
     Directive directive = directive_named(pp, name);
     switch (directive) {
     case DIRECTIVE_DEFINE: define_macro(pp); break;
-    case DIRECTIVE_UNDEF:
-        set_macro(pp, read_macro_name(pp), NULL);
-        expect_line_end(pp);
-        break;
+    case DIRECTIVE_UNDEF: remove_macro(pp, position); break;
     case DIRECTIVE_INCLUDE:
     case DIRECTIVE_INCLUDE_NEXT: include_header(pp, directive == DIRECTIVE_INCLUDE_NEXT); return true;
     case DIRECTIVE_LINE: set_line(pp, read_expanded(pp), false); break;
@@ -243,9 +240,13 @@ static bool leave_text(Preprocessor *pp)
 
 static Token lex_after_directive(Preprocessor *pp)
 {
-    if (pp->defers_text)
+    bool discards_text = list_last(&pp->inclusions).gives_only_macros;
+    if (pp->defers_text && !discards_text)
         defer_text(pp);
-    return lex_token(&pp->lexer);
+    Token token = lex_token(&pp->lexer);
+    while (discards_text && !needs_directive_reader(token))
+        token = lex_token(&pp->lexer);
+    return token;
 }
 
 Token read_past_directives(Preprocessor *pp, Token token)

@@ -38,7 +38,13 @@ static SourceFile *replace_trigraphs(Preprocessor *pp, SourceFile *file)
 void enter_text(Preprocessor *pp, SourceFile *file, Header *header, uint32_t next_folder)
 {
     file = replace_trigraphs(pp, file);
-    Inclusion inclusion = {file, header, next_folder, pp->conditions.count, NO_POSITION, pp->lexer};
+    Inclusion inclusion = {file,
+                           header,
+                           next_folder,
+                           pp->conditions.count,
+                           NO_POSITION,
+                           pp->lexer,
+                           header && list_last(&pp->inclusions).gives_only_macros};
     start_lexer(&pp->lexer, file->text, file->text + file->length, file->start);
     pp->lexer.in_directive = false;
     pp->lexer.flags = TOKEN_STARTS_LINE;

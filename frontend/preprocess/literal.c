@@ -178,7 +178,8 @@ void read_string_literal(Diagnostics *diagnostics, const char *spelling, SourceP
     }
 }
 
-int64_t read_character_literal(Diagnostics *diagnostics, const char *spelling, SourcePosition position)
+CharacterLiteral read_character_literal(Diagnostics *diagnostics, const char *spelling, SourcePosition position,
+                                        bool has_unsigned_char)
 {
     Encoding encoding = literal_encoding(spelling);
     Output units = {0};
@@ -195,6 +196,7 @@ int64_t read_character_literal(Diagnostics *diagnostics, const char *spelling, S
     else if (count > 1)
         report_named_warning(diagnostics, position, "multichar", "multi-character character constant");
     if (encoding == ENCODING_PLAIN && count == 1)
-        return (int8_t)value;
-    return encoding == ENCODING_PLAIN || encoding == ENCODING_WIDE ? (int32_t)value : (int64_t)value;
+        return (CharacterLiteral){has_unsigned_char ? (uint8_t)value : (int8_t)value, has_unsigned_char};
+    bool is_unsigned = encoding != ENCODING_PLAIN && encoding != ENCODING_WIDE;
+    return (CharacterLiteral){is_unsigned ? (int64_t)value : (int32_t)value, is_unsigned};
 }

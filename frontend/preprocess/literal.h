@@ -10,6 +10,11 @@ typedef struct {
     uint8_t long_count; /* the l's of the suffix */
 } IntegerLiteral;
 
+typedef struct {
+    int64_t value;
+    bool is_unsigned; /* in an #if, where a plain constant follows `char`, as in gcc and clang */
+} CharacterLiteral;
+
 typedef enum { ENCODING_PLAIN, ENCODING_UTF8, ENCODING_UTF16, ENCODING_UTF32, ENCODING_WIDE } Encoding;
 
 /* Whether a TOKEN_NUMBER has a point or an exponent. */
@@ -28,4 +33,5 @@ static inline unsigned encoding_unit_size(Encoding encoding)
 void read_string_literal(Diagnostics *diagnostics, const char *spelling, SourcePosition position, Encoding encoding,
                          Output *units);
 /* Plain and wide characters are signed, the others unsigned. */
-int64_t read_character_literal(Diagnostics *diagnostics, const char *spelling, SourcePosition position);
+CharacterLiteral read_character_literal(Diagnostics *diagnostics, const char *spelling, SourcePosition position,
+                                        bool has_unsigned_char);

@@ -188,14 +188,22 @@ Macro *read_definition(Preprocessor *pp, Lexer *lexer)
     return macro;
 }
 
+static bool is_definition_ignored(const Preprocessor *pp, Name name)
+{
+    if (list_last(&pp->inclusions).file != pp->built_in)
+        return pp->options.is_preprocessed; /* -dD leaves definitions in text that has been expanded already */
+    return pp->options.has_only_standard_macros && !survives_undef(name_text(pp->names, name));
+}
+
 void define_macro(Preprocessor *pp)
 {
     Name name = read_macro_name(pp);
-    /* `gcc -E -dD` and `-g3` leave definitions in text that has been expanded already. */
-    if (!name || (pp->options.is_preprocessed && list_last(&pp->inclusions).file != pp->built_in))
+    if (!name || is_definition_ignored(pp, name))
         return;
     Macro *macro = read_definition(pp, &pp->lexer), *old = find_macro(pp, name);
     set_macro(pp, name, macro);
+    if (pp->definition_printer)
+        print_macro_change(pp->definition_printer, name, macro, macro->position);
     if (list_last(&pp->inclusions).file->is_system)
         return;
     read_macro_body(pp, macro);
@@ -206,4 +214,13 @@ void define_macro(Preprocessor *pp)
         if (!old->computed)
             report_note(pp->diagnostics, old->position - length, "the previous definition is here");
     }
+}
+
+void remove_macro(Preprocessor *pp, SourcePosition position)
+{
+    Name name = read_macro_name(pp);
+    set_macro(pp, name, NULL);
+    if (pp->definition_printer && name)
+        print_macro_change(pp->definition_printer, name, NULL, position);
+    expect_line_end(pp);
 }

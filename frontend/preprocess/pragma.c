@@ -102,7 +102,8 @@ static PragmaFate act_on_pragma(Preprocessor *pp, Lexer lexer, SourcePosition po
 void run_pragma(Preprocessor *pp, Lexer *lexer, SourcePosition position)
 {
     PragmaFate fate = act_on_pragma(pp, *lexer, position);
-    if (fate == PRAGMA_CONSUMED || (fate == PRAGMA_FOR_LATER_RUN && !pp->keeps_every_pragma)) {
+    if (fate == PRAGMA_CONSUMED || (fate == PRAGMA_FOR_LATER_RUN && !pp->keeps_every_pragma) ||
+        list_last(&pp->inclusions).gives_only_macros) {
         skip_line(lexer);
         return;
     }

@@ -3,6 +3,8 @@
  * claims nothing. */
 #include "preprocess/state.h"
 
+#include <fnmatch.h>
+
 /* clang-format off */
 #define DEFINE(name, value) "#define " #name " " #value "\n"
 #define TYPE(name, type, maximum, width) \
@@ -88,7 +90,14 @@ void write_predefined_macros(Output *out, const PreprocessOptions *options)
                         : year == 2011 ? DEFINE(__STDC_VERSION__, 201112L)
                         : year == 2017 ? DEFINE(__STDC_VERSION__, 201710L)
                                        : DEFINE(__STDC_VERSION__, 202311L));
+    if (options->has_unsigned_char)
+        write_text(out, DEFINE(__CHAR_UNSIGNED__, 1));
     if (options->standard.is_strict)
         write_text(out, DEFINE(__STRICT_ANSI__, 1));
     write_text(out, options->predefined ? options->predefined : "");
+}
+
+bool survives_undef(const char *name)
+{
+    return fnmatch("@(__STDC_*|__ASSEMBLER__|_REENTRANT|__builtin_*)", name, FNM_EXTMATCH) == 0;
 }

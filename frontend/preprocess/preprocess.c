@@ -71,6 +71,20 @@ static void enter_prelude(Preprocessor *pp, const char *path, const char *text, 
     enter_text(pp, file, NULL, 0);
 }
 
+/* What is entered last is read first. */
+static void enter_command_line(Preprocessor *pp)
+{
+    const PreprocessOptions *options = &pp->options;
+    if (options->forced_includes)
+        enter_prelude(pp, "<command-line>", options->forced_includes, false);
+    if (options->macro_includes) {
+        enter_prelude(pp, "<command-line>", options->macro_includes, false);
+        list_last(&pp->inclusions).gives_only_macros = true;
+    }
+    if (options->definitions)
+        enter_prelude(pp, "<command-line>", options->definitions, false);
+}
+
 Preprocessor *preprocessor_create(const PreprocessOptions *options, SourceFile *file, Names *names,
                                   Diagnostics *diagnostics)
 {
@@ -91,8 +105,8 @@ Preprocessor *preprocessor_create(const PreprocessOptions *options, SourceFile *
     learn_words(pp);
     enter_text(pp, file, NULL, 0);
     define_computed_macros(pp);
-    if (options->command_line && !options->is_preprocessed)
-        enter_prelude(pp, "<command-line>", options->command_line, false);
+    if (!options->is_preprocessed)
+        enter_command_line(pp);
     Output predefined = {0};
     write_predefined_macros(&predefined, options);
     enter_prelude(pp, "<built-in>", output_text(&predefined), true);
@@ -116,6 +130,8 @@ void set_feature_test(Preprocessor *pp, FeatureTest *test, void *context)
 }
 
 Standard language_standard(const Preprocessor *pp) { return pp->options.standard; }
+
+bool is_char_unsigned(const Preprocessor *pp) { return pp->options.has_unsigned_char; }
 
 const char *map_path(const PathMap *maps, const char *path, Arena *arena)
 {

@@ -32,13 +32,15 @@ typedef struct {
     Standard standard;
     const IncludeFolder *folders; /* in search order, those for quotes only first */
     uint32_t folder_count;
-    const char *predefined;   /* the macros and declarations that describe the target and the options */
-    const char *command_line; /* those for -D, -U and -include */
+    const char *predefined; /* the macros and declarations that describe the target and the options */
+    const char *definitions, *macro_includes, *forced_includes; /* directives for -D and -U, -imacros and -include */
     const PathMap *path_maps;
-    bool has_x87_long_double;    /* or else it has the format of double */
-    bool is_preprocessed;        /* a .i file, in which nothing is expanded */
-    bool is_assembly;            /* a .S file, in which an unknown directive is a comment */
-    bool allows_missing_headers; /* -MG */
+    bool has_x87_long_double; /* or else it has the format of double */
+    bool has_unsigned_char;
+    bool has_only_standard_macros; /* -undef */
+    bool is_preprocessed;          /* a .i file, in which nothing is expanded */
+    bool is_assembly;              /* a .S file, in which an unknown directive is a comment */
+    bool allows_missing_headers;   /* -MG */
 } PreprocessOptions;
 
 /* The options are copied, but not what they point to. */
@@ -47,6 +49,7 @@ Preprocessor *preprocessor_create(const PreprocessOptions *options, SourceFile *
 void preprocessor_destroy(Preprocessor *pp);
 void set_feature_test(Preprocessor *pp, FeatureTest *test, void *context);
 Standard language_standard(const Preprocessor *pp);
+bool is_char_unsigned(const Preprocessor *pp);
 bool is_macro_defined(Preprocessor *pp, Name name);
 
 /* The next token for the parser, with keywords given their kinds. Only the pragmas that change meaning appear. */
@@ -63,7 +66,7 @@ bool may_be_deferred(const Preprocessor *pp, Name name);
 const Token *resume_deferred(Preprocessor *pp, Name name, uint32_t *token_count);
 
 /* -E: the whole file as text. */
-void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers);
+void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers, bool keeps_definitions);
 /* -dM: a #define for each macro that is defined now. */
 void write_macros(Preprocessor *pp, Output *out);
 /* -M: the headers read so far, in order. Returns NULL past the last. */

@@ -1,5 +1,5 @@
-/* The preprocessor's results as text (-E and -dM). Line markers follow gcc's form, since ccache and distcc read them:
- * flag 1 enters a header, 2 returns from one, and 3 marks a system header. */
+/* The preprocessor's results as text (-E, -dD and -dM). Line markers follow gcc's form, since ccache and distcc read
+ * them: flag 1 enters a header, 2 returns from one, and 3 marks a system header. */
 #include "preprocess/state.h"
 
 enum { MOST_BLANK_LINES = 8 };
@@ -23,15 +23,15 @@ void write_escaped(Output *out, const char *text)
     }
 }
 
-typedef struct {
+struct Printer {
     Preprocessor *pp;
     Output *out;
     bool has_line_markers;
     const SourceFile *file;
     const char *path;
     uint32_t line, entered_count;
-    bool is_system;
-} Printer;
+    bool is_system, needs_new_line;
+};
 
 static void end_line(Printer *printer)
 {
@@ -77,10 +77,9 @@ static void announce_headers(Printer *printer)
     }
 }
 
-static void start_line(Printer *printer, SourcePosition position)
+static void move_to_line(Printer *printer, Location at)
 {
     end_line(printer);
-    Location at = locate(printer->pp->sources, position);
     if (printer->has_line_markers) {
         announce_headers(printer);
         return_to(printer, at.file);
@@ -90,6 +89,12 @@ static void start_line(Printer *printer, SourcePosition position)
         for (; printer->line < at.line; printer->line++)
             write_char(printer->out, '\n');
     }
+}
+
+static void start_line(Printer *printer, SourcePosition position)
+{
+    Location at = locate(printer->pp->sources, position);
+    move_to_line(printer, at);
     for (const char *indent = at.line_text; *indent == ' ' || *indent == '\t'; indent++)
         write_char(printer->out, *indent);
 }
@@ -119,27 +124,27 @@ static bool would_join(Printer *printer, Token last, size_t start, Token token)
     return joins;
 }
 
-void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers)
+void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers, bool keeps_definitions)
 {
-    Printer printer = {.pp = pp, .out = out, .has_line_markers = has_line_markers};
+    Printer printer = {.pp = pp, .out = out, .has_line_markers = has_line_markers, .needs_new_line = true};
+    pp->definition_printer = keeps_definitions ? &printer : NULL;
     pp->keeps_every_pragma = true;
     Token last = {0};
     size_t last_start = out->length;
-    bool needs_new_line = true;
     for (Token token; (token = read_expanded(pp)).kind != TOKEN_END;) {
         /* The built-in declarations are left out, since whatever compiles the text has its own. */
         if (token.kind == TOKEN_LINE_END || list_last(&pp->inclusions).file == pp->built_in) {
-            needs_new_line = true;
+            printer.needs_new_line = true;
             continue;
         }
-        if (needs_new_line || token.flags & TOKEN_STARTS_LINE || token.kind == TOKEN_PRAGMA) {
+        if (printer.needs_new_line || token.flags & TOKEN_STARTS_LINE || token.kind == TOKEN_PRAGMA) {
             start_line(&printer, token.position);
             if (token.kind == '#' && !pp->options.is_assembly) /* it must not look like a directive */
                 write_char(out, ' ');
         } else if (token.flags & TOKEN_AFTER_SPACE || would_join(&printer, last, last_start, token)) {
             write_char(out, ' ');
         }
-        needs_new_line = false;
+        printer.needs_new_line = false;
         last = token;
         last_start = out->length;
         write_token(pp, out, token);
@@ -149,6 +154,7 @@ void write_preprocessed(Preprocessor *pp, Output *out, bool has_line_markers)
         return_to(&printer, NULL);
     }
     end_line(&printer);
+    pp->definition_printer = NULL;
 }
 
 static void write_definition(Preprocessor *pp, Output *out, Name name, const Macro *macro)
@@ -169,6 +175,17 @@ static void write_definition(Preprocessor *pp, Output *out, Name name, const Mac
         write_token(pp, out, token);
     }
     write_char(out, '\n');
+}
+
+void print_macro_change(Printer *printer, Name name, const Macro *macro, SourcePosition position)
+{
+    move_to_line(printer, locate(printer->pp->sources, position));
+    if (macro)
+        write_definition(printer->pp, printer->out, name, macro);
+    else
+        write_format(printer->out, "#undef %s\n", name_text(printer->pp->names, name));
+    printer->line++;
+    printer->needs_new_line = true;
 }
 
 void write_macros(Preprocessor *pp, Output *out)

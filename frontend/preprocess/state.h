@@ -14,7 +14,7 @@ enum {
     NESTING_LIMIT = 1024, /* of macro calls within arguments, and of the expression of an #if */
     PARAMETER_LIMIT = 1024,
     REPLACEMENT_LIMIT = 1 << 22,    /* tokens in one macro's arguments or replacement */
-    EXPANSION_WORK_LIMIT = 1 << 26, /* tokens rescanned for one use of a macro in the text */
+    EXPANSION_WORK_LIMIT = 1 << 26, /* tokens rescanned, and bytes that # and ## make, for one use of a macro */
 };
 
 enum { SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
@@ -125,7 +125,8 @@ typedef struct {
     uint32_t next_folder;     /* where #include_next starts */
     uint32_t condition_count; /* open when the file began */
     SourcePosition first_token;
-    Lexer outer; /* where the including file goes on */
+    Lexer outer;            /* where the including file goes on */
+    bool gives_only_macros; /* -imacros, and what that includes */
 } Inclusion;
 
 typedef struct {
@@ -144,6 +145,8 @@ typedef struct {
     SourcePosition position;
     const char *silenced_name; /* NULL unless it hides a warning */
 } WarningPragma;
+
+typedef struct Printer Printer;
 
 struct Preprocessor {
     Lexer lexer;
@@ -189,7 +192,8 @@ struct Preprocessor {
     List(WarningPragma) warning_pragmas; /* one for each of the last warning options */
     List(uint32_t) saved_warning_counts;
     bool keeps_every_pragma;
-    time_t time_of_translation; /* 0 until it is first wanted */
+    Printer *definition_printer; /* for -dD, or NULL */
+    time_t time_of_translation;  /* 0 until it is first wanted */
     FeatureTest *feature_test;
     void *feature_context;
 };
@@ -252,6 +256,7 @@ void set_macro(Preprocessor *pp, Name name, Macro *macro);
 /* Takes the rest of the line, from just after the name, as a macro whose body is not yet read. */
 Macro *read_definition(Preprocessor *pp, Lexer *lexer);
 void define_macro(Preprocessor *pp);
+void remove_macro(Preprocessor *pp, SourcePosition position);
 void read_macro_body(Preprocessor *pp, Macro *macro);
 
 /* expand.c */
@@ -296,6 +301,8 @@ TokenList expand_call_alone(Preprocessor *pp, Call *call);
 void write_token(const Preprocessor *pp, Output *out, Token token);
 /* Writes text with a backslash before each quote and backslash, as a string literal needs it. */
 void write_escaped(Output *out, const char *text);
+/* -dD: writes a #define, or an #undef if `macro` is NULL. */
+void print_macro_change(Printer *printer, Name name, const Macro *macro, SourcePosition position);
 
 /* defer.c */
 /* These read the rest of `#pragma mcc defers` and `#pragma mcc declares`. */
@@ -320,3 +327,5 @@ void control_warnings(Preprocessor *pp, Token action, const char *operand, Sourc
 
 /* predefined.c */
 void write_predefined_macros(Output *out, const PreprocessOptions *options);
+/* Whether -undef keeps this predefined macro. */
+bool survives_undef(const char *name);

@@ -12,6 +12,14 @@ static void check_size(Preprocessor *pp, Token cause, size_t token_count)
                      token_text(pp->names, cause), REPLACEMENT_LIMIT);
 }
 
+static void count_work(Preprocessor *pp, const Call *call, uint32_t amount)
+{
+    pp->expansion_work += amount;
+    if (pp->expansion_work > EXPANSION_WORK_LIMIT)
+        report_fatal(pp->diagnostics, call->name.position,
+                     "one macro expansion rescans more than %d tokens and pasted bytes", EXPANSION_WORK_LIMIT);
+}
+
 static inline void append_run(Preprocessor *pp, TokenList *out, TokenRun run)
 {
     list_reserve(&pp->arena, out, (size_t)out->count + run.count);
@@ -85,10 +93,10 @@ static TokenRun expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
 static Token token_from_text(Preprocessor *pp, const Call *call, SourcePosition position)
 {
     TokenKind kind;
-    pp->expansion_work += (uint32_t)pp->text.length;
     if (pp->text.length > REPLACEMENT_LIMIT)
         report_fatal(pp->diagnostics, call->name.position, "macro '%s' makes a token of more than %d bytes",
                      name_text(pp->names, call->name.name), REPLACEMENT_LIMIT);
+    count_work(pp, call, (uint32_t)pp->text.length);
     if (measure_token(&pp->lexer, output_text(&pp->text), &kind) != pp->text.length)
         return (Token){.kind = TOKEN_END};
     return spell_token(&pp->lexer, kind, pp->text.text, pp->text.length, position);
@@ -300,9 +308,7 @@ TokenList replace_call(Preprocessor *pp, Call *call)
     call->position_shift = start ? start - macro->position : use;
     TokenList replacement = take_buffer(pp);
     substitute(pp, call, macro->body, macro->body + macro->token_count, &replacement);
-    pp->expansion_work += replacement.count;
-    if (pp->expansion_work > EXPANSION_WORK_LIMIT)
-        report_fatal(pp->diagnostics, use, "one macro expansion rescans more than %d tokens", EXPANSION_WORK_LIMIT);
+    count_work(pp, call, replacement.count);
     return replacement;
 }
 

@@ -48,8 +48,9 @@ Expression *make_string(Sema *sema, CType *element, const char *bytes, uint64_t 
 
 Expression *make_literal(Sema *sema, CType *type, const InitialPart *parts, uint32_t count, SourcePosition position)
 {
-    Initialiser initialiser = {arena_copy(sema->arena, parts, count * sizeof *parts), count, false,
-                               parts[count - 1].offset + parts[count - 1].type->size};
+    Initialiser initialiser = {.parts = arena_copy(sema->arena, parts, count * sizeof *parts),
+                               .part_count = count,
+                               .extent = parts[count - 1].offset + parts[count - 1].type->size};
     Expression *literal = new_expression(sema, EXPRESSION_LITERAL, type->plain, position);
     literal->entity = new_entity(sema, ENTITY_LOCAL, NO_NAME, type->plain, position);
     literal->entity->initialiser = arena_copy(sema->arena, &initialiser, sizeof initialiser);

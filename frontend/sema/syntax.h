@@ -89,9 +89,17 @@ typedef struct {
     Expression *value;       /* NULL clears the part again; a string may be shorter or longer than its array */
 } InitialPart;
 
+/* The member that an initialiser names in the union at `offset`. */
+typedef struct {
+    CType *type;
+    uint64_t offset;
+    uint32_t member_index;
+} UnionChoice;
+
 typedef struct {
     InitialPart *parts;
-    uint32_t part_count;
+    const UnionChoice *choices; /* in order, for an initialiser that copies this one and overrides some of it */
+    uint32_t part_count, choice_count;
     bool has_overrides; /* the parts are not in rising order */
     uint64_t extent;    /* where the last part ends, which a flexible array member puts past the type's size */
 } Initialiser;

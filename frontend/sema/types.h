@@ -87,9 +87,10 @@ struct CType {
     bool is_variably_modified : 1;
     bool is_realigned : 1; /* `alignment` comes from an attribute */
     bool may_alias : 1;
-    bool is_null_pointer : 1; /* nullptr_t */
-    Qualifiers qualifiers;    /* an array repeats those of its elements */
-    uint16_t depth;           /* of derivations and members, which bounds every recursion over a type */
+    bool is_null_pointer : 1;  /* nullptr_t */
+    bool is_unsigned_char : 1; /* plain `char` under -funsigned-char, or an enumeration that it underlies */
+    Qualifiers qualifiers;     /* an array repeats those of its elements */
+    uint16_t depth;            /* of derivations and members, which bounds every recursion over a type */
     uint32_t breadth; /* its parameters and theirs, with typedefs spelt out, which bounds the work of a comparison */
     uint32_t alignment;
     uint64_t size;
@@ -185,7 +186,9 @@ static inline CType *innermost_type(CType *type)
 
 static inline bool is_signed_ctype(const CType *type)
 {
-    return type->kind == C_CHAR || (type->kind >= C_SIGNED_CHAR && type->kind <= C_INT128 && type->kind % 2);
+    if (type->kind == C_CHAR)
+        return !type->plain->is_unsigned_char;
+    return type->kind >= C_SIGNED_CHAR && type->kind <= C_INT128 && type->kind % 2;
 }
 
 /* The bits that carry a scalar's value: x87's format leaves 6 of its 16 bytes unused. */

@@ -24,8 +24,9 @@ ONE TWO F(3) GONE SLASH LAST __STDC_VERSION__ unix __OPTIMIZE__
 // CHECK-NOT: .
 // RUN: echo 'static int f(int x) { return x; } int g(int x) { return f(x); }' | mcc -O2 -fno-inline -fno-optimize-sibling-calls -S -
 // CHECK: call.f
-// RUN: ! mcc -E -undef %s
-// CHECK: error: unsupported option '-undef'
+// RUN: ! mcc -E -C -undefined %s
+// CHECK: error: unsupported option '-C'
+// CHECK: error: unsupported option '-undefined'
 // RUN: ! mcc -E -fshort-enums -fwarpv -std=c++17 %s -o
 // CHECK: error: unsupported option '-fshort-enums'
 // CHECK: error: unsupported option '-fwarpv'; did you mean '-fwrapv'\?
@@ -44,5 +45,5 @@ ONE TWO F(3) GONE SLASH LAST __STDC_VERSION__ unix __OPTIMIZE__
 // CHECK: error: no input files
 // RUN: mcc --help && mcc --version && mcc -dumpmachine
 // CHECK: ^  -o FILE +Write
-// CHECK: ^mcc [0-9]+\.[0-9]+
+// CHECK: ^mcc [0-9]+\.[0-9]+.*Free Software Foundation.*gcc
 // CHECK: ^x86_64-.*linux

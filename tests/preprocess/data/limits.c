@@ -9,3 +9,5 @@
 // CHECK: error: more than 1024 levels of nesting
 // RUN: ! { echo '#define m0'; for i in $(seq 40); do echo "#define m$i m$((i-1)) m$((i-1))"; done; echo m40; } | mcc -E -
 // CHECK: fatal error: one macro expansion rescans more than
+// RUN: ! { printf '#define f(x) x'; yes ' ## x' | head -n 40000 | tr -d '\n'; printf '\nf(a)\n'; } | mcc -E -
+// CHECK: fatal error: one macro expansion rescans more than
