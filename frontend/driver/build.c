@@ -7,7 +7,9 @@
 #include "driver/platform.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
@@ -94,6 +96,18 @@ static void deliver_make_rule(Build *build, const Compilation *compilation)
         write_bytes(&build->text, compilation->make_rule.text, compilation->make_rule.length);
 }
 
+/* There are no precompiled headers: the header was checked, and its .gch file only includes it. */
+static void deliver_header(Build *build, Compilation *compilation)
+{
+    Command *command = build->command;
+    const char *path = compilation->input.path;
+    char full_path[PATH_MAX];
+    if (realpath(path, full_path) && !strpbrk(full_path, "\"\r\n"))
+        write_format(&compilation->text, STAND_IN_START "%s\"\n", full_path);
+    save(build, command->output_path ? command->output_path : arena_format(&command->arena, "%s.gch", path),
+         &compilation->text);
+}
+
 static void deliver_text(Build *build, Compilation *compilation)
 {
     Command *command = build->command;
@@ -102,9 +116,7 @@ static void deliver_text(Build *build, Compilation *compilation)
         if (!command->dependencies.replaces_output)
             write_bytes(&build->text, output_text(&compilation->text), compilation->text.length);
     } else if (input.language == LANGUAGE_HEADER && !command->stops_at_syntax) {
-        /* There are no precompiled headers: the header was checked, and is read as text wherever it is included. */
-        save(build, command->output_path ? command->output_path : arena_format(&command->arena, "%s.gch", input.path),
-             &(Output){0});
+        deliver_header(build, compilation);
     } else if (command->stops_at_assembly && !command->stops_at_syntax) {
         save(build, output_path_for(command, input, command->emits_ir ? ".ll" : ".s"), &compilation->text);
     } else if (!command->stops_at_syntax) {

@@ -146,6 +146,8 @@ Command parse_command(const char *const *words, uint32_t count, Diagnostics *dia
     OptionUse use = {.command = &command, .diagnostics = diagnostics};
     for (uint32_t i = 0; i < all.count; i++) {
         use.word = all.items[i];
+        if (strncmp(use.word, "--print-", strlen("--print-")) == 0) /* gcc takes either number of dashes */
+            use.word++;
         bool is_input = use.word[0] != '-' || use.word[1] == '\0';
         use.option = is_input ? NULL : find_option(use.word);
         if (is_input) {

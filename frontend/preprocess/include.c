@@ -116,6 +116,14 @@ static Header *find_header(Preprocessor *pp, HeaderRequest *request, bool is_nex
     return NULL;
 }
 
+/* Meson puts only the precompiled form of a header on the search path. */
+static Header *find_stand_in(Preprocessor *pp, HeaderRequest request)
+{
+    request.name = arena_format(&pp->arena, "%s.gch", request.name);
+    Header *header = find_header(pp, &request, false);
+    return header && strncmp(header->file->text, STAND_IN_START, strlen(STAND_IN_START)) == 0 ? header : NULL;
+}
+
 /* Written out, a header's name is no token: it has no escapes or comments. Otherwise macros have to spell it. */
 static bool read_header_name(Preprocessor *pp, HeaderRequest *request)
 {
@@ -171,6 +179,8 @@ void include_header(Preprocessor *pp, bool is_next)
     if (!has_name)
         return;
     Header *header = find_header(pp, &request, is_next);
+    if (!header && !is_next)
+        header = find_stand_in(pp, request);
     if (!header && pp->options.allows_missing_headers) {
         SourceFile missing = {.path = request.name, .is_system = !request.is_quoted};
         list_push(&pp->arena, &pp->dependencies, arena_copy(&pp->arena, &missing, sizeof missing));

@@ -6,6 +6,9 @@
 
 typedef struct Preprocessor Preprocessor;
 
+/* How the text that stands in for a precompiled header starts. The header's path and a quote follow. */
+#define STAND_IN_START "#include \""
+
 typedef struct {
     unsigned year;  /* 1989, 1999, 2011, 2017 or 2023 */
     bool is_strict; /* -std=c17 and not gnu17 */

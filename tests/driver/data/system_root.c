@@ -7,7 +7,7 @@
 // CHECK: 'stdio.h' file not found
 // RUN: ! mcc '--sysroot=%t/a root' -I=/extra -nostdlib %s -lanswer -lc -o %t/a
 // CHECK: cannot find -lc
-// RUN: mcc '--sysroot=%t/a root' -print-file-name=libanswer.a && mcc --sysroot=/somewhere -print-sysroot
+// RUN: mcc '--sysroot=%t/a root' -print-file-name=libanswer.a && mcc --sysroot=/somewhere --print-sysroot
 // CHECK: /a root/usr/lib/libanswer.a$
 // CHECK-NEXT: ^/somewhere$
 // RUN: echo 'int main(void) {}' | mcc --sysroot=/ -xc - -lm -o %t/a && %t/a
