@@ -10,11 +10,6 @@ static void print_suffix(Output *out, Type type)
                  is_pointer(type) ? address_space(type) : lane_bits(type));
 }
 
-static bool has_access(Opcode op)
-{
-    return op == OP_MASKED_LOAD || op == OP_MASKED_STORE || op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET;
-}
-
 /* The constant arguments in which LLVM's intrinsics carry what is a flag or an immediate here. Returns their count. */
 static unsigned extra_arguments(const Node *node, Type *type, uint32_t values[3])
 {
@@ -73,7 +68,7 @@ static void print_intrinsic_use(const BodyPrinter *body, NodeId id, bool is_call
         }
         NodeId value = operand(fn, id, node->op == OP_MASKED_STORE && i < 2 ? 1 - i : i);
         print_pattern(body, "$t", node_type(fn, value));
-        if (is_call && has_access(node->op) && is_pointer(node_type(fn, value)))
+        if (is_call && is_bulk_access(node->op) && is_pointer(node_type(fn, value)))
             print_pattern(body, " align $u", 1U << node->access.alignment_log2);
         print_pattern(body, is_call ? " $v" : "", value);
     }

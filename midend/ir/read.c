@@ -95,7 +95,7 @@ static void read_scalar_data(Reader *reader, Symbol *symbol, Type type, DataPiec
     if (!is_pointer(type) || is_vector(type) || !take_address(reader, &piece.symbol, &piece.addend)) {
         Wide lanes[MAX_LANES];
         size_t lane_size = type_bytes(lane_type(type));
-        if (lane_size * lane_count(type) > piece.size)
+        if (is_vector(type) && lane_bits(type) == 1)
             FAIL(reader, "a vector of i1 cannot be data");
         read_lanes(reader, type, lanes);
         uint8_t *bytes = arena_array(&reader->module->arena, uint8_t, piece.size);

@@ -1,5 +1,5 @@
-/* Reads a function's instructions. A name used before its definition gets a stand-in node, which the definition
- * replaces. Phis get their operands at the end, when all edges are known, and the verifier has the last word. */
+/* Reads a function's instructions. Phis get their operands at the end, when all edges are known, and the verifier has
+ * the last word. */
 #include "ir/reader.h"
 #include "rules/rules.h"
 
@@ -13,134 +13,6 @@ typedef struct {
     Function *fn;
     List(Incoming) incoming;
 } Body;
-
-/* ---- Names ---- */
-
-static Local *find_local(Reader *reader, Name name, const char *place)
-{
-    uint32_t *index = table_slot(reader->arena, &reader->local_indices, name);
-    if (!*index) {
-        list_push(reader->arena, &reader->locals, (Local){.first_mention = place});
-        *index = reader->locals.count;
-    }
-    return &reader->locals.items[*index - 1];
-}
-
-static Local *read_local(Reader *reader)
-{
-    const char *place = reader->next;
-    require_word(reader, "%");
-    return find_local(reader, read_name(reader), place);
-}
-
-static Local *define_local(Reader *reader, Name name, const char *place)
-{
-    Local *local = find_local(reader, name, place);
-    if (!local->first_mention)
-        FAIL_AT(reader, place, "'%s' is defined twice", name_text(reader->module->names, name));
-    local->first_mention = NULL;
-    return local;
-}
-
-static void define_value(Reader *reader, Name name, NodeId value, const char *place)
-{
-    Local *local = define_local(reader, name, place);
-    if (local->block || (local->value && node_type(reader->fn, local->value) != node_type(reader->fn, value)))
-        FAIL_AT(reader, place, "the name was used earlier with another type");
-    bool is_circular = value == local->value;
-    for (uint32_t i = 0; local->value && i < operand_count(reader->fn, value); i++)
-        is_circular |= operand(reader->fn, value, i) == local->value;
-    if (is_circular)
-        FAIL_AT(reader, place, "only a phi may depend on itself");
-    if (local->value)
-        replace_node(reader->fn, local->value, value);
-    local->value = value;
-}
-
-/* The verifier follows only live nodes, and the sweep for dead ones expects a phi in every cycle. So nodes are peeled
- * off, users first, until only cycles can be left. */
-static bool has_floating_cycle(const Function *fn, Arena scratch)
-{
-    uint32_t *user_counts = arena_array(&scratch, uint32_t, fn->node_count), left = 0;
-    for (NodeId id = 1; id < fn->node_count; id++)
-        for (uint32_t i = 0; node_op(fn, id) != OP_NONE && !is_pinned(fn, id) && i < operand_count(fn, id); i++, left++)
-            user_counts[operand(fn, id, i)]++;
-    NodeList free_nodes = {0};
-    for (NodeId id = 1; id < fn->node_count; id++)
-        if (node_op(fn, id) != OP_NONE && !user_counts[id])
-            list_push(&scratch, &free_nodes, id);
-    while (free_nodes.count > 0) {
-        NodeId id = list_pop(&free_nodes);
-        for (uint32_t i = 0; !is_pinned(fn, id) && i < operand_count(fn, id); i++, left--)
-            if (--user_counts[operand(fn, id, i)] == 0)
-                list_push(&scratch, &free_nodes, operand(fn, id, i));
-    }
-    return left > 0;
-}
-
-static BlockId block_of_local(Reader *reader, Local *local)
-{
-    if (local->value || local->aggregate)
-        FAIL(reader, "a value cannot serve as a label");
-    return local->block = local->block ? local->block : create_block(reader->fn);
-}
-
-static BlockId read_label(Reader *reader)
-{
-    require_word(reader, "label");
-    return block_of_local(reader, read_local(reader));
-}
-
-NodeId read_value(Reader *reader, Type type)
-{
-    Function *fn = reader->fn;
-    const char *place = reader->next;
-    NodeId value;
-    SymbolId symbol;
-    int64_t addend;
-    if (*place == '%') {
-        Local *local = read_local(reader);
-        if (local->first_mention && !local->value && !local->block)
-            local->value = build_leaf(fn, OP_PARAMETER, type, UINT32_MAX - reader->locals.count);
-        value = resolve(fn, local->value);
-    } else if (take_word(reader, "poison")) {
-        value = build_poison(fn, type);
-    } else if (take_address(reader, &symbol, &addend)) {
-        require_declared(reader, symbol);
-        value = build_offset(fn, build_global(fn, symbol), addend);
-    } else {
-        Wide lanes[MAX_LANES];
-        read_lanes(reader, type, lanes);
-        value = build_constant_lanes(fn, type, lanes);
-    }
-    if (node_type(fn, value) != type)
-        FAIL_AT(reader, place, "the value does not have the type given for it");
-    return value;
-}
-
-NodeId read_typed_value(Reader *reader) { return read_value(reader, read_type(reader)); }
-
-NodeId read_next_value(Reader *reader)
-{
-    require_word(reader, ",");
-    return read_typed_value(reader);
-}
-
-static Aggregate read_aggregate(Reader *reader)
-{
-    Results results = read_results(reader);
-    Aggregate aggregate = {.count = results.count};
-    const char *place = reader->next;
-    if (take_word(reader, "poison") || take_word(reader, "undef")) {
-        for (uint32_t i = 0; i < results.count; i++)
-            aggregate.fields[i] = build_poison(reader->fn, results.items[i].type);
-        return aggregate;
-    }
-    uint32_t index = read_local(reader)->aggregate;
-    if (!index)
-        FAIL_AT(reader, place, "expected a structure that is defined above");
-    return reader->aggregates.items[index - 1];
-}
 
 /* ---- Memory ---- */
 
@@ -445,6 +317,27 @@ static void complete_phis(Body *body)
             }
         }
     }
+}
+
+/* The verifier follows only live nodes, and the sweep for dead ones expects a phi in every cycle. So nodes are peeled
+ * off, users first, until only cycles can be left. */
+static bool has_floating_cycle(const Function *fn, Arena scratch)
+{
+    uint32_t *user_counts = arena_array(&scratch, uint32_t, fn->node_count), left = 0;
+    for (NodeId id = 1; id < fn->node_count; id++)
+        for (uint32_t i = 0; node_op(fn, id) != OP_NONE && !is_pinned(fn, id) && i < operand_count(fn, id); i++, left++)
+            user_counts[operand(fn, id, i)]++;
+    NodeList free_nodes = {0};
+    for (NodeId id = 1; id < fn->node_count; id++)
+        if (node_op(fn, id) != OP_NONE && !user_counts[id])
+            list_push(&scratch, &free_nodes, id);
+    while (free_nodes.count > 0) {
+        NodeId id = list_pop(&free_nodes);
+        for (uint32_t i = 0; !is_pinned(fn, id) && i < operand_count(fn, id); i++, left--)
+            if (--user_counts[operand(fn, id, i)] == 0)
+                list_push(&scratch, &free_nodes, operand(fn, id, i));
+    }
+    return left > 0;
 }
 
 static bool is_at_label(const Reader *reader) { return reader->next[strcspn(reader->next, ": \t\n")] == ':'; }

@@ -47,6 +47,65 @@ static void check_target_operation(Reader *reader, const char *place, NodeShape 
                 rule_text(set, definition->name));
 }
 
+typedef struct {
+    NodeId values[MAX_FLOATING_OPERANDS];
+    Type types[MAX_FLOATING_OPERANDS];
+    uint32_t count;
+    uint32_t alignment; /* the least among the pointers */
+} Arguments;
+
+static Arguments read_intrinsic_arguments(Reader *reader)
+{
+    Arguments arguments = {.alignment = UINT32_MAX};
+    for (require_word(reader, "("); !take_word(reader, ")"); arguments.count++) {
+        if (arguments.count > 0)
+            require_word(reader, ",");
+        if (arguments.count == COUNT_OF(arguments.values))
+            FAIL(reader, "too many operands");
+        Parameter parameter = {.type = read_type(reader), .alignment = 1};
+        read_attributes(reader, &parameter);
+        if (is_pointer(parameter.type) && parameter.alignment < arguments.alignment)
+            arguments.alignment = parameter.alignment;
+        arguments.types[arguments.count] = parameter.type;
+        arguments.values[arguments.count] = read_value(reader, parameter.type);
+    }
+    return arguments;
+}
+
+/* Turns the constant arguments that are flags or an immediate here into those. Returns how many operands are left. */
+static uint32_t absorb_arguments(Reader *reader, const char *place, NodeShape *shape, const Arguments *arguments)
+{
+    const Function *fn = reader->fn;
+    const NodeId *values = arguments->values;
+    switch (shape->op) {
+    case OP_ABS:
+    case OP_CTLZ:
+    case OP_CTTZ:
+        if (is_constant_equal_to(fn, values[1], 1))
+            shape->flags = shape->op == OP_ABS ? FLAG_NSW : FLAG_NONZERO;
+        return arguments->count > 0;
+    case OP_FRAME_ADDRESS:
+    case OP_RETURN_ADDRESS:
+        if (arguments->count > 0 && !is_constant_equal_to(fn, values[0], 0))
+            FAIL_AT(reader, place, "only the function's own frame, level 0, is supported");
+        return 0;
+    case OP_PREFETCH:
+        shape->immediate = (fn->nodes[values[1]].immediate & 1) << 2 | (fn->nodes[values[2]].immediate & 3);
+        return arguments->count > 0;
+    default: return arguments->count;
+    }
+}
+
+static NodeId build_bulk_access(Function *fn, NodeShape shape, const Arguments *arguments)
+{
+    const NodeId *values = arguments->values;
+    Access access = aligned_access(arguments->alignment);
+    access.is_volatile = is_constant_equal_to(fn, values[3], 1);
+    bool is_swapped = shape.op == OP_MASKED_STORE;
+    return build_access(fn, shape.op, shape.type, access,
+                        (NodeId[]){values[is_swapped], values[!is_swapped], values[2]}, 3);
+}
+
 static NodeId read_intrinsic(Reader *reader, Results results)
 {
     Function *fn = reader->fn;
@@ -54,63 +113,23 @@ static NodeId read_intrinsic(Reader *reader, Results results)
     require_word(reader, "@");
     NodeShape shape = {.op = find_intrinsic(reader, place, name_text(reader->module->names, read_name(reader)))};
     shape.type = results.count ? results.items[results.count - 1].type : TYPE_VOID;
-    NodeId operands[MAX_FLOATING_OPERANDS] = {0};
-    Type types[MAX_FLOATING_OPERANDS];
-    uint32_t count = 0, alignment = UINT32_MAX;
-    for (require_word(reader, "("); !take_word(reader, ")"); count++) {
-        if (count > 0)
-            require_word(reader, ",");
-        if (count == COUNT_OF(operands))
-            FAIL(reader, "too many operands");
-        Parameter parameter = {.type = read_type(reader), .alignment = 1};
-        read_attributes(reader, &parameter);
-        if (is_pointer(parameter.type) && parameter.alignment < alignment)
-            alignment = parameter.alignment;
-        types[count] = parameter.type;
-        operands[count] = read_value(reader, parameter.type);
-    }
+    Arguments arguments = read_intrinsic_arguments(reader);
     if (shape.op >= OP_GENERIC_COUNT) {
-        check_target_operation(reader, place, shape, types, count);
+        check_target_operation(reader, place, shape, arguments.types, arguments.count);
         read_immediate_metadata(reader, &shape);
     }
     if (shape.op == OP_VA_START && !function_signature(fn)->is_variadic)
         FAIL_AT(reader, place, "va_start needs a function with a variable argument list");
-    bool ends_with_true = count > 0 && is_constant_equal_to(fn, operands[count - 1], 1);
-    switch (shape.op) {
-    case OP_ABS:
-    case OP_CTLZ:
-    case OP_CTTZ:
-        if (count == 2 && ends_with_true)
-            shape.flags = shape.op == OP_ABS ? FLAG_NSW : FLAG_NONZERO;
-        count = count > 0;
-        break;
-    case OP_FRAME_ADDRESS:
-    case OP_RETURN_ADDRESS: count = 0; break;
-    case OP_PREFETCH:
-        shape.immediate = (fn->nodes[operands[1]].immediate & 1) << 2 | (fn->nodes[operands[2]].immediate & 3);
-        count = count > 0;
-        break;
-    case OP_MEMCPY:
-    case OP_MEMMOVE:
-    case OP_MEMSET:
-    case OP_MASKED_LOAD:
-    case OP_MASKED_STORE: {
-        Access access = aligned_access(alignment);
-        access.is_volatile = count == 4 && ends_with_true;
-        bool is_swapped = shape.op == OP_MASKED_STORE;
-        if (count < 3)
-            FAIL_AT(reader, place, "too few operands");
-        return build_access(fn, shape.op, shape.type, access,
-                            (NodeId[]){operands[is_swapped], operands[!is_swapped], operands[2]}, 3);
-    }
-    default: break;
-    }
-    if (count == 0 && operation_of(reader->module, shape.op)->operation_class == CLASS_TRAPPING)
+    uint32_t count = absorb_arguments(reader, place, &shape, &arguments);
+    bool is_trapping = operation_of(reader->module, shape.op)->operation_class == CLASS_TRAPPING;
+    if (count < (is_bulk_access(shape.op) ? 3 : is_trapping))
         FAIL_AT(reader, place, "too few operands");
-    NodeId node = build_node(fn, shape, operands, count);
+    if (is_bulk_access(shape.op))
+        return build_bulk_access(fn, shape, &arguments);
+    NodeId node = build_node(fn, shape, arguments.values, count);
     if (spelling_of(shape.op)->form == FORM_OVERFLOW && results.count == 2 && count == 2) {
         Opcode op = shape.op == OP_SSUBO ? OP_SUB : shape.op == OP_UMULO || shape.op == OP_SMULO ? OP_MUL : OP_ADD;
-        reader->aggregate = (Aggregate){{build_binary(fn, op, operands[0], operands[1]), node}, 2};
+        reader->aggregate = (Aggregate){{build_binary(fn, op, arguments.values[0], arguments.values[1]), node}, 2};
     }
     return node;
 }

@@ -224,8 +224,8 @@ static uint64_t read_nested_type_size(Reader *reader, unsigned depth)
         while (take_word(reader, ","));
         require_word(reader, "}>");
     } else {
-        Type type = read_type(reader);
-        size = type == TYPE_F80 ? 16 : type_bytes(type);
+        /* LLVM pads a value up to its alignment. */
+        size = (Wide)1 << floor_log2(2 * type_bytes(read_type(reader)) - 1);
     }
     if (size > max_object_size)
         FAIL(reader, "the type is too large");

@@ -1,5 +1,5 @@
 /* What the parts of the IR reader share: read_values.c takes words, types and constants from the text, read.c
- * symbols, and read_body.c and read_calls.c instructions. */
+ * symbols, read_locals.c local names, and read_body.c and read_calls.c instructions. */
 #pragma once
 
 #include "ir/builder.h"
@@ -87,9 +87,17 @@ void read_lanes(Reader *reader, Type type, Wide lanes[MAX_LANES]);
 /* Takes `@name` or a constant getelementptr of it. */
 bool take_address(Reader *reader, SymbolId *symbol, int64_t *addend);
 
+/* The pointers are good until the next name is met. */
+Local *read_local(Reader *reader);
+Local *define_local(Reader *reader, Name name, const char *place);
+void define_value(Reader *reader, Name name, NodeId value, const char *place);
+BlockId block_of_local(Reader *reader, Local *local);
+BlockId read_label(Reader *reader);
+Aggregate read_aggregate(Reader *reader);
 NodeId read_value(Reader *reader, Type type);
 NodeId read_typed_value(Reader *reader);
 NodeId read_next_value(Reader *reader);
+
 NodeId read_call(Reader *reader);
 /* Reads from after the `{` to past the `}`. */
 void read_body(Reader *reader, SymbolId symbol, const Name *parameter_names);

@@ -35,3 +35,9 @@ extern const Keyword node_flag_words[], parameter_flag_words[], symbol_flag_word
 /* An inline-assembly template from GNU's syntax to LLVM's, and back. */
 void translate_gnu_template(Output *out, const char *text);
 void translate_llvm_template(Output *out, const char *text);
+
+/* The intrinsics that carry an Access, as the alignment of their pointers. */
+static inline bool is_bulk_access(Opcode op)
+{
+    return op == OP_MASKED_LOAD || op == OP_MASKED_STORE || op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET;
+}

@@ -20,6 +20,7 @@ refuse_in_body 'wrong type' '%r = addrspacecast i64 %n to ptr'
 refuse_in_body 'wrong type' '%r = zext <1 x i8> zeroinitializer to i32'
 refuse_in_body 'wrong type' '%r = load <8 x i1>, ptr %p'
 refuse_in_body 'depend on itself' '%r = bitcast i32 %r to i32'
+refuse_in_body 'level 0' '%r = call ptr @llvm.returnaddress(i32 1)'
 refuse_in_body 'unknown operation' '%r = call ptr @mcc.join()'
 refuse_in_body 'too many operands' "%r = call i64 @llvm.smin($(yes 'i64 %n' | head -n 17 | paste -sd,))"
 refuse_in_body 'variable argument list' 'call void @llvm.va_start(ptr %p)'
