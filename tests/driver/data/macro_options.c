@@ -30,6 +30,6 @@ OUTER INNER linux __GNUC__ __x86_64__ __STDC_VERSION__
 // A precompiled header is found where the header itself is not, unless another compiler made it.
 // RUN: cd %t && mkdir made && echo 'enum { SHARED = 7 };' > made/text.h && mcc made/text.h -o common.h.gch
 // RUN: cd %t && echo 'int x = SHARED;' | mcc -include common.h -S -
-// CHECK: long.7
+// CHECK: byte.0x7
 // RUN: cd %t && echo gpch > common.h.gch && ! mcc -include common.h -E %s
 // CHECK: 'common.h' file not found
