@@ -40,7 +40,7 @@ bool has_calls(const LoopShape *loop)
 {
     for (uint32_t i = 0; i < loop->block_count; i++)
         FOR_EACH_NODE (loop->fn, loop->blocks[i], id)
-            if (node_op(loop->fn, id) == OP_CALL)
+            if (node_op(loop->fn, id) == OP_CALL || node_op(loop->fn, id) == OP_ASM)
                 return true;
     return false;
 }
@@ -321,13 +321,13 @@ static bool leaves_room(Function *fn, LoopTest test, uint64_t stride)
 }
 
 /* Whether the test must end the loop before the value wraps, since that would be undefined and nothing else can end it.
- * A call can, by not returning. */
+ * A call can, by not returning, and so can an inner loop. */
 static bool ends_before_wrapping(const LoopShape *loop, LoopTest test, Opcode extension)
 {
     Type type = node_type(loop->fn, test.value);
     bool cannot_wrap =
         is_pointer(type) ? extension == OP_ZEXT : extended_evolution_of(loop, test.value, extension, type).step;
-    return cannot_wrap && leaves_only_at_latch(loop) && !has_calls(loop);
+    return cannot_wrap && is_innermost(loop) && leaves_only_at_latch(loop) && !has_calls(loop);
 }
 
 static NodeId count_until_equal(const LoopShape *loop, LoopTest test, NodeId distance, uint64_t stride)

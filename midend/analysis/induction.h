@@ -28,8 +28,10 @@ static inline bool is_in_loop(const LoopShape *loop, BlockId block)
 {
     return block < loop->origins->block_count && loop_contains(loop->origins->flow, loop->id, block);
 }
+static inline bool is_innermost(const LoopShape *loop) { return loop->origins->flow->loops[loop->id].is_innermost; }
 /* Whether the latch is the only way out. */
 bool leaves_only_at_latch(const LoopShape *loop);
+/* Inline assembly counts, since it too may never come back. */
 bool has_calls(const LoopShape *loop);
 
 /* In iteration k the value is start + offset + k * step, unless it is poison. `step` is NO_NODE if it is not so. */

@@ -255,7 +255,7 @@ static void count_dead_scalars(Packer *packer, Bundle *const *roots, uint32_t co
             release(packer, roots[i]->lanes[lane], 1);
 }
 
-static uint32_t last_store(StoreGroup group)
+uint32_t last_store(StoreGroup group)
 {
     uint32_t last = 0;
     for (uint32_t i = 0; i < group.count; i++)

@@ -49,5 +49,8 @@ static inline Type stored_lane(const Function *fn, NodeId id)
     return is_pointer(type) ? as_integer(type) : type;
 }
 
-/* Packs all of the groups, if that is possible and pays, or else none. */
+/* The index in the window at which the group becomes one store. */
+uint32_t last_store(StoreGroup group);
+/* Packs all of the groups, if that is possible and pays, or else none. They stand in the order of their last stores,
+ * since one may pick some lanes from a vector of an earlier one, and all the lanes of that must exist by then. */
 bool pack_groups(Packer *packer, const StoreGroup *groups, uint32_t count);

@@ -68,7 +68,8 @@ static bool may_stop(const Function *fn, NodeId id)
            !((op == OP_STORE || op == OP_MEMCPY || op == OP_MEMSET) && is_plain_access(fn, id));
 }
 
-/* For blocks taken in order: whether entering the loop means reaching this one, given that nothing before it stops. */
+/* For blocks taken in order: whether entering the loop means reaching this one, given that nothing before it stops.
+ * An inner cycle may, by going round for ever. */
 static bool is_always_reached(const LoopShape *loop, uint32_t index, uint32_t *furthest)
 {
     const Function *fn = loop->fn;
@@ -77,9 +78,8 @@ static bool is_always_reached(const LoopShape *loop, uint32_t index, uint32_t *f
     bool is_reached = *furthest <= index;
     for (uint32_t i = 0; i < successor_count(fn, block); i++) {
         BlockId next = successor(fn, block, i);
-        uint32_t target = is_in_loop(loop, next) && next != loop->header
-                              ? flow->blocks[next].order_index - flow->loops[loop->id].start
-                              : UINT32_MAX;
+        uint32_t target = is_in_loop(loop, next) ? flow->blocks[next].order_index - flow->loops[loop->id].start : 0;
+        target = target > index ? target : UINT32_MAX;
         *furthest = target > *furthest ? target : *furthest;
     }
     return is_reached;

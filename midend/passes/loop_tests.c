@@ -24,8 +24,12 @@ static NodeId find_address_counter(const LoopShape *loop, NodeId own)
         NodeId phi = address.base;
         for (uint32_t i = 0; i < address.term_count; i++)
             phi = fn->nodes[address.terms[i].value].block == loop->header ? address.terms[i].value : phi;
-        if (phi != own && node_op(fn, phi) == OP_PHI && lane_bits(node_type(fn, phi)) == 64 &&
-            constant_step(fn, evolution_of(loop, phi)) && constant_step(fn, evolution_of(loop, operand(fn, id, 0))))
+        if (phi == own || node_op(fn, phi) != OP_PHI || lane_bits(node_type(fn, phi)) != 64)
+            continue;
+        /* The more low zeros a step has, the sooner it comes round. The counter must not do so before the address. */
+        uint64_t step = (uint64_t)constant_step(fn, evolution_of(loop, phi));
+        uint64_t address_step = step ? (uint64_t)constant_step(fn, evolution_of(loop, operand(fn, id, 0))) : 0;
+        if (address_step && (step & -step) <= (address_step & -address_step))
             return phi;
     }
     return NO_NODE;

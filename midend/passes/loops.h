@@ -10,7 +10,6 @@ typedef bool LoopVisitor(const LoopShape *loop, void *context);
  * outer ones, and keeps what the Flow says true of the loops yet to come, if only innermost ones are reshaped. */
 bool visit_loops(Function *fn, LoopVisitor *visit, void *context, Arena *arena);
 
-static inline bool is_innermost(const LoopShape *loop) { return loop->origins->flow->loops[loop->id].is_innermost; }
 /* Has the builder pin new nodes at the end of the preheader. */
 void build_before_loop(const LoopShape *loop);
 /* Makes the iteration that is entered the last. */

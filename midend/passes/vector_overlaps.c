@@ -58,10 +58,12 @@ static NodeId build_overlap_test(const VectorPlan *plan, const VectorAccess *ear
                                  int64_t least_lead)
 {
     Function *fn = plan->loop->fn;
+    /* The range of a masked access may start outside its array, and even below address zero. */
+    Opcode below = early->mask || late->mask ? OP_SLT : OP_ULT;
     if (early->address.step != late->address.step)
         return build_binary(fn, OP_AND,
-                            build_compare(fn, OP_ULT, build_limit(plan, early, false), build_limit(plan, late, true)),
-                            build_compare(fn, OP_ULT, build_limit(plan, late, false), build_limit(plan, early, true)));
+                            build_compare(fn, below, build_limit(plan, early, false), build_limit(plan, late, true)),
+                            build_compare(fn, below, build_limit(plan, late, false), build_limit(plan, early, true)));
     Address from = decompose_address(fn, build_first_value(fn, early->address));
     Address to = decompose_address(fn, build_first_value(fn, late->address));
     int64_t step = constant_step(fn, early->address);
@@ -108,6 +110,12 @@ static NodeId build_wrap_test(const VectorPlan *plan, const VectorAccess *access
                          build_binary(fn, OP_OR, ends, plan->count));
 }
 
+/* The address of an access that never runs may be poison. Any answer will do for it, but must not spoil the others. */
+static NodeId freeze_if_masked(Function *fn, NodeId test, bool is_masked)
+{
+    return is_masked && !is_constant(fn, test) ? build_unary(fn, OP_FREEZE, test) : test;
+}
+
 bool find_overlaps(VectorPlan *plan)
 {
     Function *fn = plan->loop->fn;
@@ -115,9 +123,10 @@ bool find_overlaps(VectorPlan *plan)
     uint32_t count = 1;
     for (const VectorAccess *second = plan->accesses; second < plan->accesses + plan->access_count; second++) {
         if (second->index_step)
-            plan->overlaps = build_binary(fn, OP_OR, plan->overlaps, build_wrap_test(plan, second));
+            plan->overlaps = build_binary(fn, OP_OR, plan->overlaps,
+                                          freeze_if_masked(fn, build_wrap_test(plan, second), second->mask));
         for (const VectorAccess *first = plan->accesses; first < second; first++) {
-            NodeId test = build_pair_test(plan, first, second);
+            NodeId test = freeze_if_masked(fn, build_pair_test(plan, first, second), first->mask || second->mask);
             uint32_t known = 0;
             while (known < count && tests[known] != test)
                 known++;

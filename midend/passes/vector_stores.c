@@ -69,6 +69,13 @@ static uint32_t widest_lanes(uint32_t count, unsigned bits, unsigned width)
     return lanes > 1 && lanes * bits >= MIN_STORE_BITS ? lanes : 0;
 }
 
+static void insert_group(StoreGroup *groups, uint32_t count, StoreGroup group)
+{
+    for (uint32_t place = last_store(group); count > 0 && last_store(groups[count - 1]) > place; count--)
+        groups[count] = groups[count - 1];
+    groups[count] = group;
+}
+
 /* Cuts the runs of computed values into groups. Returns whether they were packed. */
 static bool pack_together(Packer *packer, const Runs *runs, unsigned width)
 {
@@ -78,7 +85,7 @@ static bool pack_together(Packer *packer, const Runs *runs, unsigned width)
         unsigned bits = bits_of(packer, *run);
         for (uint32_t start = 0, lanes; (lanes = widest_lanes(run->count - start, bits, width)); start += lanes) {
             if (works_on_lanes(packer->fn, operand(packer->fn, packer->window[run->stores[start]], 1))) {
-                groups[count++] = (StoreGroup){run->stores + start, lanes};
+                insert_group(groups, count++, (StoreGroup){run->stores + start, lanes});
                 widest = lanes * bits > widest ? lanes * bits : widest;
             }
         }

@@ -241,6 +241,24 @@ static void write_butterfly(Generator *generator)
     printf("}\n");
 }
 
+/* Runs of stores, in any order, that each pick from the same few values. A value is worked out when first wanted. */
+static void write_picked_values(Generator *generator)
+{
+    unsigned lanes = 2U << BELOW(generator, 3), order = BELOW(generator, 4), declared = 0;
+    printf("{\n");
+    for (unsigned run = 0; run < 4; run++) {
+        unsigned kept = BELOW(generator, 2) ? lanes - 1 : BELOW(generator, lanes), turn = BELOW(generator, lanes);
+        for (unsigned i = 0; i < lanes; i++) {
+            unsigned picked = (i & kept) ^ turn;
+            if (!(declared >> picked & 1))
+                printf("__auto_type picked%u = b[%u] * 3U + 1;\n", picked, picked);
+            declared |= 1U << picked;
+            printf("a[%u] = picked%u;\n", (run ^ order) * lanes + i, picked);
+        }
+    }
+    printf("}\n");
+}
+
 /* The same statement for each of some neighbouring elements, in a shuffled order. */
 static void write_store_run(Generator *generator)
 {
@@ -332,6 +350,8 @@ static void write_function(Generator *generator, unsigned number)
             write_maze(generator, part);
         else if (kind == 10)
             write_butterfly(generator);
+        else if (kind == 11 && own[0] == own[1])
+            write_picked_values(generator);
         else
             write_kernel(generator);
         if (BELOW(generator, 3))

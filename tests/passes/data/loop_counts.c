@@ -1,6 +1,6 @@
 // Loops whose counters miss their bounds, span their whole type, or stay negative.
 // RUN: mcc -O2 -fverify %s -o %t/a && %t/a
-// CHECK: ^-201 5 21474836440$
+// CHECK: ^-201 5 21474836440 1636$
 // CHECK-NEXT: ^stopped at 201$
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,10 +55,20 @@ __attribute__((noinline)) static unsigned long stays_negative(int first, unsigne
     return sum;
 }
 
+// `turning` is part of the address, yet comes round every four iterations, so it cannot count them.
+__attribute__((noinline)) static unsigned comes_round(const unsigned *p, unsigned long turning, int n)
+{
+    unsigned sum = 0;
+    for (int k = n; k > 0; k--, p++, turning += 1UL << 62)
+        sum = sum * 3 + p[4 * turning];
+    return sum;
+}
+
 int main(void)
 {
     static char marks[202] = {[201] = 1};
-    printf("%ld %d %lu\n", misses_bound(marks, 1), takes_long_strides(2000000000), stays_negative(-10, -5U));
+    printf("%ld %d %lu %u\n", misses_bound(marks, 1), takes_long_strides(2000000000), stays_negative(-10, -5U),
+           comes_round((unsigned[]){1, 2, 3, 4, 5, 6, 7}, 0, 7));
     ends_in_call(1);
     return 1;
 }

@@ -40,6 +40,29 @@ static int follows_wrapped_index(void)
     return sum_round_the_top(all, -100U, 400) == 5 && sum_round_the_top(all, 3, 400) == 5;
 }
 
+__attribute__((noinline)) static void store_where_marked(int *out, const int *in, const int *marks, long first, long n)
+{
+    for (long i = 0; i < n; i++) {
+        int value = *in;
+        if (marks[i])
+            out[i - first] = value + 1;
+    }
+}
+
+// The stores that do not run would start below address zero. Those that do overlap the load.
+static int sees_overlap_from_below_zero(void)
+{
+    enum { FIRST = 1 << 19, COUNT = 64 };
+    static int marks[FIRST + COUNT];
+    int *low = mmap((void *)(1 << 20), PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (low == MAP_FAILED)
+        return 0;
+    for (int i = 0; i < COUNT; i++)
+        marks[FIRST + i] = 1;
+    store_where_marked(low, low + 3, marks, FIRST, FIRST + COUNT);
+    return low[3] == 1 && low[COUNT - 1] == 2;
+}
+
 static char *guarded_end(void)
 {
     char *pages = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -49,7 +72,7 @@ static char *guarded_end(void)
 int main(void)
 {
     char *out = guarded_end(), *in = guarded_end();
-    if (!out || !in || !follows_wrapped_index())
+    if (!out || !in || !follows_wrapped_index() || !sees_overlap_from_below_zero())
         return 1;
     for (int n = 1; n <= LONGEST; n++) {
         first_of_two((int16_t *)out - n, (int16_t *)in - (2 * n - 1), n);
