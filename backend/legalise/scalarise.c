@@ -59,7 +59,12 @@ static NodeId compute_lane(Function *fn, NodeId id, unsigned lane)
     unsigned source_lanes = lane_count(node_type(fn, first));
     switch (shape.op) {
     case OP_SPLAT: return first;
-    case OP_BITCAST: return recast_lane(fn, shape.type, first, lane);
+    case OP_BITCAST:
+        if (lane_type(node_type(fn, first)) == shape.type)
+            return lane_of(fn, first, lane);
+        if (shape.type == TYPE_F80 || lane_type(node_type(fn, first)) == TYPE_F80) /* no integer is that wide */
+            refuse_node(fn, id);
+        return recast_lane(fn, shape.type, first, lane);
     case OP_LOAD:
         shape.access = access_at_offset(shape.access, lane * type_bytes(shape.type));
         return build_node(fn, shape, (NodeId[]){build_offset(fn, first, lane * type_bytes(shape.type))}, 1);

@@ -95,7 +95,7 @@ static void read_scalar_data(Reader *reader, Symbol *symbol, Type type, DataPiec
     if (!is_pointer(type) || is_vector(type) || !take_address(reader, &piece.symbol, &piece.addend)) {
         Wide lanes[MAX_LANES];
         size_t lane_size = type_bytes(lane_type(type));
-        if (is_vector(type) && lane_bits(type) == 1)
+        if (!has_addresses(type))
             FAIL(reader, "a vector of i1 cannot be data");
         read_lanes(reader, type, lanes);
         uint8_t *bytes = arena_array(&reader->module->arena, uint8_t, piece.size);
@@ -238,9 +238,12 @@ static void read_function_symbol(Reader *reader, bool is_defined, PendingBodies 
         }
     }
     require_word(reader, ")");
-    for (uint32_t i = 0; is_defined && i < parameters.count; i++)
+    for (uint32_t i = 0; is_defined && i < parameters.count; i++) {
         if (parameters.items[i].flags & PASS_RESULT_ADDRESS && results.count > 0)
             FAIL_AT(reader, place, "a function with an 'sret' parameter returns void");
+        if (signature.is_kernel && !has_addresses(parameters.items[i].type))
+            FAIL_AT(reader, place, "a kernel cannot take a vector of i1");
+    }
     signature.parameters = parameters.items;
     signature.parameter_count = signature.fixed_count = parameters.count;
     signature.results = results.items;

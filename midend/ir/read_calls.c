@@ -206,6 +206,8 @@ NodeId read_call(Reader *reader)
         if (arguments.count > 0)
             require_word(reader, ",");
         list_push(reader->arena, &parameters, read_parameter(reader));
+        if (signature.is_variadic && !has_addresses(list_last(&parameters).type))
+            FAIL(reader, "a variadic function cannot take a vector of i1");
         list_push(reader->arena, &arguments, read_value(reader, list_last(&parameters).type));
     }
     if (signature.fixed_count > parameters.count)

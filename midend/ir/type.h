@@ -41,6 +41,8 @@ static inline unsigned lane_count(Type type) { return is_vector(type) ? type >> 
 static inline unsigned type_bits(Type type) { return lane_bits(type) * lane_count(type); }
 /* The bytes that a load or store touches. */
 static inline unsigned type_bytes(Type type) { return (type_bits(type) + 7) / 8; }
+/* Lanes of one bit have no addresses. */
+static inline bool has_addresses(Type type) { return !is_vector(type) || lane_bits(type) > 1; }
 static inline unsigned address_space(Type type) { return type >> 11 & 31; }
 
 static inline Type integer_type(unsigned bits) { return KIND_INTEGER << 8 | bits; }

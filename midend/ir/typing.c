@@ -37,9 +37,6 @@ static bool is_valid_mask(const Function *fn, NodeId mask, Type source)
     return is_constant(fn, mask);
 }
 
-/* Lanes of one bit have no addresses. */
-static bool has_addresses(Type type) { return !is_vector(type) || lane_bits(type) > 1; }
-
 static bool can_access(const Node *node, Type accessed)
 {
     bool updates = node->op == OP_ATOMIC_UPDATE;

@@ -29,6 +29,9 @@ refuse_in_body 'do not suit' '%r = call signext float %p()'
 refuse_in_body 'no convention' '%r = call <3 x i32> %p()'
 refuse_in_body 'no x86_fp80' '%r = load x86_fp80, ptr %p' amdgpu
 refuse 'no convention' 'define void @f(<4 x i1> %mask) {\nret void\n}'
+refuse_in_body 'cannot take' 'call void (...) %p(<2 x i1> zeroinitializer)' amdgpu
+refuse 'cannot take' 'define amdgpu_kernel void @f(<4 x i1> %mask) {\nret void\n}' amdgpu
+refuse 'not supported' 'define x86_fp80 @f(ptr %p) {\n%a = load <5 x i16>, ptr %p\n%r = bitcast <5 x i16> %a to x86_fp80\nret x86_fp80 %r\n}'
 refuse 'returns void' 'define i8 @f(ptr sret(i8) %p) {\nret i8 0\n}'
 refuse 'does not lead' '@a = alias i8, ptr @b\n@b = alias i8, ptr @a'
 refuse 'starts as zero' '@a = common global i8 1'
