@@ -45,6 +45,48 @@ void parse_saved_body(Parser *parser, Entity *function)
     parse_items(parser, parse_replayed_body);
 }
 
+/* A program may define a function that a header has put off, as it does with an intrinsic that it thinks is missing.
+ * The header's then goes by this name, so that its other functions still call their own. */
+static Name displaced_name(Sema *sema, Name name)
+{
+    return intern_text(sema->names, arena_format(sema->arena, "%s.deferred", text_of(sema, name)));
+}
+
+static bool is_deferred_function(const Entity *entity)
+{
+    return entity && entity->kind == ENTITY_FUNCTION && entity->body && entity->body->is_deferred;
+}
+
+static bool is_own_function(const Entity *entity)
+{
+    return entity && entity->kind == ENTITY_FUNCTION && entity->body && !entity->body->is_deferred;
+}
+
+static void displace_deferred_function(Parser *parser, Declaration *declaration)
+{
+    Sema *sema = &parser->sema;
+    Meaning *meaning = meaning_of(sema, declaration->name);
+    Entity *earlier = meaning->ordinary;
+    if (parser->is_interlude && is_own_function(earlier)) {
+        declaration->name = displaced_name(sema, declaration->name);
+    } else if (!parser->is_interlude && is_deferred_function(earlier)) {
+        meaning->ordinary = meaning->linked = NULL;
+        earlier->name = displaced_name(sema, earlier->name);
+        bind_entity(sema, earlier);
+    }
+}
+
+Name name_in_deferred_body(Parser *parser, Name name)
+{
+    Sema *sema = &parser->sema;
+    if (!is_own_function(meaning_of(sema, name)->ordinary))
+        return name;
+    Name displaced = displaced_name(sema, name);
+    while (!meaning_of(sema, displaced)->ordinary && may_be_deferred(sema->preprocessor, name))
+        parse_deferred_declarations(parser, name);
+    return meaning_of(sema, displaced)->ordinary ? displaced : name;
+}
+
 void parse_function_definition(Parser *parser, Declaration *declaration)
 {
     Sema *sema = &parser->sema;
@@ -58,9 +100,11 @@ void parse_function_definition(Parser *parser, Declaration *declaration)
     if (!prototype->has_prototype)
         parse_old_parameters(parser, prototype);
     declaration->is_definition = true;
+    displace_deferred_function(parser, declaration);
     Entity *function = declare(sema, declaration);
     function->body = arena_new(sema->arena, Body);
     function->body->prototype = prototype;
+    function->body->is_deferred = parser->is_interlude;
     uint32_t error_count = sema->diagnostics->error_count;
     if (parser->is_interlude ||
         (declaration->is_inline && !parser->packing && is_in_system_text(sema->diagnostics->sources, here(parser))))

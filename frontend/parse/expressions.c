@@ -29,8 +29,9 @@ static Expression *parse_identifier(Parser *parser)
         if (!meaning_of(sema, wanted)->ordinary && look_ahead(parser).kind == '(')
             declare_implicitly(parser);
     }
-    Token name = advance(parser);
-    return make_identifier(sema, name.name, name.position);
+    if (sema->function && sema->function->body->is_deferred)
+        wanted = name_in_deferred_body(parser, wanted);
+    return make_identifier(sema, wanted, advance(parser).position);
 }
 
 static Expression *parse_primary(Parser *parser)

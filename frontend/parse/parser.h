@@ -236,6 +236,8 @@ void parse_saved_body(Parser *parser, Entity *function);
 /* Reads the next declarations that the preprocessor has put off and that may be for this name, as if they stood at file
  * scope. */
 void parse_deferred_declarations(Parser *parser, Name name);
+/* What a name stands for in a body that was put off, whatever the program has defined since. */
+Name name_in_deferred_body(Parser *parser, Name name);
 
 /* ---- initialisers.c ---- */
 

@@ -231,6 +231,7 @@ typedef struct {
     Statement *statements;
     SourcePosition end;
     bool calls_setjmp, uses_float_environment, needs_own_frame, is_being_lowered;
+    bool is_deferred;                  /* by `#pragma mcc` */
     uint32_t local_count, label_count; /* that lowering has numbered */
     /* The body of an inline function in a system header stays as tokens until something needs it. */
     const Token *tokens;

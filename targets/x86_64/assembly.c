@@ -11,6 +11,7 @@ typedef struct {
     uint32_t count;
     uint8_t starts[MOST_IN_GNU_C];  /* by operand of the template */
     uint8_t tied_inputs[MAX_ITEMS]; /* by item: the one that shares its register, or 0 */
+    uint32_t stacked;               /* a bit for each operand that goes through a slot, for want of registers */
     uint16_t clobbered[BANK_MASK + 1];
     uint16_t named; /* the general registers that operands or clobbers insist on */
 } AsmTranslation;
@@ -109,6 +110,77 @@ static MachineOperand read_in_bank(const AsmTranslation *translation, NodeId id,
     return reading(moved);
 }
 
+/* How many general registers are in use while the inputs are read, and while the outputs are written. */
+typedef struct {
+    unsigned reading, writing;
+} Pressure;
+
+/* A tied input is counted with its output. */
+static Pressure pressure_of(const AsmTranslation *translation, uint32_t number, NodeId input)
+{
+    const InlineAssembly *assembly = translation->assembly;
+    const AsmOperand *described = &assembly->operands[number];
+    const MachineFunction *mf = translation->mf;
+    MachineOperand constant;
+    if (described->kind == ASM_MEMORY)
+        return (Pressure){node_op(mf->fn, input) != OP_SLOT, node_op(mf->fn, input) != OP_SLOT};
+    if (!is_in_some_register(mf, described) ||
+        (input && find_constant(mf->fn, input, &constant) && allows_constant(described->constraint, &constant)) ||
+        demand_of_operand(mf, described).bank != BANK_GENERAL)
+        return (Pressure){0, 0};
+    bool is_read = described->kind == ASM_INPUT || strchr(described->constraint, '&');
+    for (uint32_t i = number + 1; i < assembly->operand_count; i++)
+        is_read |= tie_of_constraint(assembly->operands[i].constraint) == number;
+    return (Pressure){is_read, described->kind == ASM_OUTPUT};
+}
+
+/* While the registers are too few, the last operands whose constraints allow memory give theirs up. */
+static void choose_stacked_operands(AsmTranslation *translation, NodeId id)
+{
+    enum { SURELY_FREE = 13 }; /* all but the stack pointer, the frame pointer and the base of a realigned frame */
+    const InlineAssembly *assembly = translation->assembly;
+    unsigned lost = (unsigned)__builtin_popcount(translation->clobbered[BANK_GENERAL]);
+    Pressure each[MOST_IN_GNU_C], total = {lost, lost};
+    for (uint32_t i = 0, inputs = 0; i < assembly->operand_count; i++) {
+        bool is_output = assembly->operands[i].kind == ASM_OUTPUT;
+        each[i] = pressure_of(translation, i, is_output ? NO_NODE : operand(translation->mf->fn, id, inputs++));
+        total.reading += each[i].reading;
+        total.writing += each[i].writing;
+    }
+    for (uint32_t i = assembly->operand_count; i--;) {
+        const AsmOperand *described = &assembly->operands[i];
+        bool helps =
+            (each[i].reading && total.reading > SURELY_FREE) || (each[i].writing && total.writing > SURELY_FREE);
+        if (!helps || described->kind == ASM_MEMORY || !strpbrk(described->constraint, "mogX") ||
+            strchr(described->constraint, '{') || class_of_type(described->type).bank != BANK_GENERAL)
+            continue;
+        translation->stacked |= 1U << i;
+        total.reading -= each[i].reading;
+        total.writing -= each[i].writing;
+    }
+}
+
+/* An input that is tied to a stacked output shares its slot. */
+static bool is_stacked(const AsmTranslation *translation, uint32_t number)
+{
+    const AsmOperand *described = &translation->assembly->operands[number];
+    long tie = described->kind == ASM_INPUT ? tie_of_constraint(described->constraint) : -1;
+    return translation->stacked >> (tie >= 0 && tie < number ? tie : number) & 1;
+}
+
+static MachineOperand stacked_operand(const AsmTranslation *translation, uint32_t number, NodeId input)
+{
+    MachineFunction *mf = translation->mf;
+    MachineOperand slot =
+        translation->stacked >> number & 1
+            ? memory_at(place(OPERAND_SLOT, create_frame_slot(mf, 8, 8), 0))
+            : translation
+                  ->items[translation->starts[tie_of_constraint(translation->assembly->operands[number].constraint)]];
+    if (input)
+        EMIT(mf, X86_MOV, TYPE_I64, slot, read_in_bank(translation, input, BANK_GENERAL, false));
+    return slot;
+}
+
 static MachineOperand tied_input(AsmTranslation *translation, uint32_t number, NodeId id)
 {
     const char *constraint = translation->assembly->operands[number].constraint;
@@ -157,12 +229,17 @@ static void add_operands(AsmTranslation *translation, NodeId id)
     for (uint32_t i = 0, inputs = 0, outputs = 0; i < translation->assembly->operand_count; i++) {
         const AsmOperand *described = &translation->assembly->operands[i];
         Operands group = {.count = 0};
+        outputs += described->kind == ASM_OUTPUT;
         if (described->kind == ASM_MEMORY)
             add_address(mf, &group, operand(mf->fn, id, inputs++), 0);
+        else if (is_stacked(translation, i))
+            add_operand(&group,
+                        stacked_operand(translation, i,
+                                        described->kind == ASM_INPUT ? operand(mf->fn, id, inputs++) : NO_NODE));
         else if (described->kind == ASM_INPUT)
             add_operand(&group, input_operand(translation, i, operand(mf->fn, id, inputs++)));
         else
-            add_operand(&group, output_operand(translation, described, result_value(mf, id, outputs++)));
+            add_operand(&group, output_operand(translation, described, result_value(mf, id, outputs - 1)));
         translation->starts[i] = translation->count;
         memcpy(translation->items + translation->count, group.items, group.count * sizeof *group.items);
         translation->count += group.count;
@@ -202,7 +279,9 @@ static void deliver_outputs(const AsmTranslation *translation, NodeId id)
         const MachineOperand *written = &translation->items[translation->starts[i]];
         if (!result)
             continue;
-        if (written->kind == OPERAND_IMMEDIATE) {
+        if (is_stacked(translation, i)) {
+            EMIT(mf, X86_MOV, TYPE_I64, writing(result), *written);
+        } else if (written->kind == OPERAND_IMMEDIATE) {
             Value bit = create_temporary(mf, TYPE_I8);
             EMIT(mf, X86_SET, TYPE_I8, writing(bit))->detail = condition_of_constraint(mf, described->constraint);
             EMIT(mf, X86_MOVZB, TYPE_I32, writing(result), sized(reading(bit), 1));
@@ -223,6 +302,7 @@ void translate_inline_assembly(MachineFunction *mf, NodeId id, Value result)
         report_fatal(mf->fn->module->diagnostics, mf->position, "inline assembly has more than %d operands",
                      MOST_IN_GNU_C);
     note_named_registers(&translation);
+    choose_stacked_operands(&translation, id);
     add_operands(&translation, id);
     check_fixed_registers(&translation);
     emit(mf, X86_INLINE_ASSEMBLY, TYPE_VOID, translation.items, translation.count)->detail = number;

@@ -51,6 +51,8 @@ RegisterDemand demand_of_operand(const MachineFunction *mf, const AsmOperand *op
     const char *text = operand->constraint, *name = strchr(text, '{');
     RegisterDemand demand = name ? find_register(name + 1, strcspn(name + 1, "}")) : (RegisterDemand){BANK_GENERAL, 0};
     if (!name) {
+        if (strstr(text, "Yz"))
+            return (RegisterDemand){BANK_VECTOR, 1};
         bool may_be_general = strpbrk(text, "rqlgXp");
         if (strpbrk(text, "xvX") && (class_of_type(operand->type).bank == BANK_VECTOR || !may_be_general))
             return (RegisterDemand){BANK_VECTOR, 0};

@@ -40,6 +40,12 @@ const Feature x86_features[] = {
     [X86_FEATURE_RDSEED] = {"rdseed", "__RDSEED__", 0},
     [X86_FEATURE_CX16] = {"cx16", NULL, 0},
     [X86_FEATURE_XSAVE] = {"xsave", "__XSAVE__", 0},
+    [X86_FEATURE_SHA] = {"sha", "__SHA__", WITH_SSE2},
+    [X86_FEATURE_VAES] = {"vaes", "__VAES__", WITH_AVX | FEATURE(AES)},
+    [X86_FEATURE_AVX512VNNI] = {"avx512vnni", "__AVX512VNNI__", WITH_AVX512F},
+    [X86_FEATURE_AVX512IFMA] = {"avx512ifma", "__AVX512IFMA__", WITH_AVX512F},
+    [X86_FEATURE_AVX512VBMI] = {"avx512vbmi", "__AVX512VBMI__", WITH_AVX512F | FEATURE(AVX512BW)},
+    [X86_FEATURE_AVX512VPOPCNTDQ] = {"avx512vpopcntdq", "__AVX512VPOPCNTDQ__", WITH_AVX512F},
 };
 
 /* The psABI's microarchitecture levels. */
@@ -51,7 +57,10 @@ const Feature x86_features[] = {
     (LEVEL_3 | FEATURE(AVX512F) | FEATURE(AVX512BW) | FEATURE(AVX512CD) | FEATURE(AVX512DQ) | FEATURE(AVX512VL))
 #define CRYPTOGRAPHY (FEATURE(PCLMUL) | FEATURE(AES))
 #define SINCE_BROADWELL (FEATURE(ADX) | FEATURE(RDRND) | FEATURE(RDSEED))
-#define SINCE_ICE_LAKE (CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ))
+#define SINCE_ICE_LAKE (CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(VPCLMULQDQ) | FEATURE(SHA) | FEATURE(VAES))
+#define ICE_LAKE \
+    (LEVEL_4 | SINCE_ICE_LAKE | FEATURE(AVX512VNNI) | FEATURE(AVX512IFMA) | FEATURE(AVX512VBMI) | \
+     FEATURE(AVX512VPOPCNTDQ))
 
 const Processor x86_processors[] = {
     {"x86-64", WITH_SSE2},
@@ -68,16 +77,16 @@ const Processor x86_processors[] = {
     {"broadwell", LEVEL_3 | FEATURE(PCLMUL) | SINCE_BROADWELL},
     {"skylake", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
     {"skylake-avx512", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL},
-    {"cascadelake", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL},
-    {"icelake-client", LEVEL_4 | SINCE_ICE_LAKE},
-    {"icelake-server", LEVEL_4 | SINCE_ICE_LAKE},
-    {"tigerlake", LEVEL_4 | SINCE_ICE_LAKE},
+    {"cascadelake", LEVEL_4 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(AVX512VNNI)},
+    {"icelake-client", ICE_LAKE},
+    {"icelake-server", ICE_LAKE},
+    {"tigerlake", ICE_LAKE},
     {"alderlake", LEVEL_3 | SINCE_ICE_LAKE},
-    {"sapphirerapids", LEVEL_4 | SINCE_ICE_LAKE},
-    {"znver1", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
-    {"znver2", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL},
+    {"sapphirerapids", ICE_LAKE},
+    {"znver1", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(SHA)},
+    {"znver2", LEVEL_3 | CRYPTOGRAPHY | SINCE_BROADWELL | FEATURE(SHA)},
     {"znver3", LEVEL_3 | SINCE_ICE_LAKE},
-    {"znver4", LEVEL_4 | SINCE_ICE_LAKE},
+    {"znver4", ICE_LAKE},
 };
 
 typedef enum { IN_EAX, IN_EBX, IN_ECX, IN_EDX } CpuidWord;
@@ -126,6 +135,12 @@ FeatureSet x86_host_features(void)
         [X86_FEATURE_RDSEED] = {7, IN_EBX, 18},
         [X86_FEATURE_CX16] = {1, IN_ECX, 13},
         [X86_FEATURE_XSAVE] = {1, IN_ECX, 27},
+        [X86_FEATURE_SHA] = {7, IN_EBX, 29},
+        [X86_FEATURE_VAES] = {7, IN_ECX, 9},
+        [X86_FEATURE_AVX512VNNI] = {7, IN_ECX, 11},
+        [X86_FEATURE_AVX512IFMA] = {7, IN_EBX, 21},
+        [X86_FEATURE_AVX512VBMI] = {7, IN_ECX, 1},
+        [X86_FEATURE_AVX512VPOPCNTDQ] = {7, IN_ECX, 14},
     };
     FeatureSet present = 0, usable = 0;
     for (unsigned i = 0; i < FEATURE_COUNT; i++)

@@ -20,6 +20,9 @@ static const char prelude[] =
     "#define __amd64 1\n"
     "#define __SSE_MATH__ 1\n"
     "#define __SSE2_MATH__ 1\n"
+    "#define __builtin_ia32_pause() __extension__({ __asm__ __volatile__(\"pause\" ::: \"memory\"); })\n"
+    "#define __builtin_ia32_rdtsc() __extension__({ unsigned long long __low, __high;"
+    "__asm__ __volatile__(\"rdtsc\" : \"=a\"(__low), \"=d\"(__high)); __high << 32 | __low; })\n"
     "#define __builtin_cpu_init() __extension__({ int __cpu_indicator_init(void); (void)__cpu_indicator_init(); })\n"
     "#define __builtin_cpu_supports(name) __extension__({ enum { __bit = " DETECTED_FEATURES(
         SELECT_BIT) "-1 };"

@@ -11,7 +11,7 @@ static inline FeatureSet features_of(const Function *fn) { return symbol_at(fn->
 
 static inline bool has_features(const Function *fn, FeatureSet features) { return !(features & ~features_of(fn)); }
 
-enum { FEATURE_COUNT = X86_FEATURE_XSAVE + 1 };
+enum { FEATURE_COUNT = X86_FEATURE_AVX512VPOPCNTDQ + 1 };
 extern const Feature x86_features[FEATURE_COUNT];
 enum { X86_PROCESSOR_COUNT = 24 };
 extern const Processor x86_processors[X86_PROCESSOR_COUNT];

@@ -2,7 +2,7 @@ mcc_test_program(generate_simd generate.c)
 target_compile_definitions(generate_simd PRIVATE _GNU_SOURCE)
 
 set(compare sh ${CMAKE_CURRENT_SOURCE_DIR}/compare.sh ${PROJECT_BINARY_DIR})
-foreach(level x86-64-v2 avx512f x86-64-v4)
+foreach(level x86-64-v2 avx512f x86-64-v4 ice-lake)
     mcc_test(simd/each-${level} ${compare} each ${level} 1 2)
 endforeach()
 foreach(level x86-64 x86-64-v2 avx x86-64-v3 avx512f x86-64-v4)

@@ -11,6 +11,7 @@ work=${6:-$(mktemp -d)}
 
 case $level in
 avx) flags=-mavx ;;
+ice-lake) flags="-march=x86-64-v4 -msha -mvaes -mavx512vnni -mavx512ifma -mavx512vbmi -mavx512vpopcntdq" ;;
 avx512*) flags="-march=x86-64-v3 -m$level" ;;
 x86-64) flags= ;;
 x86-64-v4) flags="-march=$level -maes -mpclmul -mvpclmulqdq -madx" ;;
@@ -21,7 +22,7 @@ features_with -march=native >"$work/present"
 features_with $flags >"$work/needed"
 missing=$(comm -13 "$work/present" "$work/needed" | tr '\n' ' ')
 [ -z "$missing" ] || { echo "skipped: this processor lacks $missing"; exit 77; }
-extensions=$(grep -xE 'ss+e.*[0-9]|avx.*|fma|f16c|bmi2?|lzcnt|popcnt|movbe|aes|v?pclmul.*|xsave' "$work/needed" | sed 's/^/+/' | tr -d '\n')
+extensions=$(grep -xE 'ss+e.*[0-9]|avx.*|fma|f16c|bmi2?|lzcnt|popcnt|movbe|v?aes|sha|v?pclmul.*|xsave' "$work/needed" | sed -E 's/512(vnni|vpopcntdq)/512_\1/; s/^/+/' | tr -d '\n')
 
 echo '#include <immintrin.h>' >"$work/header.c"
 "$build/mcc" -E -P "$work/header.c" -o "$work/ours.i"

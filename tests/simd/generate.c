@@ -137,7 +137,7 @@ static unsigned pick_immediate(Writer *writer, const char *name)
         unsigned limit;
     } ranges[] = {
         {"cmp_round|comi_round", 32},
-        {"_mm256_.*shuffle_[fi]", 4},
+        {"_mm256_.*shuffle_[fi]|sha1rnds4", 4},
         {"(extract|insert)[fi](128|64x4|32x8)|_mm256_.*(extract|insert)[fi]|_mm_(extract|insert)_epi64", 2},
         {"(extract|insert)([fi]|_epi(32|64))|extract_ps|_mm_.*(blend|shuffle|permute)_pd", 4},
         {"(extract|insert)_epi16|cmp_ep|cvt.*_[ps]h", 8},

@@ -103,4 +103,18 @@ __EXTENSIONS(32, 64, __m128i, 128, 4)
 #define __NEEDS "vpclmulqdq"
 __BINARY_IMMEDIATE(clmulepi64_epi128, __m256i, __i64, "x86.pclmulqdq")
 
+#define __WIDE_AES(round) \
+    __INTRINSIC __MI __MM(aes##round##_epi128)(__MI __a, __MI __key) \
+    { \
+        __asm__("vaes" #round " %2, %1, %0" : "=x"(__a) : "x"(__a), "x"(__key)); \
+        return __a; \
+    }
+#pragma mcc declares __WIDE_AES(round) __MM(aes##round##_epi128)
+#undef __NEEDS
+#define __NEEDS "vaes"
+__WIDE_AES(enc)
+__WIDE_AES(enclast)
+__WIDE_AES(dec)
+__WIDE_AES(declast)
+
 #pragma mcc defers

@@ -253,4 +253,11 @@ __HALF_PART(f32x8, ps, __m512, __f32, __m256)
 #define __EVEX "avx512f,vpclmulqdq"
 __BINARY_IMMEDIATE(clmulepi64_epi128, __m512i, __i64, "x86.pclmulqdq")
 
+#undef __EVEX
+#define __EVEX "avx512f,vaes"
+__WIDE_AES(enc)
+__WIDE_AES(enclast)
+__WIDE_AES(dec)
+__WIDE_AES(declast)
+
 #pragma mcc defers

@@ -27,6 +27,13 @@ __INTRINSIC unsigned long long __rdtsc(void)
 }
 #define _rdtsc __rdtsc
 
+__INTRINSIC unsigned long long __rdtscp(unsigned *__processor)
+{
+    unsigned __low, __high;
+    __asm__ __volatile__("rdtscp" : "=a"(__low), "=d"(__high), "=c"(*__processor));
+    return (unsigned long long)__high << 32 | __low;
+}
+
 __DEFINE(int, _bswap, (int __a), __builtin_bswap32(__a))
 __DEFINE(long long, _bswap64, (long long __a), __builtin_bswap64(__a))
 __DEFINE(int, _bit_scan_forward, (int __a), __builtin_ctz(__a))

@@ -166,4 +166,5 @@ __MASKED(movedup_pd, __MD, __f64, (__MD __a), (__a))
 __BOTH_FLOATS(__FLOAT_MASKS)
 
 #include <intrinsics/conversions.h>
+#include <intrinsics/extensions.h>
 #include <intrinsics/scattered.h>

@@ -264,4 +264,21 @@ __BINARY(aesdeclast_si128, __m128i, __i64, "x86.aesdeclast", __i64)
 __UNARY(aesimc_si128, __m128i, __i64, "x86.aesimc", __i64)
 __UNARY_IMMEDIATE(aeskeygenassist_si128, __m128i, __i64, "x86.aeskeygenassist")
 
+#undef __NEEDS
+#define __NEEDS "sha"
+#define __HASH_STEP(name, parameters, operands, ...) \
+    __INTRINSIC __m128i _mm_##name##_epu32 parameters \
+    { \
+        __asm__(#name operands : "+x"(__a) : __VA_ARGS__); \
+        return __a; \
+    }
+#pragma mcc declares __HASH_STEP(name) _mm_##name##_epu32
+__HASH_STEP(sha1msg1, (__m128i __a, __m128i __b), " %1, %0", "x"(__b))
+__HASH_STEP(sha1msg2, (__m128i __a, __m128i __b), " %1, %0", "x"(__b))
+__HASH_STEP(sha1nexte, (__m128i __a, __m128i __b), " %1, %0", "x"(__b))
+__HASH_STEP(sha1rnds4, (__m128i __a, __m128i __b, int __n), " %2, %1, %0", "x"(__b), "i"(__n))
+__HASH_STEP(sha256msg1, (__m128i __a, __m128i __b), " %1, %0", "x"(__b))
+__HASH_STEP(sha256msg2, (__m128i __a, __m128i __b), " %1, %0", "x"(__b))
+__HASH_STEP(sha256rnds2, (__m128i __a, __m128i __b, __m128i __c), " %2, %1, %0", "x"(__b), "Yz"(__c))
+
 #pragma mcc defers

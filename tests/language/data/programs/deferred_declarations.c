@@ -27,12 +27,20 @@ static const int scaled_count = SCALE;
 #pragma mcc defers doubling
 static int doubling(int x) { return 2 * x; }
 static int doubling_twice(int x) { return DOUBLED(DOUBLED(x)); }
+#pragma mcc defers wide_
+FAMILY(wide_one, 1)
+FAMILY(wide_two, wide_one(0) + 1)
+FAMILY(wide_three, wide_two(0) + 1)
 #pragma mcc defers
 #undef SCALE
 #undef SCALED
 #define value 100
 
 static const unsigned long size = sizeof second(0);
+
+/* The program's own versions, made before and after what was put off is read, do not capture its calls. */
+static long wide_one(long unused) { return wide_two(unused) + 10; }
+static long wide_two(long unused) { return wide_three(unused) + 20; }
 
 static int from_inner_scopes(int result)
 {
@@ -52,5 +60,6 @@ int main(void)
     CHECK(scaled_negated(2) == -6 && scaled_count == 4);
     int two = DOUBLED(1); /* which is still being expanded when the text is resumed */
     CHECK(two == 2 && doubling_twice(1) == 4);
+    CHECK(wide_one(0) == 12 && wide_two(0) == 23);
     return finish();
 }
