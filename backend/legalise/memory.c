@@ -86,7 +86,8 @@ NodeId scalarise_masked_access(Function *fn, NodeId id)
     NodeId mask = operand(fn, id, loads ? 1 : 2), values = operand(fn, id, loads ? 2 : 1), result = values;
     Type type = node_type(fn, values);
     unsigned size = type_bytes(lane_type(type));
-    if (fn->nodes[id].access.address_space != fn->module->target->stack_space)
+    Access access = {.address_space = fn->nodes[id].access.address_space};
+    if (access.address_space != fn->module->target->stack_space)
         refuse_node(fn, id);
     list_push(&fn->arena, &fn->slots, (Slot){size, size});
     NodeId spare = build_leaf(fn, OP_SLOT, node_type(fn, operand(fn, id, 0)), fn->slots.count - 1);
@@ -94,10 +95,10 @@ NodeId scalarise_masked_access(Function *fn, NodeId id)
         NodeId is_on = lane_of(fn, mask, i), value = lane_of(fn, values, i);
         NodeId address = build_select(fn, is_on, build_offset(fn, operand(fn, id, 0), i * size), spare);
         if (loads)
-            result = build_insert(
-                fn, result, build_select(fn, is_on, build_load(fn, lane_type(type), address, (Access){0}), value), i);
+            result = build_insert(fn, result,
+                                  build_select(fn, is_on, build_load(fn, lane_type(type), address, access), value), i);
         else
-            build_store(fn, address, value, (Access){0});
+            build_store(fn, address, value, access);
     }
     return loads ? result : id;
 }
