@@ -169,13 +169,16 @@ Place lower_call(Lowering *lowering, const Expression *call, const Place *destin
     const Frame *frame = lowering->frame;
     const Expression *callee = call->arguments[0];
     Place *arguments = arena_raw_array(lowering->scratch, Place, call->argument_count + frame->extra_count);
-    uint32_t count = 0;
+    uint32_t count = 0, last_effect = call->argument_count - !callee->has_effects; /* the callee is evaluated last */
+while (!callee->has_effects && last_effect > 0 && !call->arguments[last_effect]->has_effects)
+last_effect--;
     for (uint32_t i = 1; i < call->argument_count; i++) {
         const Expression *argument = call->arguments[i];
         bool is_pack = argument->kind == EXPRESSION_BUILTIN && argument->operation == BUILTIN_VA_ARG_PACK;
         if (!is_pack || !frame->caller || i + 1 < call->argument_count ||
             i <= callee->type->base->prototype->parameter_count)
-            arguments[count++] = settle_place(lowering, lower_place(lowering, argument));
+            arguments[count++] = i < last_effect ? lower_lasting_value(lowering, argument)
+                                                 : settle_place(lowering, lower_place(lowering, argument));
         else
             for (uint32_t extra = 0; extra < frame->extra_count; extra++)
                 arguments[count++] = frame->extra_arguments[extra];

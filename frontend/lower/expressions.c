@@ -207,7 +207,8 @@ NodeId compute_update(Lowering *lowering, const Expression *update, NodeId old)
 Place lower_store(Lowering *lowering, const Expression *store)
 {
     if (store->kind == EXPRESSION_ASSIGN) {
-        Place source = settle_place(lowering, lower_place(lowering, store->right));
+        Place source = store->left->has_effects ? lower_lasting_value(lowering, store->right)
+                                                : settle_place(lowering, lower_place(lowering, store->right));
         Place target = lower_place(lowering, store->left);
         set_position(lowering, store->position);
         if (!is_record(store->type))

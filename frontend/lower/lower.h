@@ -189,6 +189,8 @@ void fix_value(Lowering *lowering, Entity *variable, bool dominates_body);
 Local *local_of(Lowering *lowering, Entity *variable);
 Place place_within(Lowering *lowering, Place whole, CType *type, uint64_t offset, const Member *bit_field);
 Place lower_place(Lowering *lowering, const Expression *expression);
+/* Settled, for a value that must outlast stores which come before its use. */
+Place lower_lasting_value(Lowering *lowering, const Expression *expression);
 /* The address as a C pointer of that type holds it. */
 NodeId pointer_from(Lowering *lowering, NodeId address, Type type);
 

@@ -179,6 +179,31 @@ static Place statements_place(Lowering *lowering, const Expression *expression)
                               : value_place(expression->type, NO_NODE);
 }
 
+/* Whether a structure that is only a value, such as that of an assignment, is left in an object that lives on. */
+static bool borrows_object(const Expression *value)
+{
+    if (value->is_lvalue || !is_record(value->type))
+        return false;
+    while (value->kind == EXPRESSION_COMMA || value->kind == EXPRESSION_MEMBER || value->kind == EXPRESSION_CONVERT)
+        value = value->kind == EXPRESSION_COMMA ? value->right : value->left;
+    return value->is_lvalue || value->kind == EXPRESSION_ASSIGN;
+}
+
+Place lower_lasting_value(Lowering *lowering, const Expression *expression)
+{
+    Place place = settle_place(lowering, lower_place(lowering, expression));
+    return borrows_object(expression) ? copy_to_slot(lowering, place) : place;
+}
+
+static Place member_place(Lowering *lowering, const Expression *access)
+{
+    const Member *member = access->member;
+    /* An array in a value has a lifetime of its own (C17 6.2.4p8). */
+    bool is_temporary = access->type->kind == C_ARRAY && !access->is_lvalue;
+    Place whole = (is_temporary ? lower_lasting_value : lower_place)(lowering, access->left);
+    return place_within(lowering, whole, access->type, member->offset, member->is_bit_field ? member : NULL);
+}
+
 static Place find_place(Lowering *lowering, const Expression *expression)
 {
     CType *type = expression->type;
@@ -189,11 +214,7 @@ static Place find_place(Lowering *lowering, const Expression *expression)
         return memory_place(lowering, type, build_global(lowering->fn, string_symbol(lowering, expression)),
                             type->alignment);
     case EXPRESSION_DEREFERENCE: return dereference_place(lowering, expression);
-    case EXPRESSION_MEMBER: {
-        const Member *member = expression->member;
-        return place_within(lowering, lower_place(lowering, expression->left), type, member->offset,
-                            member->is_bit_field ? member : NULL);
-    }
+    case EXPRESSION_MEMBER: return member_place(lowering, expression);
     case EXPRESSION_LANE: return lane_place(lowering, expression);
     case EXPRESSION_COMMA:
         lower_effects(lowering, expression->left);

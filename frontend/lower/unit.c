@@ -149,9 +149,9 @@ SymbolId symbol_for(Lowering *lowering, Entity *entity)
         return entity->number;
     Linkage linkage = linkage_of(lowering, entity);
     bool is_offer = linkage == LINKAGE_INLINE_ONLY;
-    bool is_defined =
-        entity->is_defined && !(entity->attributes->flags & ATTRIBUTE_WEAK_REFERENCE) &&
-        (!is_offer || (lowering->module->options->optimisation_level > 0 && !entity->body->prototype->is_variadic));
+    bool is_defined = entity->is_defined && !(entity->attributes->flags & ATTRIBUTE_WEAK_REFERENCE) &&
+                      (!is_offer || (lowering->module->options->optimisation_level > 0 &&
+                                     !entity->body->prototype->is_variadic && !is_weak(entity)));
     /* An asm label or a weak reference can give two entities one symbol. The one that defines it describes it. */
     Entity *definer = is_defined ? NULL : definition_named(lowering, name_for_linker(entity));
     if (definer)
@@ -167,7 +167,7 @@ SymbolId symbol_for(Lowering *lowering, Entity *entity)
         report_named_warning(lowering->module->diagnostics, entity->position, "undefined-internal",
                              "static function '%s' is used but never defined", text_of(lowering->sema, entity->name));
     symbol->is_defined = is_defined;
-    symbol->linkage = is_offer && !is_defined ? LINKAGE_EXTERNAL : linkage;
+    symbol->linkage = !is_offer || is_defined ? linkage : is_weak(entity) ? LINKAGE_WEAK : LINKAGE_EXTERNAL;
     symbol->visibility = visibility_of(lowering, entity, is_defined && !is_offer);
     symbol->flags = flags_of(entity);
     symbol->section = entity->attributes->section;

@@ -57,7 +57,7 @@ static Entity *parse_inferred_object(Parser *parser, Declaration *declaration)
     if (declaration->type->base || !accept(parser, '='))
         fail(sema, declaration->position, "an inferred type needs a plain name and an initialiser");
     Expression *value = as_value(sema, parse_assignment(parser));
-    declaration->type = add_qualifiers(&sema->types, value->type->plain, declaration->type->qualifiers);
+    declaration->type = with_qualifiers(&sema->types, value->type, declaration->type->qualifiers);
     if (declaration->storage == STORAGE_AUTO)
         declaration->storage = STORAGE_NONE;
     Entity *object = declare(sema, declaration);

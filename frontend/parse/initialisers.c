@@ -237,6 +237,7 @@ static void parse_index_designator(Parser *parser)
         fail(sema, position, "this designator lies outside '%s'", spell(sema, type));
     level->index = (uint64_t)first;
     level->repeats = (uint64_t)(last - first);
+    level->is_replaced_whole = false;
 }
 
 static void parse_designation(Initialising *state)
@@ -411,7 +412,7 @@ void initialise_with(Parser *parser, Entity *object, Expression *value)
         object->type = array_of(&sema->types, object->type->base, state.length);
     bool is_fixed = (object->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST;
     if (is_fixed && is_scalar(object->type) && initialiser->part_count == 1 &&
-        is_literal_constant(initialiser->parts[0].value))
+        is_literal_constant(initialiser->parts[0].value) && initialiser->parts[0].type->plain == object->type->plain)
         object->constant = initialiser->parts[0].value;
 }
 

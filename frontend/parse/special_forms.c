@@ -57,7 +57,9 @@ static Expression *parse_offsetof(Parser *parser)
         }
     } while (accept(parser, '.'));
     parser->around.nesting = nesting;
-    return convert(sema, make_address(sema, object, position), basic_type(sema, C_UNSIGNED_LONG));
+    Expression *offset = convert(sema, make_address(sema, object, position), basic_type(sema, C_UNSIGNED_LONG));
+    offset->is_loose = false;
+    return offset;
 }
 
 static Expression *parse_types_compatible(Parser *parser)

@@ -253,6 +253,7 @@ static bool parse_specifier(Parser *parser, Declaration *specifiers, TypeSpecifi
         if (has_type)
             fail_combination(sema, read, position);
         read->whole = whole;
+        specifiers->spells_record = kind == TOKEN_STRUCT || kind == TOKEN_UNION;
     }
     return true;
 }

@@ -344,7 +344,7 @@ Expression *parse_statement_expression(Parser *parser)
     parser->sizes = outer_sizes;
     sema->is_constant_context = was_constant_context;
     expression->has_effects = true;
-    return is_constant ? last->value : expression;
+    return is_constant ? folded_from(last->value, expression) : expression;
 }
 
 void parse_function_body(Parser *parser)

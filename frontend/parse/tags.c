@@ -78,8 +78,7 @@ static void parse_member_declaration(Parser *parser)
     }
     Declaration specifiers;
     parse_specifiers(parser, &specifiers, false);
-    bool is_anonymous = is_record(specifiers.type) && specifiers.type->kind != C_COMPLEX &&
-                        !specifiers.type->tag->name && parser->previous.kind != TOKEN_IDENTIFIER;
+    bool is_anonymous = specifiers.spells_record && !specifiers.type->tag->name;
     if (is_at(parser, ';') && !is_anonymous) {
         if (!specifiers.type->tag || is_record(specifiers.type))
             report_warning(parser->sema.diagnostics, specifiers.position, "this declaration declares no member");

@@ -142,8 +142,11 @@ static Expression *make_question(Sema *sema, const BuiltinCall *call, CType *typ
     if (is_size && subject->type->kind != C_POINTER)
         fail_argument(sema, call, 0, "a pointer");
     if (!is_size && (is_literal_constant(subject) ||
-                     (subject->kind == EXPRESSION_ADDRESS && subject->left->kind == EXPRESSION_STRING)))
-        return integer_constant(sema, type, 1, call->position);
+                     (subject->kind == EXPRESSION_ADDRESS && subject->left->kind == EXPRESSION_STRING))) {
+        Expression *answer = integer_constant(sema, type, 1, call->position);
+        answer->tests_constancy = true;
+        return answer;
+    }
     bool wants_least = is_size && constant_argument(sema, call, 1, 3) >= 2;
     if (subject->has_effects || wants_least || sema->is_constant_context || !is_scalar(subject->type))
         return integer_constant(sema, type, is_size && !wants_least ? SIZE_MAX : 0, call->position);
@@ -257,7 +260,21 @@ Expression *make_builtin(Sema *sema, BuiltinCall *call)
                                   : as_value(sema, call->arguments[i]);
     }
     Expression *result = make_checked_builtin(sema, call);
-    return result ? result : make_library_call(sema, call);
+    if (!result)
+        return make_library_call(sema, call);
+    result->is_loose = false;
+    return result;
+}
+
+/* Under a strict -std, a name that the standard does not reserve is free for a function of the program's own. */
+static bool may_be_own_function(Sema *sema, const Entity *function)
+{
+    if (!sema->standard.is_strict || is_in_system_text(sema->diagnostics->sources, function->position))
+        return false;
+    const char *word = arena_format(sema->arena, " %s ", text_of(sema, function->name));
+    if (sema->standard.year == 1989)
+        return !strstr(" abs ceil fabs floor labs memcpy memmove memset sqrt strcmp strlen ", word);
+    return strstr(" alloca ffs ffsl ffsll ", word) || (sema->standard.year < 2023 && strstr(word, "roundeven"));
 }
 
 Expression *replace_library_call(Sema *sema, const Entity *function, Expression **arguments, uint32_t count,
@@ -267,7 +284,7 @@ Expression *replace_library_call(Sema *sema, const Entity *function, Expression 
         function->attributes->assembly_name)
         return NULL;
     BuiltinCall call = {find_builtin(sema, function->name), function->name, arguments, count, position};
-    if (!call.match.builtin || call.match.builtin->kind == BUILTIN_LIBRARY)
+    if (!call.match.builtin || call.match.builtin->kind == BUILTIN_LIBRARY || may_be_own_function(sema, function))
         return NULL;
     const CType *type = library_function_type(sema, function->name);
     if (!type || type->prototype->parameter_count != count || !are_compatible(type->base, function->type->base))

@@ -159,6 +159,23 @@ static Parts plain_product(const Formula *formula, Parts left, Parts right)
                          apply(formula, left.imaginary, '*', right.real))};
 }
 
+/* Where a constant is needed, libgcc cannot be called, so the compiler's own arithmetic stands in. NULL elsewhere. */
+static Expression *fold_as_helper(const Formula *formula, Parts left, TokenKind op, Parts right)
+{
+    Sema *sema = formula->sema;
+    if (!sema->is_constant_context || left.real->kind != EXPRESSION_FLOAT || left.imaginary->kind != EXPRESSION_FLOAT ||
+        right.real->kind != EXPRESSION_FLOAT || right.imaginary->kind != EXPRESSION_FLOAT)
+        return NULL;
+    union {
+        long double parts[2];
+        _Complex long double whole;
+    } a = {{real_value(left.real), real_value(left.imaginary)}},
+      b = {{real_value(right.real), real_value(right.imaginary)}};
+    a.whole = op == '*' ? a.whole * b.whole : a.whole / b.whole;
+    return join(formula, (Parts){float_constant(sema, formula->part, a.parts[0], formula->position),
+                                 float_constant(sema, formula->part, a.parts[1], formula->position)});
+}
+
 static Expression *multiply(Formula *formula, Parts left, Parts right)
 {
     if (!left.imaginary || !right.imaginary) {
@@ -167,8 +184,11 @@ static Expression *multiply(Formula *formula, Parts left, Parts right)
         return join(formula,
                     (Parts){apply(formula, complex.real, '*', factor), apply(formula, complex.imaginary, '*', factor)});
     }
+    Expression *folded = fold_as_helper(formula, left, '*', right);
+    if (folded)
+        return folded;
     Parts product = plain_product(formula, left, right);
-    if (!is_floating(formula->part) || formula->sema->is_constant_context)
+    if (!is_floating(formula->part))
         return join(formula, product);
     product.real = keep(formula, convert(formula->sema, product.real, formula->part));
     product.imaginary = keep(formula, convert(formula->sema, product.imaginary, formula->part));
@@ -185,8 +205,10 @@ static Expression *divide(Formula *formula, Parts left, Parts right)
     Expression *divisor = right.real;
     if (!left.imaginary)
         left.imaginary = zero_of(sema, formula->part, formula->position);
-    if (right.imaginary && is_floating(formula->part) && !sema->is_constant_context)
-        return call_helper(formula, "div", left, right);
+    if (right.imaginary && is_floating(formula->part)) {
+        Expression *folded = fold_as_helper(formula, left, '/', right);
+        return folded ? folded : call_helper(formula, "div", left, right);
+    }
     if (right.imaginary) {
         Parts conjugate = {right.real, apply_unary_operator(sema, '-', right.imaginary, formula->position)};
         left = plain_product(formula, left, conjugate);
@@ -224,15 +246,13 @@ Expression *apply_complex_binary(Sema *sema, TokenKind op, Expression *left, Exp
     if (!type)
         return NULL;
     Formula formula = {sema, part_of(type), NULL, position};
-    /* A constant quotient cannot call libgcc. In a wider format, the plain formula's squares do not overflow. */
-    if (op == '/' && sema->is_constant_context && right->type->kind == C_COMPLEX && is_floating(formula.part))
-        formula.part = basic_type(sema, C_LONG_DOUBLE);
+
     Parts first = split(&formula, left), second = split(&formula, right);
     switch ((int)op) {
     case '+':
     case '-': return finish(&formula, add(&formula, first, op, second));
     case '*': return finish(&formula, multiply(&formula, first, second));
-    case '/': return finish(&formula, convert(sema, divide(&formula, first, second), type));
+    case '/': return finish(&formula, divide(&formula, first, second));
     case TOKEN_EQUAL:
     case TOKEN_NOT_EQUAL: return finish(&formula, compare(&formula, first, op, second));
     default: return NULL;

@@ -25,7 +25,7 @@ SignedWide constant_value(const Expression *constant)
                                            : (SignedWide)constant->bits;
 }
 
-static long double real_value(const Expression *constant)
+long double real_value(const Expression *constant)
 {
     if (constant->kind == EXPRESSION_FLOAT)
         return float_from_bits(constant->bits, value_bits(constant->type));
@@ -45,6 +45,24 @@ bool is_null_pointer_constant(const Expression *expression)
     const CType *type = expression->type;
     return expression->kind == EXPRESSION_INTEGER && expression->bits == 0 &&
            (type->kind != C_POINTER || (type->base->kind == C_VOID && !type->base->qualifiers));
+}
+
+/* An operand that is not evaluated may divide by zero or hold a comma, and is then no single constant. */
+static bool is_made_of_integers(const Expression *expression)
+{
+    for (; is_integer_ctype(expression->type); expression = expression->left) {
+        if (expression->kind < EXPRESSION_CONVERT || expression->kind > EXPRESSION_ARMS)
+            return expression->kind == EXPRESSION_INTEGER && !expression->is_loose;
+        if (expression->right && !is_made_of_integers(expression->right))
+            break;
+    }
+    return false;
+}
+
+Expression *folded_from(Expression *result, const Expression *operand)
+{
+    result->is_loose |= !is_made_of_integers(operand);
+    return result;
 }
 
 /* C leaves a value out of range undefined; gcc and clang both take the nearest. */
@@ -224,17 +242,29 @@ static const InitialPart *part_before(const Initialiser *initialiser, uint64_t o
     return low ? &initialiser->parts[low - 1] : NULL;
 }
 
+/* A constexpr object and its members are constants anywhere, even where they have no constant address (C23 6.6). */
+static bool locate_constant(const Sema *sema, Expression *object, AddressConstant *address)
+{
+    *address = (AddressConstant){object, 0};
+    for (; address->base->kind == EXPRESSION_MEMBER; address->base = address->base->left)
+        address->offset += (int64_t)address->base->member->offset;
+    if (address->base->kind == EXPRESSION_ENTITY && address->base->entity->is_constexpr)
+        return true;
+    return sema->is_constant_context &&
+           evaluate_address(&(Expression){.kind = EXPRESSION_ADDRESS, .left = object}, address) && address->base;
+}
+
 Expression *constant_content(Sema *sema, Expression *object)
 {
     AddressConstant address;
     if (!is_scalar(object->type) || object->has_effects || bit_field_of(object) ||
-        !evaluate_address(&(Expression){.kind = EXPRESSION_ADDRESS, .left = object}, &address) || !address.base)
+        !locate_constant(sema, object, &address))
         return NULL;
     uint64_t offset = (uint64_t)address.offset, size = object->type->size;
     if (address.base->kind == EXPRESSION_STRING)
         return string_element(sema, address.base, offset, object);
     const Entity *whole = address.base->entity;
-    if (whole->kind != ENTITY_GLOBAL || !(whole->type->qualifiers & QUALIFIER_CONST) || is_weak(whole) ||
+    if (whole->kind == ENTITY_FUNCTION || !(whole->type->qualifiers & QUALIFIER_CONST) || is_weak(whole) ||
         !whole->initialiser || whole->initialiser->has_overrides || offset >= whole->type->size)
         return NULL;
     const InitialPart *part = part_before(whole->initialiser, offset + size - 1);

@@ -20,14 +20,13 @@ Expression *new_operation(Sema *sema, ExpressionKind kind, CType *type, Expressi
 
 static Expression *known_content(Sema *sema, Expression *object)
 {
-    bool is_entity = object->kind == EXPRESSION_ENTITY;
-    Expression *constant = NULL;
-    if (sema->is_constant_context || (is_entity && object->entity->is_constexpr))
-        constant = is_entity && object->entity->constant ? object->entity->constant : constant_content(sema, object);
+    bool is_known = sema->is_constant_context && object->kind == EXPRESSION_ENTITY && object->entity->constant;
+    Expression *constant = is_known ? object->entity->constant : constant_content(sema, object);
     if (!constant)
         return NULL;
     constant = arena_copy(sema->arena, constant, sizeof *constant);
     constant->position = object->position;
+    constant->is_loose = false;
     return constant;
 }
 
@@ -133,7 +132,10 @@ Expression *convert(Sema *sema, Expression *expression, CType *type)
     else if (type->kind == C_BOOL)
         expression = fold_address_test(sema, expression);
     Expression *folded = is_literal_constant(expression) ? fold_conversion(sema, expression, type) : NULL;
-    return folded ? folded : new_operation(sema, EXPRESSION_CONVERT, type, expression, NULL, expression->position);
+    if (!folded)
+        return new_operation(sema, EXPRESSION_CONVERT, type, expression, NULL, expression->position);
+    folded->is_loose = expression->is_loose || expression->type->kind == C_POINTER || is_floating(type);
+    return folded;
 }
 
 Expression *reinterpret(Sema *sema, Expression *expression, CType *type)
@@ -245,6 +247,7 @@ Expression *make_cast(Sema *sema, Expression *expression, CType *type, SourcePos
         result = new_operation(sema, EXPRESSION_CONVERT, type->plain, value, NULL, position);
     } else if (source->plain == type->plain) {
         result = as_rvalue(sema, value);
+        result->is_loose |= !is_integer_ctype(type);
     } else if (is_number(source) && is_number(type)) {
         result = convert(sema, value, type);
     } else if (is_scalar(source) && is_scalar(type)) {

@@ -29,10 +29,17 @@ void merge_attributes(Attributes *into, const Attributes *from)
 #undef TAKE
 }
 
+uint32_t declared_alignment(const Entity *entity)
+{
+    return entity->attributes && entity->attributes->alignment ? entity->attributes->alignment
+                                                               : entity->type->alignment;
+}
+
 uint32_t alignment_of_entity(const Entity *entity)
 {
-    uint32_t asked = entity->attributes ? entity->attributes->alignment : 0;
-    return asked > entity->type->alignment ? asked : entity->type->alignment;
+    uint32_t declared = declared_alignment(entity);
+    bool may_lie_elsewhere = entity->kind == ENTITY_GLOBAL && (!entity->is_defined || is_weak(entity));
+    return may_lie_elsewhere || declared > entity->type->alignment ? declared : entity->type->alignment;
 }
 
 void require_complete(Sema *sema, const CType *type, SourcePosition position, const char *what)

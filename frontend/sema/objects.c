@@ -160,7 +160,7 @@ Expression *make_size(Sema *sema, CType *type, SourcePosition position)
 uint32_t alignment_of_expression(const Expression *expression)
 {
     if (expression->kind == EXPRESSION_ENTITY)
-        return alignment_of_entity(expression->entity);
+        return declared_alignment(expression->entity);
     return expression->kind == EXPRESSION_MEMBER ? expression->member->alignment : expression->type->alignment;
 }
 

@@ -18,13 +18,39 @@ static CType *mask_type(Sema *sema, const CType *vector)
     return vector_of(&sema->types, integer_of_size(&sema->types, vector->base->size, true), vector->length);
 }
 
+/* An operand of _Float16 arithmetic as `float`, or a vector of it, with any precision that `narrow_half` has kept. */
+static Expression *widen_half(Sema *sema, Expression *operand, CType *half)
+{
+    CType *single = basic_type(sema, C_FLOAT);
+    if (half->kind == C_VECTOR)
+        single = vector_of(&sema->types, single, half->length);
+    bool has_excess = operand->has_excess_precision && operand->type == half;
+    if (has_excess && !is_literal_constant(operand))
+        return operand->left;
+    Expression *wide = convert(sema, convert(sema, operand, half), single);
+    uint32_t unrounded = has_excess ? table_get(&sema->unrounded_halves, (uintptr_t)operand) : 0;
+    if (unrounded)
+        wide->bits = unrounded;
+    return wide;
+}
+
+static Expression *narrow_half(Sema *sema, Expression *wide, CType *half)
+{
+    Expression *result = convert(sema, wide, half);
+    result->has_excess_precision = true;
+    if (is_literal_constant(result))
+        *table_slot(sema->arena, &sema->unrounded_halves, (uintptr_t)result) = (uint32_t)wide->bits;
+    return result;
+}
+
 Expression *apply_unary_operator(Sema *sema, TokenKind op, Expression *operand, SourcePosition position)
 {
     if (op == '!') {
         CType *truth = basic_type(sema, C_INT);
         operand = as_condition(sema, operand);
-        return is_literal_constant(operand) ? integer_constant(sema, truth, !is_constant_true(operand), position)
-                                            : new_operation(sema, EXPRESSION_NOT, truth, operand, NULL, position);
+        return is_literal_constant(operand)
+                   ? folded_from(integer_constant(sema, truth, !is_constant_true(operand), position), operand)
+                   : new_operation(sema, EXPRESSION_NOT, truth, operand, NULL, position);
     }
     operand = promote(sema, operand);
     CType *type = operand->type->plain;
@@ -35,17 +61,16 @@ Expression *apply_unary_operator(Sema *sema, TokenKind op, Expression *operand, 
     if (op == '+')
         return as_rvalue(sema, operand);
     if (operand->kind == EXPRESSION_INTEGER)
-        return integer_constant(sema, type, op == '~' ? ~operand->bits : -operand->bits, position);
-    if (operand->has_excess_precision) {
-        operand->left = apply_unary_operator(sema, op, operand->left, position);
-        return operand;
-    }
+        return folded_from(integer_constant(sema, type, op == '~' ? ~operand->bits : -operand->bits, position),
+                           operand);
+    if (operand->has_excess_precision)
+        return narrow_half(sema, apply_unary_operator(sema, op, widen_half(sema, operand, type), position), type);
     if (operand->kind != EXPRESSION_FLOAT)
         return new_operation(sema, op == '~' ? EXPRESSION_COMPLEMENT : EXPRESSION_NEGATE, type, operand, NULL,
                              position);
     Expression *negated = new_expression(sema, EXPRESSION_FLOAT, type, position);
     negated->bits = operand->bits ^ (Wide)1 << (value_bits(type) - 1);
-    return negated;
+    return folded_from(negated, operand);
 }
 
 /* Brings both operands to `operand_type`, and folds the operation if it can. */
@@ -54,10 +79,10 @@ static Expression *finish_binary(Sema *sema, const Binary *binary, ExpressionKin
 {
     Expression *left = convert(sema, binary->left, operand_type), *right = convert(sema, binary->right, operand_type);
     Expression *result = is_literal_constant(left) ? fold_binary(sema, binary->op, left, right, type) : NULL;
-    if (!result) {
-        result = new_operation(sema, kind, type, left, right, binary->position);
-        result->op = binary->op;
-    }
+    if (result)
+        return folded_from(folded_from(result, left), right);
+    result = new_operation(sema, kind, type, left, right, binary->position);
+    result->op = binary->op;
     return result;
 }
 
@@ -71,6 +96,8 @@ static CType *vector_operand_type(Sema *sema, Binary *binary)
     if (other->kind != C_VECTOR) {
         if (!is_arithmetic(other) || (is_floating(other) && !is_floating(vector->base)))
             fail_operands(sema, binary);
+        if (!is_shift(binary->op))
+            warn_of_truncated_scalar(sema, left == vector ? binary->right : binary->left, vector->base);
     } else if (left != right) {
         bool is_lane_wise = is_shift(binary->op) && left->length == right->length;
         if (is_floating(left->base) || is_floating(right->base) || (left->size != right->size && !is_lane_wise))
@@ -91,23 +118,13 @@ static CType *operand_type(Sema *sema, Binary *binary)
     return vector_operand_type(sema, binary);
 }
 
-static Expression *widen_half(Sema *sema, Expression *operand, CType *half, CType *single)
-{
-    return operand->has_excess_precision && operand->type == half ? operand->left
-                                                                  : convert(sema, convert(sema, operand, half), single);
-}
-
 /* As in gcc and clang, a whole tree of _Float16 operators rounds once where the processor has no such arithmetic. */
 static Expression *make_half_arithmetic(Sema *sema, Binary *binary, CType *half)
 {
-    CType *single = basic_type(sema, C_FLOAT);
-    if (half->kind == C_VECTOR)
-        single = vector_of(&sema->types, single, half->length);
-    binary->left = widen_half(sema, binary->left, half, single);
-    binary->right = widen_half(sema, binary->right, half, single);
-    Expression *result = convert(sema, finish_binary(sema, binary, EXPRESSION_ARITHMETIC, single, single), half);
-    result->has_excess_precision = !is_literal_constant(result);
-    return result;
+    binary->left = widen_half(sema, binary->left, half);
+    binary->right = widen_half(sema, binary->right, half);
+    CType *single = binary->left->type;
+    return narrow_half(sema, finish_binary(sema, binary, EXPRESSION_ARITHMETIC, single, single), half);
 }
 
 /* Macros often hold such operands in an arm that their condition rules out, so those pass in silence. */
@@ -164,7 +181,8 @@ static Expression *make_difference(Sema *sema, const Binary *binary)
     CType *type = basic_type(sema, C_LONG);
     SignedWide distance;
     if (element->size && find_distance(binary, &distance))
-        return integer_constant(sema, type, (Wide)(distance / (int64_t)element->size), binary->position);
+        return folded_from(integer_constant(sema, type, (Wide)(distance / (int64_t)element->size), binary->position),
+                           binary->left);
     return new_operation(sema, EXPRESSION_DIFFERENCE, type, binary->left, binary->right, binary->position);
 }
 
@@ -183,8 +201,9 @@ static Expression *make_pointer_arithmetic(Sema *sema, const Binary *binary)
         count =
             apply_unary_operator(sema, '-', convert(sema, count, basic_type(sema, C_UNSIGNED_LONG)), binary->position);
     if (pointer->kind == EXPRESSION_INTEGER && count->kind == EXPRESSION_INTEGER && !type->base->size_variable)
-        return integer_constant(sema, type, pointer->bits + (Wide)constant_value(count) * type->base->size,
-                                binary->position);
+        return folded_from(integer_constant(sema, type, pointer->bits + (Wide)constant_value(count) * type->base->size,
+                                            binary->position),
+                           pointer);
     return new_operation(sema, EXPRESSION_OFFSET, type, pointer, count, binary->position);
 }
 
@@ -242,10 +261,9 @@ static Expression *make_logical(Sema *sema, bool is_or, Expression *left, Expres
     CType *type = basic_type(sema, C_INT);
     left = as_condition(sema, left);
     right = as_condition(sema, right);
-    if (is_literal_constant(left) && is_constant_true(left) == is_or)
-        return integer_constant(sema, type, is_or, position);
-    if (is_literal_constant(left) && is_literal_constant(right))
-        return integer_constant(sema, type, is_constant_true(right), position);
+    const Expression *decider = is_literal_constant(left) && is_constant_true(left) != is_or ? right : left;
+    if (is_literal_constant(decider))
+        return folded_from(folded_from(integer_constant(sema, type, is_constant_true(decider), position), left), right);
     return new_operation(sema, is_or ? EXPRESSION_OR : EXPRESSION_AND, type, left, right, position);
 }
 
@@ -288,12 +306,19 @@ Expression *make_comma(Sema *sema, Expression *first, Expression *second)
     return new_operation(sema, EXPRESSION_COMMA, second->type->plain, as_value(sema, first), second, second->position);
 }
 
+/* Macros such as Linux's __is_constexpr learn from the type of a conditional whether a constant is loose. */
+static bool takes_other_type(const Expression *arm)
+{
+    return arm->type->is_null_pointer ||
+           (is_null_pointer_constant(arm) && !(arm->is_loose && arm->type->kind == C_POINTER));
+}
+
 static CType *merge_pointer_arms(Sema *sema, const Binary *arms)
 {
     CType *left = arms->left->type->plain, *right = arms->right->type->plain;
-    if ((is_null_pointer_constant(arms->right) || right->is_null_pointer) && left->kind == C_POINTER)
+    if (takes_other_type(arms->right) && left->kind == C_POINTER)
         return left;
-    if ((is_null_pointer_constant(arms->left) || left->is_null_pointer) && right->kind == C_POINTER)
+    if (takes_other_type(arms->left) && right->kind == C_POINTER)
         return right;
     if (left->kind != C_POINTER || right->kind != C_POINTER) {
         if (!is_integer_ctype(left) && !is_integer_ctype(right))
@@ -341,8 +366,11 @@ Expression *make_conditional(Sema *sema, Expression *condition, Expression *if_t
     CType *type = merge_arms(sema, &arms);
     if_true = convert(sema, arms.left, type);
     if_false = convert(sema, arms.right, type);
-    if (is_literal_constant(condition))
-        return as_rvalue(sema, is_constant_true(condition) ? if_true : if_false);
+    if (is_literal_constant(condition)) {
+        bool is_true = is_constant_true(condition);
+        Expression *chosen = folded_from(as_rvalue(sema, is_true ? if_true : if_false), condition);
+        return condition->tests_constancy ? chosen : folded_from(chosen, is_true ? if_false : if_true);
+    }
     return new_operation(sema, EXPRESSION_CONDITIONAL, type, condition,
                          new_operation(sema, EXPRESSION_ARMS, type, if_true, if_false, position), position);
 }

@@ -50,6 +50,7 @@ typedef struct {
     ScopeList scopes; /* for each open scope but the file's, how many meanings were hidden before it */
 
     List(Entity *) definitions; /* what this file may have to emit, in order */
+    Table unrounded_halves;     /* the bits of the `float` that a _Float16 constant with excess precision came from */
     uint32_t suggestion_count;
     uint32_t cautions; /* AttributeFlags that pragmas have asked for. They only forbid rewrites, so they never end. */
     Entity *function;  /* whose body is being read */
@@ -110,6 +111,7 @@ typedef struct {
     bool is_inline, is_thread_local, is_constexpr;
     bool is_inferred;         /* the type is to come from the initialiser */
     bool was_array;           /* a parameter that is written as one */
+    bool spells_record;       /* the specifiers have the word `struct` or `union` */
     bool is_definition;       /* an initialiser or a body follows */
     uint32_t least_alignment; /* from _Alignas, which C allows in fewer places than the attribute */
     Attributes attributes;
@@ -139,6 +141,9 @@ static inline bool is_weak(const Entity *entity)
     return attribute_flags(entity) & (ATTRIBUTE_WEAK | ATTRIBUTE_WEAK_REFERENCE);
 }
 
+/* An attribute may ask for less than the type has. */
+uint32_t declared_alignment(const Entity *entity);
+/* What can be counted on: an object that this file places gets its type's alignment at least. */
 uint32_t alignment_of_entity(const Entity *entity);
 
 /* ---- layout.c ---- */
@@ -154,8 +159,13 @@ Expression *integer_constant(Sema *sema, CType *type, Wide value, SourcePosition
 Expression *float_constant(Sema *sema, CType *type, long double value, SourcePosition position);
 /* Extended to 128 bits as its type's sign asks. */
 SignedWide constant_value(const Expression *constant);
+/* Of an integer too. */
+long double real_value(const Expression *constant);
 bool is_constant_true(const Expression *constant);
+/* Loose ones count too. */
 bool is_null_pointer_constant(const Expression *expression);
+/* Returns `result`, which is loose from now on unless `operand` may stand in an integer constant expression. */
+Expression *folded_from(Expression *result, const Expression *operand);
 /* These return NULL when the result is no constant. */
 Expression *fold_conversion(Sema *sema, const Expression *constant, CType *type);
 Expression *fold_binary(Sema *sema, TokenKind op, const Expression *left, const Expression *right, CType *type);
@@ -169,7 +179,8 @@ typedef struct {
 
 /* C17 6.6: whether a pointer, or an integer as wide, is known by the time the program is linked. */
 bool evaluate_address(const Expression *expression, AddressConstant *address);
-/* The constant that an element or member of a string or of a const static object holds, or NULL. */
+/* The constant that a constexpr object or its member holds, or NULL. Where a constant is needed, any part of a string
+ * or of a const static object serves too. */
 Expression *constant_content(Sema *sema, Expression *object);
 /* What a pointer into a narrow string literal points to, or NULL for any other. */
 const char *constant_text(const Expression *pointer);
@@ -266,6 +277,8 @@ Type type_in_ir(const Module *module, const CType *type);
 /* ---- slips.c ---- */
 
 void warn_of_operands(Sema *sema, Token op, const Expression *left, const Expression *right);
+/* An operand that stands beside a vector of such lanes. */
+void warn_of_truncated_scalar(Sema *sema, Expression *scalar, CType *lane);
 void warn_of_condition(Sema *sema, const Expression *condition);
 void warn_of_unused_value(Sema *sema, const Expression *value);
 /* Those bound since `mark`, a count of hidden meanings. */

@@ -113,3 +113,31 @@ void warn_of_local_address(Sema *sema, const Expression *value)
                              "the address of local variable '%s' is returned",
                              text_of(sema, value->left->entity->name));
 }
+
+static bool loses_value(Sema *sema, Expression *constant, CType *lane)
+{
+    if (!is_floating(lane)) {
+        SignedWide value = wide_sign_extend(constant->bits, value_bits(constant->type)); /* gcc takes -1u */
+        SignedWide limit = (SignedWide)1 << value_bits(lane);
+        return value >= limit || value < -limit;
+    }
+    const Expression *restored = convert(sema, convert(sema, constant, lane), constant->type);
+    return restored->bits != constant->bits;
+}
+
+/* gcc and clang both refuse these. Each lets some other wide operands pass, so those get no warning. */
+void warn_of_truncated_scalar(Sema *sema, Expression *scalar, CType *lane)
+{
+    while (scalar->kind == EXPRESSION_CONVERT && is_arithmetic(scalar->left->type) &&
+           is_floating(scalar->type) == is_floating(scalar->left->type) &&
+           scalar->left->type->size < scalar->type->size)
+        scalar = scalar->left;
+    const CType *type = scalar->type;
+    bool is_unknown = scalar->kind == EXPRESSION_CALL ||
+                      (scalar->is_lvalue && !bit_field_of(scalar) && !(type->qualifiers & QUALIFIER_CONST));
+    bool is_wider = is_floating(lane) && !is_floating(type) ? type->size >= lane->size : type->size > lane->size;
+    if (is_literal_constant(scalar) ? loses_value(sema, scalar, lane) : is_unknown && is_wider)
+        report_named_warning(sema->diagnostics, scalar->position, "vector-truncation",
+                             "this '%s' is cut down to the '%s' of the vector's lanes", spell(sema, type->plain),
+                             spell(sema, lane));
+}

@@ -53,6 +53,8 @@ struct Expression {
     bool is_written_comparison : 1; /* though it may have been folded */
     bool yields_old_value : 1;      /* a postfix UPDATE */
     bool has_excess_precision : 1;  /* narrows the result of _Float16 arithmetic, which more of it may skip */
+    bool is_loose : 1;        /* a constant folded from more than C17 6.6p6 allows an integer constant expression */
+    bool tests_constancy : 1; /* the answer of __builtin_constant_p, which excuses the arm that it rules out */
     union {
         uint16_t op;     /* TokenKind */
         uint16_t detail; /* of a builtin; for an IR operation, its flags */

@@ -50,3 +50,15 @@ int slips(int x, enum colour colour, const char *text, int values[8], float *rea
     sscanf(text, "%3f%% %n", real, &x);
     return x + sizeof values[0];
 }
+
+typedef unsigned char Bytes __attribute__((vector_size(16)));
+typedef float Floats __attribute__((vector_size(16)));
+
+void truncates(Bytes *bytes, Floats *floats, unsigned char narrow, int wide)
+{
+    *bytes = ((*bytes + narrow) & 255) >> wide;
+    *floats = *floats * 0.5 + narrow;
+    *bytes += wide; // warning: this 'int' is cut down to the 'unsigned char'
+    *bytes = 256 > *bytes; // warning: this 'int' is cut down
+    *floats *= 0.1; // warning: this 'double' is cut down to the 'float'
+}

@@ -40,6 +40,10 @@ int main()
     default:
     }
     CHECK(loose == 3);
+    constexpr struct { int rows, columns; } shape = {2, 3};
+    static int columns = shape.columns;
+    int grid[shape.rows] = {1, 2};
+    CHECK(columns == 3 && sizeof grid == 8 && grid[1] == 2);
     typeof(nullptr) nowhere = nullptr;
     CHECK(HAS_TYPE(failures ? nowhere : &failures, int *));
     return finish();
