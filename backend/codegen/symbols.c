@@ -25,9 +25,19 @@ static bool is_plain_name(const char *name)
     return true;
 }
 
+/* Quotes do not keep the assembler from taking these for the current address, a register or one of mcc's labels. */
+static bool is_reserved_name(const char *name)
+{
+    return !*name || strcmp(name, ".") == 0 || *name == '%' ||
+           (strncmp(name, ".L", 2) == 0 && strpbrk(name, "0123456789"));
+}
+
 static void write_name(CodeFile *file, const char *prefix, SymbolId id)
 {
     const char *name = symbol_name(file->module, id);
+    if (is_reserved_name(name))
+        report_fatal(file->module->diagnostics, symbol_at(file->module, id)->position,
+                     "'%s' has another meaning in assembly, so it cannot name a symbol", name);
     if (is_plain_name(name)) {
         write_text(file->out, prefix);
         write_text(file->out, name);
@@ -120,6 +130,28 @@ static const char *default_section(const Symbol *symbol, unsigned flags)
     return is_all_zero(symbol) ? ".bss" : ".data";
 }
 
+/* The assembler and the linker know some sections by their names, with any suffix after a dot, whatever the flags say.
+ */
+static void check_named_section(const Module *module, const Symbol *symbol)
+{
+    static const struct {
+        char stem[8];
+        bool is_thread_local, holds_only_zeros;
+    } known[] = {{".text", false, false}, {".rodata", false, false}, {".data", false, false},  {".tdata", true, false},
+                 {".bss", false, true},   {".lbss", false, true},    {".noinit", false, true}, {".tbss", true, true}};
+    const char *name = name_text(module->names, symbol->section);
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        size_t length = strlen(known[i].stem);
+        if (strncmp(name, known[i].stem, length) != 0 || (name[length] && name[length] != '.'))
+            continue;
+        if (known[i].is_thread_local != ((symbol->flags & SYMBOL_THREAD_LOCAL) != 0))
+            report_fatal(module->diagnostics, symbol->position, "the section '%s' can hold %s thread-local variables",
+                         name, known[i].is_thread_local ? "only" : "no");
+        if (known[i].holds_only_zeros && (symbol->is_function || !is_all_zero(symbol)))
+            report_fatal(module->diagnostics, symbol->position, "the section '%s' can hold only zeros", name);
+    }
+}
+
 /* The assembler knows the type of a section by its name. */
 static void enter_section(CodeFile *file, SymbolId id)
 {
@@ -133,6 +165,7 @@ static void enter_section(CodeFile *file, SymbolId id)
     }
     write_text(file->out, "\t.section\t");
     if (symbol->section) {
+        check_named_section(module, symbol);
         if (!file->section_flags.count)
             gather_section_flags(file);
         flags |= table_get(&file->section_flags, symbol->section);

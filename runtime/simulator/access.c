@@ -53,6 +53,8 @@ static inline Span locate_operand(Wave *wave, const Instruction *instruction, un
     if (instruction->space == SPACE_SCRATCH ? (int32_t)start < 0 && (int32_t)address >= 0
                                             : is_in_aperture && start >> 32 != address >> 32)
         fault(wave, lane, "the address lies below its space until the offset is added, which is too late");
+    if (instruction->space == SPACE_CONSTANT && start % 4 && address % 4 == 0)
+        fault(wave, lane, "a scalar load drops the two low bits of its base before the offset is added");
     switch (instruction->space) {
     case SPACE_SCRATCH: return locate_in_scratch(wave, lane, address, instruction->size);
     case SPACE_LDS: address = (uint64_t)LDS_APERTURE << 32 | (uint32_t)address; break;

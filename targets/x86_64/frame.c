@@ -80,15 +80,18 @@ static void size_frame(MachineFunction *mf, Arena scratch)
 
 typedef enum { NEEDS_FRAME = 1, FOLLOWS_NEED = 2, PRECEDES_NEED = 4, IS_BARE = 8 } BlockTrait;
 
-static bool needs_frame(const MachineFunction *mf, const MachineBlock *block, bool *shows_address)
+/* Sets `must_stay` if code that does not name the frame may rely on it afterwards: through an address, or by a jump
+ * back to setjmp, which a signal handler can make from any instruction. */
+static bool needs_frame(const MachineFunction *mf, const MachineBlock *block, bool *must_stay)
 {
     bool is_needed = false;
     FOR_EACH_INSTRUCTION (block, instruction) {
         is_needed |=
             instruction->op == X86_CALL || instruction->op == X86_THREAD_CALL || instruction->op == X86_INLINE_ASSEMBLY;
+        *must_stay |= (instruction->flags & RETURNS_TWICE) != 0;
         FOR_EACH_OPERAND (instruction, operand) {
             bool is_slot = operand->kind == OPERAND_SLOT && operand->id != state_of(mf)->incoming;
-            *shows_address |= is_slot && instruction->op == X86_LEA;
+            *must_stay |= is_slot && (instruction->op == X86_LEA || instruction->op == X86_INLINE_ASSEMBLY);
             is_needed |=
                 is_slot || operand->kind == OPERAND_SPILLED ||
                 (operand->kind == OPERAND_REGISTER && (register_bank(operand->reg) == BANK_X87 || operand->reg == RSP ||
@@ -123,17 +126,16 @@ static void spread(const MachineFunction *mf, uint8_t *traits, BlockTrait trait,
 static void find_bare_blocks(const MachineFunction *mf, uint8_t *traits, Arena scratch)
 {
     enum { MOST_ADDED_INSTRUCTIONS = 32, NEVER = 0xff };
-    bool shows_address = false;
+    bool must_stay = false;
     for (uint32_t i = 0; i < mf->blocks.count; i++) {
-        traits[i] =
-            needs_frame(mf, mf->blocks.items[i], &shows_address) ? NEEDS_FRAME | FOLLOWS_NEED | PRECEDES_NEED : 0;
+        traits[i] = needs_frame(mf, mf->blocks.items[i], &must_stay) ? NEEDS_FRAME | FOLLOWS_NEED | PRECEDES_NEED : 0;
         if (traits[0])
             return;
     }
     spread(mf, traits, FOLLOWS_NEED, NEVER, scratch);
     spread(mf, traits, PRECEDES_NEED, NEVER, scratch);
     traits[0] |= IS_BARE;
-    spread(mf, traits, IS_BARE, shows_address ? FOLLOWS_NEED : FOLLOWS_NEED | PRECEDES_NEED, scratch);
+    spread(mf, traits, IS_BARE, must_stay ? FOLLOWS_NEED : FOLLOWS_NEED | PRECEDES_NEED, scratch);
 
     unsigned crossings = 0;
     float framed_runs = 0;

@@ -86,6 +86,14 @@ static void call_lane_by_lane(Function *fn, NodeId call)
 
 /* ---- The walk ---- */
 
+/* The front end leaves to libatomic what is not of 1, 2, 4 or 8 bytes, and a code object has no such library. */
+static bool needs_libatomic(const Module *module, SymbolId callee)
+{
+    static const char prefix[] = "__atomic_";
+    return !symbol_at(module, callee)->is_defined &&
+           strncmp(symbol_name(module, callee), prefix, sizeof prefix - 1) == 0;
+}
+
 static void lower_pinned_node(Function *fn, NodeId id)
 {
     Access word = aligned_access(WORD_BYTES);
@@ -100,6 +108,9 @@ static void lower_pinned_node(Function *fn, NodeId id)
             call_lane_by_lane(fn, id);
         else if (signature_at(fn->module, symbol_at(fn->module, direct_callee(fn, id))->signature)->is_kernel)
             report_error(fn->module->diagnostics, fn->position, "a kernel can only be launched, not called");
+        else if (needs_libatomic(fn->module, direct_callee(fn, id)))
+            report_error(fn->module->diagnostics, fn->position,
+                         "only atomic objects of 1, 2, 4 or 8 bytes are supported on AMDGPU");
         break;
     case OP_VA_START:
         build_store(fn, operand(fn, id, 0), build_parameter(fn, function_signature(fn)->parameter_count - 1), word);

@@ -33,6 +33,9 @@ static bool takes_offset(MachineFunction *mf, NodeId base, int64_t offset, unsig
         return offset >= 0 && offset < INT32_MAX / 2;
     if (offset < (is_global ? -limit : 0) || offset > limit - MAX_ACCESS_BYTES)
         return false;
+    /* The scalar unit drops the two low bits of the base and of the offset before it adds them. */
+    if (is_scalar)
+        return offset % WORD_BYTES == 0;
     /* The hardware picks a flat address's space, and checks a scratch address, before it adds the offset. */
     if (space == SPACE_FLAT)
         return stays_in_space(mf->fn, base);

@@ -84,6 +84,14 @@ static unsigned bytes_read(const Function *fn, NodeId user, NodeId source)
     return is_exact ? type_bytes(type) : register_bytes(type);
 }
 
+/* Whether that many bytes of the node are those of its operand, or unspecified. Above a scalar, movd makes zeros. */
+static bool keeps_low_bytes(const Function *fn, NodeId id, unsigned bytes)
+{
+    if (node_op(fn, id) == X86_MOVD_IN)
+        return bytes <= type_bytes(node_type(fn, operand(fn, id, 0)));
+    return is_alias(fn, id) || node_op(fn, id) == OP_BITCAST;
+}
+
 /* The load or constant that can stand for an operand, or NO_NODE. */
 static NodeId memory_source(const MachineFunction *mf, NodeId user, NodeId source)
 {
@@ -91,8 +99,7 @@ static NodeId memory_source(const MachineFunction *mf, NodeId user, NodeId sourc
     Type type = node_type(fn, source);
     unsigned bytes = bytes_read(fn, user, source);
     bool is_shared = false;
-    for (; is_alias(fn, source) || node_op(fn, source) == OP_BITCAST || node_op(fn, source) == X86_MOVD_IN;
-         source = operand(fn, source, 0))
+    for (; keeps_low_bytes(fn, source, bytes); source = operand(fn, source, 0))
         is_shared |= !has_one_use(fn, source);
     if (bytes && is_constant(fn, source) && type_bytes(node_type(fn, source)) >= type_bytes(type) &&
         is_in_vector_register(node_type(fn, source)))

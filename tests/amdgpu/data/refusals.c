@@ -17,6 +17,8 @@
 // CHECK: error: this function needs [0-9]+ bytes of stack in each thread, and the limit is
 // RUN: ! mcc --target=amdgpu -S -DRETURNING %s -o %t/out.s
 // CHECK: error: a kernel cannot return a value
+// RUN: ! mcc --target=amdgpu -S -DWIDE_ATOMIC %s -o %t/out.s
+// CHECK: refusals.c:[0-9]+:[0-9]+: error: only atomic objects of 1, 2, 4 or 8 bytes are supported on AMDGPU
 // RUN: for call in 'void, "amdgpu.sleep"' 'int, "amdgpu.input", 77' 'int, "amdgpu.thread_id", n' 'int, "amdgpu.shl", n, 1L' 'Pair, "amdgpu.fmin", pair, pair' 'float, "amdgpu.div_fmas", x, x, x, x'; do mcc --target=amdgpu -S -DOPERATION="$call" %s -o %t/out.s; test $? = 1 || exit 1; done
 // CHECK: refusals.c:[0-9]+:[0-9]+: fatal error: AMDGPU has no instruction for 'amdgpu.sleep' with these operands
 // CHECK: no instruction for 'amdgpu.div_fmas'
@@ -43,6 +45,8 @@ typedef float Pair __attribute__((vector_size(8)));
 #define FIRST(type, ...) type
 #define RESULT(call) FIRST(call)
 RESULT(OPERATION) operate(int n, float x, Pair pair) { return __builtin_operation(OPERATION); }
+#elif defined WIDE_ATOMIC
+__int128 take(_Atomic __int128 *object) { return *object; }
 #elif defined RETURNING
 __gpu_kernel int answer(void) { return 42; }
 #else

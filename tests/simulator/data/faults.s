@@ -180,6 +180,12 @@ wide_private_atomic:
 	v_mov_b64 v[0:1], src_private_base
 	flat_atomic_add_x2 v[0:1], v[0:1]
 
+; RUN: ! sed 's/^odd_base:/main:/' %s | mcc-sim -
+; CHECK: error: lane 0: a scalar load drops the two low bits of its base
+odd_base:
+	s_mov_b64 s[0:1], 1
+	s_load_dword s2, s[0:1], 0x3
+
 ; RUN: ! sed 's/^late_offset:/main:/' %s | mcc-sim -
 ; CHECK: error: lane 0: the address lies below its space until the offset is added
 late_offset:
