@@ -103,9 +103,9 @@ static void describe_object(Lowering *lowering, const Entity *object, SymbolId i
     symbol->size =
         object->initialiser && object->initialiser->extent > type->size ? object->initialiser->extent : type->size;
     symbol->alignment = alignment_of_entity(object);
-    /* System V ABI 3.1.2 promises this to other compilers' code. */
+    /* System V ABI 3.1.2 promises this to other compilers' code. An alias lies wherever its target does. */
     if (type->kind == C_ARRAY && type->size >= 16 && symbol->alignment < 16 && object->is_defined &&
-        !object->attributes->section)
+        !object->attributes->section && !object->attributes->alias)
         symbol->alignment = 16;
     symbol->address_space = address_space_of(type) ? address_space_of(type) : lowering->module->target->data_space;
     if ((type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST &&

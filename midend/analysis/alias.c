@@ -127,6 +127,12 @@ static bool is_local_object(const Function *fn, NodeId id)
     }
 }
 
+/* Two names for one object are beyond C, but `alias` makes them, and so does the linker at the ends of a section. */
+static bool may_name(const Symbol *name, const Symbol *object)
+{
+    return name->alias_of || (object->section && !name->is_defined);
+}
+
 /* Whether `other`, which is a different node, cannot point into `object`. */
 static bool is_hidden_from(Aliases *aliases, NodeId object, NodeId other)
 {
@@ -134,8 +140,8 @@ static bool is_hidden_from(Aliases *aliases, NodeId object, NodeId other)
     Opcode op = node_op(fn, other);
     bool comes_from_outside = op == OP_LOAD || op == OP_CALL || op == OP_PARAMETER;
     const Symbol *global = global_of(fn, object), *other_global = global_of(fn, other);
-    if (global && other_global) /* two names for one object are beyond C, but `alias` makes them */
-        return !global->alias_of && !other_global->alias_of;
+    if (global && other_global)
+        return !may_name(global, other_global) && !may_name(other_global, global);
     if (global)
         return comes_from_outside && global->flags & SYMBOL_ADDRESS_HIDDEN;
     if (!is_local_object(fn, object))

@@ -11,11 +11,17 @@
 
 enum { MAX_SELECTS = 8, MAX_SPECULATED_LOADS = 2, MAX_SCANNED_NODES = 8 };
 
+/* A call or assembly may unmap memory, and an atomic or volatile access may tell another thread that it can. */
+static bool may_release_memory(const Function *fn, NodeId id)
+{
+    return has_effect(fn, id) && !is_plain(fn, id, OP_STORE) && node_op(fn, id) != OP_ASSUME;
+}
+
 /* Whether one of the last few nodes before the branch has just accessed the same bytes. */
 static bool was_just_accessed(const Function *fn, NodeId load, NodeId branch)
 {
     NodeId id = fn->nodes[branch].previous;
-    for (unsigned i = 0; id && i < MAX_SCANNED_NODES && node_op(fn, id) != OP_CALL; i++, id = fn->nodes[id].previous)
+    for (unsigned i = 0; id && i < MAX_SCANNED_NODES && !may_release_memory(fn, id); i++, id = fn->nodes[id].previous)
         if (do_the_same(fn, id, load))
             return true;
     return false;

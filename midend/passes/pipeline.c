@@ -158,6 +158,7 @@ void finish_function(Function *fn, Arena scratch)
     run_and_tidy(fn, "search", search_function, scratch);
     if (has_loops(fn, scratch))
         finish_loops(fn, scratch);
+    run_and_tidy(fn, "stores", remove_retyping_stores, scratch);
     run_and_tidy(fn, "vector-stores", vectorise_stores, scratch);
     run_and_tidy(fn, "membership", merge_membership_tests, scratch);
     run_and_tidy(fn, "store-merging", merge_stores, scratch);

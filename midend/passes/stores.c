@@ -29,17 +29,24 @@ static bool is_overwritten(Aliases *aliases, NodeId store, Extent extent)
     return false;
 }
 
-static bool writes_back(Aliases *aliases, NodeId store, Extent extent)
+static bool writes_back(Aliases *aliases, NodeId store)
 {
     const Function *fn = aliases->fn;
     NodeId load = operand(fn, store, 1), id = fn->nodes[store].previous;
-    if (node_op(fn, store) != OP_STORE || !is_plain(fn, load, OP_LOAD) || operand(fn, load, 0) != operand(fn, store, 0))
+    if (!is_plain(fn, load, OP_LOAD) || operand(fn, load, 0) != operand(fn, store, 0))
         return false;
-    if (extent.alias_class && extent.alias_class != fn->nodes[load].access.alias_class) /* it changes the type */
-        return false;
-    for (unsigned i = 0; i < STORE_BUDGET && id && id != load && !may_write(aliases, id, delayed(extent)); i++)
+    Extent extent = delayed(extent_of(aliases, store, 0));
+    for (unsigned i = 0; i < STORE_BUDGET && id && id != load && !may_write(aliases, id, extent); i++)
         id = fn->nodes[id].previous;
     return id == load;
+}
+
+/* A store that changes no byte may still give its place a new type, even one without a class, such as a `memcpy` from
+ * an `int` (C17 6.5p6). Without it, a later load of that type could pass an earlier store of the old one. */
+static bool keeps_type(const Function *fn, NodeId store)
+{
+    uint8_t alias_class = fn->nodes[store].access.alias_class;
+    return alias_class && alias_class == fn->nodes[operand(fn, store, 1)].access.alias_class;
 }
 
 bool remove_dead_stores(Function *fn, Arena scratch)
@@ -50,8 +57,23 @@ bool remove_dead_stores(Function *fn, Arena scratch)
         FOR_EACH_NODE (fn, block, id) {
             if (!is_plain_write(fn, id))
                 continue;
-            Extent extent = extent_of(&aliases, id, 0);
-            if (is_overwritten(&aliases, id, extent) || writes_back(&aliases, id, extent)) {
+            if (is_overwritten(&aliases, id, extent_of(&aliases, id, 0)) ||
+                (node_op(fn, id) == OP_STORE && writes_back(&aliases, id) && keeps_type(fn, id))) {
+                delete_node(fn, id);
+                has_changed = true;
+            }
+        }
+    }
+    return has_changed;
+}
+
+bool remove_retyping_stores(Function *fn, Arena scratch)
+{
+    Aliases aliases = {.fn = fn, .arena = &scratch};
+    bool has_changed = false;
+    FOR_EACH_BLOCK (fn, block) {
+        FOR_EACH_NODE (fn, block, id) {
+            if (is_plain(fn, id, OP_STORE) && writes_back(&aliases, id)) {
                 delete_node(fn, id);
                 has_changed = true;
             }

@@ -26,6 +26,8 @@ bool promote_slots(Function *fn, Arena scratch);
 bool fold_known_memory(Function *fn, Arena scratch);
 bool remove_redundant_loads(Function *fn, Arena scratch);
 bool remove_dead_stores(Function *fn, Arena scratch);
+/* Removes the stores that change only a type. No load may be moved up on the strength of types after this. */
+bool remove_retyping_stores(Function *fn, Arena scratch);
 /* store_merging.c */
 bool merge_stores(Function *fn, Arena scratch);
 /* numbering.c */

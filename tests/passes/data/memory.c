@@ -136,3 +136,41 @@ int reads_after_call(int *count)
     int result = has_two_definitions(1);
     return result + *count;
 }
+
+// CHECK: define .*@copy_back_stores_one_field
+// CHECK: store
+// CHECK-NOT: store
+// CHECK: ret void
+void copy_back_stores_one_field(Record *record)
+{
+    Record copy = *record;
+    copy.count++;
+    *record = copy;
+}
+
+// Another thread may unmap the page once it is told to, so the second load may not run unasked.
+// CHECK: define .*@released_memory_is_not_read
+// CHECK: store atomic
+// CHECK-NOT: load
+// CHECK: br i1
+int released_memory_is_not_read(int *page, _Atomic int *is_free, int keeps)
+{
+    int first = *page, second = 7;
+    *is_free = !keeps;
+    if (keeps)
+        second = *page;
+    return first + second;
+}
+
+// CHECK: define .*@unmapped_memory_is_not_read
+// CHECK: asm
+// CHECK-NOT: load
+// CHECK: br i1
+int unmapped_memory_is_not_read(int *page, int keeps)
+{
+    int first = *page, second = 7;
+    __asm__ volatile("" : : "r"(page), "r"(keeps) : "memory");
+    if (keeps)
+        second = *page;
+    return first + second;
+}

@@ -1,6 +1,6 @@
 // A write gives allocated storage a new type, so no access may be put off past a write on the strength of types.
 // RUN: mcc -O2 -fverify %s -o %t/a && %t/a
-// CHECK: ^7 1.5 2 6 2080 1 3 40000000$
+// CHECK: ^7 1.5 2 6 2080 1 3 40000000 40400000$
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +93,22 @@ APART int reads_retyped(int *whole, float *real)
     return *whole;
 }
 
+// So does a copy from an `int`.
+void copy_whole(void *place)
+{
+    int bits;
+    memcpy(&bits, place, sizeof bits);
+    memcpy(place, &bits, sizeof bits);
+}
+
+APART int reads_copied(int *whole, float *real, void *place)
+{
+    *whole = 1;
+    *real = 3;
+    copy_whole(place);
+    return *whole;
+}
+
 int main(void)
 {
     void *storage = calloc(100, sizeof(int));
@@ -113,5 +129,6 @@ int main(void)
     printf("%d ", reads_ahead(whole, real, 64));
     writes_ahead(whole, real, 64);
     printf("%g %d ", real[2], sums_cell(cell_address, 0, 3));
-    printf("%x\n", reads_retyped(whole, real));
+    printf("%x ", reads_retyped(whole, real));
+    printf("%x\n", reads_copied(whole, real, storage));
 }
