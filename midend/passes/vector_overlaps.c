@@ -58,12 +58,11 @@ static NodeId build_overlap_test(const VectorPlan *plan, const VectorAccess *ear
                                  int64_t least_lead)
 {
     Function *fn = plan->loop->fn;
-    /* The range of a masked access may start outside its array, and even below address zero. */
-    Opcode below = early->mask || late->mask ? OP_SLT : OP_ULT;
+    /* Addresses are taken as signed, since the range of a masked access may start outside its array, below zero. */
     if (early->address.step != late->address.step)
         return build_binary(fn, OP_AND,
-                            build_compare(fn, below, build_limit(plan, early, false), build_limit(plan, late, true)),
-                            build_compare(fn, below, build_limit(plan, late, false), build_limit(plan, early, true)));
+                            build_compare(fn, OP_SLT, build_limit(plan, early, false), build_limit(plan, late, true)),
+                            build_compare(fn, OP_SLT, build_limit(plan, late, false), build_limit(plan, early, true)));
     Address from = decompose_address(fn, build_first_value(fn, early->address));
     Address to = decompose_address(fn, build_first_value(fn, late->address));
     int64_t step = constant_step(fn, early->address);
