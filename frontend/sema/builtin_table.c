@@ -164,6 +164,7 @@ static const Builtin builtins[] = {
     LIBRARY("strdup", AS_STRING, AS_CONST_STRING),
     LIBRARY("malloc", AS_POINTER, AS_SIZE), LIBRARY("calloc", AS_POINTER, AS_SIZE, AS_SIZE),
     LIBRARY("realloc", AS_POINTER, AS_POINTER, AS_SIZE), LIBRARY("free", AS_VOID, AS_POINTER),
+    LIBRARY("__clear_cache", AS_VOID, AS_POINTER, AS_POINTER), /* libgcc's */
     ENDING("abort", AS_END), ENDING("exit", AS_INT), ENDING("_exit", AS_INT),
     LIBRARY("puts", AS_INT, AS_CONST_STRING), LIBRARY("putchar", AS_INT, AS_INT),
     KNOWN("printf", LIBRARY, 1, AS_INT, AS_CONST_STRING, AS_MORE),

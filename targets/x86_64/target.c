@@ -23,6 +23,9 @@ static const char prelude[] =
     "#define __builtin_ia32_pause() __extension__({ __asm__ __volatile__(\"pause\" ::: \"memory\"); })\n"
     "#define __builtin_ia32_rdtsc() __extension__({ unsigned long long __low, __high;"
     "__asm__ __volatile__(\"rdtsc\" : \"=a\"(__low), \"=d\"(__high)); __high << 32 | __low; })\n"
+    /* A garbage collector wants each callee-saved register on the stack. Asking for the frame's address saves rbp. */
+    "#define __builtin_unwind_init() __extension__({ __asm__ __volatile__(\"\" :: \"r\"(__builtin_frame_address(0))"
+    ": \"rbx\", \"r12\", \"r13\", \"r14\", \"r15\", \"memory\"); })\n"
     "#define __builtin_cpu_init() __extension__({ int __cpu_indicator_init(void); (void)__cpu_indicator_init(); })\n"
     "#define __builtin_cpu_supports(name) __extension__({ enum { __bit = " DETECTED_FEATURES(
         SELECT_BIT) "-1 };"
