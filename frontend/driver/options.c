@@ -390,6 +390,7 @@ const Option option_table[] = {
     {"-ffreestanding", FORM_SWITCH, set_freestanding, AT(is_freestanding), NULL, "Assume no C library"},
     {"-fno-builtin", FORM_SWITCH, clear_flag, AT(options.has_builtins), NULL, "Assume nothing about library functions"},
     {"-fno-builtin-", FORM_JOINED, forget_builtins, 0, NULL, NULL},
+    {"-fno-tree-loop-distribute-patterns", FORM_FLAG, forget_builtins, 0, NULL, NULL},
     {"-fwrapv", FORM_SWITCH, set_flag, AT(options.wraps_signed_overflow), NULL, "Let signed arithmetic wrap"},
     {"-fno-strict-overflow", FORM_SWITCH, set_flag, AT(options.wraps_signed_overflow), NULL, NULL},
     {"-fno-strict-aliasing", FORM_SWITCH, clear_flag, AT(options.has_strict_aliasing), NULL, "Let pointers of any two types overlap"},
