@@ -93,7 +93,8 @@ static void parse_declared_thing(Parser *parser, Declaration *declaration, const
         require_complete(sema, entity->type, entity->position, "this variable");
     if (entity->kind == ENTITY_LOCAL)
         start_local(parser, entity);
-    if (entity->type->is_variably_modified && !entity->type->size_variable && sema->function)
+    if (entity->type->is_variably_modified && (!entity->type->size_variable || entity->kind == ENTITY_TYPEDEF) &&
+        sema->function)
         enter_cleanup(parser, entity, NULL);
 }
 

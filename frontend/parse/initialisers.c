@@ -408,8 +408,12 @@ void initialise_with(Parser *parser, Entity *object, Expression *value)
     initialiser->has_overrides = state.has_overrides;
     initialiser->extent = (state.extent_in_bits + 7) / 8;
     object->initialiser = initialiser;
-    if (!object->type->is_complete)
-        object->type = array_of(&sema->types, object->type->base, state.length);
+    if (!object->type->is_complete) {
+        CType *sized = array_of(&sema->types, object->type->base, state.length);
+        bool keeps_alignment =
+            object->type->is_realigned && !object->name; /* a compound literal has it only in its type */
+        object->type = keeps_alignment ? with_alignment(&sema->types, sized, object->type->alignment) : sized;
+    }
     bool is_fixed = (object->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST;
     if (is_fixed && is_scalar(object->type) && initialiser->part_count == 1 &&
         is_literal_constant(initialiser->parts[0].value) && initialiser->parts[0].type->plain == object->type->plain)

@@ -52,12 +52,13 @@ static void warn_of_empty_body(Parser *parser)
         report_named_warning(sema->diagnostics, here(parser), "empty-body", "this ';' is the whole body of the 'if'");
 }
 
-/* A chain of `else if` is a loop, so its length has no limit. */
+/* A chain of `else if` is a loop, so its length has no limit. It nests only after a condition that declares a name. */
 static void parse_if(Parser *parser)
 {
     Statement *end = new_label(parser);
+    uint32_t mark = parser->sema.hidden.count;
     bool has_else = true;
-    while (has_else && is_at(parser, TOKEN_IF)) {
+    while (has_else && is_at(parser, TOKEN_IF) && parser->sema.hidden.count == mark) {
         SourcePosition position = advance(parser).position;
         Statement *otherwise = new_label(parser);
         add_jump(parser, STATEMENT_JUMP_UNLESS, parse_parenthesised_condition(parser), otherwise, position);

@@ -49,3 +49,11 @@ void resume(void *state)
     ({ state = &&inside; inside:; });
 }
 #pragma pack(pop, never_pushed) // error: this form of '#pragma pack'
+
+unsigned long skips_length(int length)
+{
+    goto past; // error: enters the scope of 'Row'
+    typedef char Row[length];
+past:
+    return sizeof(Row);
+}

@@ -42,6 +42,17 @@ static void check_layouts(void)
     Aligned model = 0;
     __auto_type copy = model;
     CHECK(sizeof record == sizeof(int) && __alignof__(copy) == 16);
+
+    char *volatile literals[] = {(_Alignas(256) char[]){1}, (_Alignas(256) char[]){2}};
+    CHECK(((long)literals[0] | (long)literals[1]) % 256 == 0);
+
+    /* Each `if` of a chain is a block of its own. */
+    if (sizeof(struct Tag { char c; }) != 1)
+        failures++;
+    else if (sizeof(struct Tag { short s; }) != 2)
+        failures++;
+    else
+        CHECK(sizeof(struct Tag) == 2);
 }
 
 static void check_ranges(void)
