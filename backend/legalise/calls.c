@@ -61,8 +61,7 @@ void split_parameters(Legaliser *legaliser)
     Signature signature = *function_signature(fn);
     Type part;
     uint32_t start = count_parts(legaliser, signature.parameters, signature.parameter_count, &part);
-    if (start != signature.parameter_count)
-        fn->parameter_names.count = 0;
+    fn->has_split_parameters = start != signature.parameter_count;
     /* Last to first, so that a new number is never one that is still in use. */
     for (uint32_t i = signature.parameter_count; i-- > 0;) {
         Type type = erased(signature.parameters[i].type);

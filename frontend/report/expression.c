@@ -111,7 +111,7 @@ static void write_leaf(Description *description, NodeId id)
         write_constant(description->out, fn, id);
     else if (node->op == OP_GLOBAL)
         write_format(description->out, "&%s", symbol_name(fn->module, (SymbolId)node->immediate));
-    else if (node->op == OP_PARAMETER && node->immediate < fn->parameter_names.count)
+    else if (node->op == OP_PARAMETER && !fn->has_split_parameters && node->immediate < fn->parameter_names.count)
         write_text(description->out, name_text(fn->module->names, fn->parameter_names.items[node->immediate]));
     else if (node->op == OP_POISON)
         write_text(description->out, "poison");

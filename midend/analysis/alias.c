@@ -121,8 +121,7 @@ static bool is_local_object(const Function *fn, NodeId id)
     case OP_SLOT:
     case OP_ALLOCA: return true;
     case OP_CALL: return call_flags(fn, id) & SYMBOL_FRESH_RESULT;
-    case OP_PARAMETER:
-        return function_signature(fn)->parameters[fn->nodes[id].immediate].flags & (PASS_NO_ALIAS | PASS_BY_VALUE);
+    case OP_PARAMETER: return parameter_flags(fn, id) & (PASS_NO_ALIAS | PASS_BY_VALUE);
     default: return false;
     }
 }

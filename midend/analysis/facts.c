@@ -237,12 +237,6 @@ static void describe_address(const Function *fn, const Node *node, ValueFacts *f
     tighten_facts(facts);
 }
 
-static bool is_boolean_parameter(const Function *fn, const Node *node)
-{
-    const Signature *signature = function_signature(fn);
-    return node->immediate < signature->parameter_count && signature->parameters[node->immediate].flags & PASS_BOOLEAN;
-}
-
 static ValueFacts work_out(Query *query)
 {
     const Node *node = &query->fn->nodes[query->id];
@@ -264,7 +258,7 @@ static ValueFacts work_out(Query *query)
         facts.is_never_poison = true;
         return facts;
     case OP_PARAMETER:
-        if (is_boolean_parameter(query->fn, node)) {
+        if (parameter_flags(query->fn, query->id) & PASS_BOOLEAN) {
             facts.unsigned_max = 1;
             tighten_facts(&facts);
         }

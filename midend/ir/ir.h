@@ -139,6 +139,7 @@ struct Function {
     List(SwitchCases) switches;
     List(uint64_t) constant_words;
     List(Name) parameter_names; /* for reports; may be empty */
+    bool has_split_parameters;  /* OP_PARAMETER numbers their parts, and no longer follows the signature */
 
     NodeId *buckets; /* the floating nodes, by hash */
     uint32_t bucket_count;

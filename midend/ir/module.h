@@ -186,6 +186,14 @@ static inline const Signature *function_signature(const Function *fn)
     return signature_at(fn->module, symbol_at(fn->module, fn->symbol)->signature);
 }
 
+/* The ParameterFlags that are known to hold of an OP_PARAMETER. */
+static inline uint32_t parameter_flags(const Function *fn, NodeId id)
+{
+    const Signature *signature = function_signature(fn);
+    uint64_t index = fn->nodes[id].immediate;
+    return !fn->has_split_parameters && index < signature->parameter_count ? signature->parameters[index].flags : 0;
+}
+
 /* The function that a call names directly, or NO_SYMBOL. Its signature may differ from the call's. */
 static inline SymbolId direct_callee(const Function *fn, NodeId call)
 {

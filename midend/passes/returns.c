@@ -36,14 +36,12 @@ bool merge_returns(Function *fn, Arena scratch)
 /* Whether the frame may be given up before a call: nothing else can hold a pointer into it. */
 static bool is_frame_private(const Function *fn, Arena scratch)
 {
-    const Signature *signature = function_signature(fn);
     for (NodeId id = 1; id < fn->node_count; id++) {
         Opcode op = node_op(fn, id);
         if (op == OP_ALLOCA || op == OP_VA_START || op == OP_FRAME_ADDRESS || op == OP_RETURN_ADDRESS ||
             (op == OP_CALL && call_flags(fn, id) & SYMBOL_RETURNS_TWICE))
             return false;
-        bool is_in_frame = op == OP_SLOT ||
-                           (op == OP_PARAMETER && signature->parameters[fn->nodes[id].immediate].flags & PASS_BY_VALUE);
+        bool is_in_frame = op == OP_SLOT || (op == OP_PARAMETER && parameter_flags(fn, id) & PASS_BY_VALUE);
         if (is_in_frame && find_exposure(fn, id, scratch) & EXPOSURE_ESCAPES)
             return false;
     }
