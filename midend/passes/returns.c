@@ -45,7 +45,7 @@ static bool is_frame_private(const Function *fn, Arena scratch)
         if (is_in_frame && find_exposure(fn, id, scratch) & EXPOSURE_ESCAPES)
             return false;
     }
-    return !signature->is_kernel;
+    return !function_signature(fn)->is_kernel;
 }
 
 typedef struct {
