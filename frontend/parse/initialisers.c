@@ -2,7 +2,7 @@
  * through designators and omitted braces. Static and automatic objects share all of it. */
 #include "parse/parser.h"
 
-enum { RANGE_PART_LIMIT = 1 << 25 };
+enum { RANGE_PART_LIMIT = 1 << 25, UNDESIGNATED = INT32_MAX };
 
 typedef struct {
     Parser *parser;
@@ -14,7 +14,7 @@ typedef struct {
     List(UnionChoice) choices; /* in order, for a range to repeat */
 } Initialising;
 
-/* How much had been noted when a designation began. */
+/* How much had been noted at some point. */
 typedef struct {
     uint32_t part_count, choice_count;
 } Mark;
@@ -220,8 +220,9 @@ static void designate_member(Initialising *state, Name name, SourcePosition posi
     }
 }
 
-static void parse_index_designator(Parser *parser)
+static void parse_index_designator(Initialising *state)
 {
+    Parser *parser = state->parser;
     Sema *sema = &parser->sema;
     SourcePosition position = advance(parser).position;
     SignedWide first = constant_value(parse_integer_constant(parser, "an array designator"));
@@ -237,7 +238,7 @@ static void parse_index_designator(Parser *parser)
         fail(sema, position, "this designator lies outside '%s'", spell(sema, type));
     level->index = (uint64_t)first;
     level->repeats = (uint64_t)(last - first);
-    level->is_replaced_whole = false;
+    level->first_choice = state->choices.count;
 }
 
 static void parse_designation(Initialising *state)
@@ -251,7 +252,7 @@ static void parse_designation(Initialising *state)
     }
     for (;;) {
         if (is_at(parser, '[')) {
-            parse_index_designator(parser);
+            parse_index_designator(state);
         } else {
             SourcePosition position = advance(parser).position;
             designate_member(state, expect_identifier(parser), position);
@@ -263,17 +264,16 @@ static void parse_designation(Initialising *state)
     accept(parser, '=');
 }
 
-/* Copies the parts from `mark` on to the rest of a range. Each value is still evaluated once. */
-static void repeat_parts(Initialising *state, InitialLevel *level, Mark mark)
+/* Copies what was noted from `mark` on to the rest of a range. Each value is still evaluated once. */
+static void repeat_parts(Initialising *state, const InitialLevel *level, Mark mark)
 {
     Parser *parser = state->parser;
     uint32_t end = parser->parts.count, choice_end = state->choices.count;
     if ((Wide)level->repeats * (end - mark.part_count + choice_end - mark.choice_count + 1) + end > RANGE_PART_LIMIT)
         fail(&parser->sema, here(parser), "this range is too long: the limit is %d values", RANGE_PART_LIMIT);
-    uint64_t stride = level->type->base->size, first = level->offset + level->index * stride;
+    uint64_t stride = level->type->base->size;
     for (uint64_t copy = 1; copy <= level->repeats; copy++) {
-        if (level->is_replaced_whole)
-            clear_if_written(state, level->type->base, first + copy * stride);
+
         for (uint32_t i = mark.choice_count; i < choice_end; i++) {
             UnionChoice choice = state->choices.items[i];
             choice.offset += copy * stride;
@@ -290,11 +290,35 @@ static void repeat_parts(Initialising *state, InitialLevel *level, Mark mark)
             add_part(state, part);
         }
     }
-    /* The list goes on within the last element. */
-    for (InitialLevel *inner = level + 1; inner <= &list_last(&parser->levels); inner++)
-        inner->offset += level->repeats * stride;
-    level->index += level->repeats;
-    level->repeats = 0;
+}
+
+/* Just before a value: takes the way to it in every element of the ranges that designate it, which are the levels from
+ * `depth` on. Each element drops only what its own unions held. Returns where the value's parts will start. */
+static Mark enter_ranges(Initialising *state, uint32_t depth)
+{
+    Parser *parser = state->parser;
+    for (uint32_t i = parser->levels.count; i >= depth; i--) {
+        const InitialLevel *level = &parser->levels.items[i - 1];
+        if (level->repeats)
+            repeat_parts(state, level, (Mark){parser->parts.count, level->first_choice});
+    }
+    return (Mark){parser->parts.count, state->choices.count};
+}
+
+/* Just after the value: copies it, and goes on within the last element. */
+static void leave_ranges(Initialising *state, uint32_t depth, Mark mark)
+{
+    Parser *parser = state->parser;
+    for (uint32_t i = parser->levels.count; i >= depth; i--) {
+        InitialLevel *level = &parser->levels.items[i - 1];
+        if (!level->repeats)
+            continue;
+        repeat_parts(state, level, mark);
+        for (uint32_t inner = i; inner < parser->levels.count; inner++)
+            parser->levels.items[inner].offset += level->repeats * level->type->base->size;
+        level->index += level->repeats;
+        level->repeats = 0;
+    }
 }
 
 static void parse_braces(Initialising *state, InitialPart object);
@@ -316,20 +340,22 @@ static bool fills_whole(const CType *type, const Expression *value)
                                    : is_record(type) && type->plain == value->type->plain);
 }
 
-static void parse_element(Initialising *state, bool is_first)
+/* `depth` is that of the level where the element's designation starts, or UNDESIGNATED. */
+static void parse_element(Initialising *state, uint32_t depth, bool is_first)
 {
     Parser *parser = state->parser;
     InitialPart element = current_element(state);
-    list_last(&parser->levels).is_replaced_whole = is_at(parser, '{');
     if (is_at(parser, '{')) {
+        Mark mark = enter_ranges(state, depth);
         if (has_elements(element.type))
             clear_if_written(state, element.type, element.offset);
         parse_braces(state, element);
+        leave_ranges(state, depth, mark);
         return;
     }
     Expression *value = parse_assignment(parser);
     InitialLevel *level = &list_last(&parser->levels);
-    if (is_first && is_string_for(level->type, value)) { /* char text[] = {"abc"} */
+    if (is_first && depth == UNDESIGNATED && is_string_for(level->type, value)) { /* char text[] = {"abc"} */
         level->index = (level->type->is_complete ? level->type : value->type)->length - 1;
         store_value(state, (InitialPart){.offset = level->offset, .type = level->type}, value);
         return;
@@ -338,11 +364,14 @@ static void parse_element(Initialising *state, bool is_first)
         if (!settle(enter_element(parser, element))) {
             report_named_warning(parser->sema.diagnostics, value->position, "excess-initializers",
                                  "'%s' has nothing to initialise", spell(&parser->sema, element.type));
+            leave_ranges(state, depth, enter_ranges(state, depth));
             return;
         }
         element = current_element(state);
     }
+    Mark mark = enter_ranges(state, depth);
     store_value(state, element, value);
+    leave_ranges(state, depth, mark);
 }
 
 static void parse_braces(Initialising *state, InitialPart object)
@@ -356,7 +385,7 @@ static void parse_braces(Initialising *state, InitialPart object)
     for (bool is_first = true; !is_at(parser, '}'); is_first = false) {
         bool is_designated = is_at(parser, '.') || is_at(parser, '[') ||
                              (is_at(parser, TOKEN_IDENTIFIER) && look_ahead(parser).kind == ':');
-        Mark mark = {parser->parts.count, state->choices.count};
+
         if (is_designated) {
             parser->levels.count = depth;
             parse_designation(state);
@@ -364,10 +393,7 @@ static void parse_braces(Initialising *state, InitialPart object)
         while (!settle(&list_last(&parser->levels)) && parser->levels.count > depth)
             step(&parser->levels.items[--parser->levels.count - 1]);
         if (settle(&list_last(&parser->levels))) {
-            parse_element(state, is_first && !is_designated);
-            for (uint32_t i = parser->levels.count; is_designated && i >= depth; i--)
-                if (parser->levels.items[i - 1].repeats)
-                    repeat_parts(state, &parser->levels.items[i - 1], mark);
+            parse_element(state, is_designated ? depth : UNDESIGNATED, is_first);
             if (parser->levels.items[depth - 1].index >= length)
                 length = parser->levels.items[depth - 1].index + 1;
             step(&list_last(&parser->levels));

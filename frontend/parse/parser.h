@@ -32,8 +32,8 @@ typedef struct {
     CType *type;
     const Member *bit_field; /* for braces around one */
     uint64_t offset, index;
-    bool is_replaced_whole; /* the element has braces of its own */
-    uint64_t repeats;       /* further elements that a range designator covers */
+    uint64_t repeats;      /* further elements that a range designator covers */
+    uint32_t first_choice; /* how many union members had been chosen before that designator */
 } InitialLevel;
 
 /* What a construct sets for those within it, and recovery from an error puts back. */

@@ -60,6 +60,13 @@ static void check_ranges(void)
     /* Braces around one element do not make a later range replace whole elements. */
     static struct Pair pairs[3] = {[2] = {1, 2}, [0 ... 2].right = 7};
     CHECK(pairs[2].left == 1 && pairs[2].right == 7 && pairs[0].right == 7);
+
+    /* A union around a range changes its member once, and one within a range only where it held another. */
+    typedef union { int whole; char bytes[4]; } Word;
+    struct { Word word; char after[4]; } around = {.after = "abc", .word.whole = -1, .word.bytes[1 ... 3] = 5};
+    CHECK(around.word.bytes[0] == 0 && around.word.bytes[1] == 5 && around.word.bytes[3] == 5 && around.after[0] == 'a');
+    static Word within[2][2] = {[0][0].whole = -1, [1][1].bytes[0] = 1, [0][1].whole = -1, [0 ... 1][0 ... 1].bytes[1] = 2};
+    CHECK(within[0][0].whole == 0x200 && within[0][1].whole == 0x200 && within[1][1].whole == 0x201);
 }
 
 int main(void)
