@@ -272,6 +272,12 @@ static void add_feature_switch(OptionUse *use)
         add_text(use);
 }
 
+static void switch_all_of_sse4(OptionUse *use)
+{
+    use->value = use->is_negated ? "no-sse4.1" : "sse4.2";
+    add_text(use);
+}
+
 static void add_pass_names(OptionUse *use)
 {
     const char **list = field_of(use);
@@ -360,6 +366,7 @@ const Option option_table[] = {
     {"--sysroot=", FORM_JOINED, set_text, AT(system_root), "FOLDER", "Take the system's headers and libraries from under FOLDER"},
     {"--sysroot", FORM_VALUE, set_text, AT(system_root), NULL, NULL},
     {"-m", FORM_JOINED, add_feature_switch, AT(feature_switches), "[no-]FEATURE", "Switch one feature, such as avx2, on or off"},
+    {"-msse4", FORM_SWITCH, switch_all_of_sse4, AT(feature_switches), NULL, NULL},
 
     HEADING("Code"),
     {"-O", FORM_JOINED, set_optimisation, 0, "LEVEL", "0 (the default), 1, 2 or s; 3 is 2"},
@@ -495,7 +502,8 @@ const Option option_table[] = {
 static const char *const ignored_options[] = {
     "-pipe", "?(-)-pedantic?(-errors)", "-m64", "-mtune=*", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-nogpulib",
     "-m?(no-)@(omit-leaf-frame-pointer|vzeroupper|prefer-vector-width=*|mmx|tls-dialect=*|avx256-split-*)",
-    "-shared-libgcc", "-Qunused-arguments", "-no-canonical-prefixes",
+    "-mno-@(sse4a|xop|fma4|3dnow|avx512er|avx512pf)", "-m@(accumulate-outgoing-args|inline-all-stringops|ieee-fp)",
+    "-static-libstdc++", "-shared-libgcc", "-Qunused-arguments", "-no-canonical-prefixes",
     "-f?(no-)@(diagnostics-*|message-length=*|show-column|caret-diagnostics|ident|random-seed=*|pch-*|lto*|fat-lto-*)",
     "-f?(no-)@(unroll-*|peel-loops|tree-*|ipa-*|align-*|schedule-*|gcse*|inline-*|reorder-*|rename-registers|crossjumping)",
     "-f?(no-)@(optimize-sibling-calls|strength-reduce|expensive-optimizations|merge-*|use-linker-plugin|var-tracking*)",
@@ -505,6 +513,8 @@ static const char *const ignored_options[] = {
     "-f?(no-)@(web|ivopts|tracer|graphite*|if-conversion*|caller-saves|defer-pop|force-addr|guess-branch-probability)",
     "-f?(no-)@(devirtualize*|conserve-stack|whole-program|tls-model=*|addrsig|visibility-inlines-hidden|strict-enums)",
     "-f?(no-)@(working-directory|record-gcc-switches|canonical-system-headers|tabstop=*|track-macro-expansion*)",
+    "-f?(no-)@(code-hoisting|forward-propagate|dse|thread-jumps|split-loops|predictive-commoning|sched-*|modulo-sched*)",
+    "-f?(no-)@(isolate-erroneous-paths-*|optimize-strlen|printf-return-value|eliminate-unused-debug-*)",
     "-f?(no-)float-store", "-flax-vector-conversions",
     /* Liberties that mcc does not take, whether or not it may. */
     "-f?(no-)@(@(associative|reciprocal)-math|unsafe-math-optimizations|finite-math-only|signed-zeros|cx-limited-range)",

@@ -13,7 +13,7 @@ static inline bool has_features(const Function *fn, FeatureSet features) { retur
 
 enum { FEATURE_COUNT = X86_FEATURE_AVX512VPOPCNTDQ + 1 };
 extern const Feature x86_features[FEATURE_COUNT];
-enum { X86_PROCESSOR_COUNT = 24 };
+enum { X86_PROCESSOR_COUNT = 27 };
 extern const Processor x86_processors[X86_PROCESSOR_COUNT];
 FeatureSet x86_host_features(void);
 

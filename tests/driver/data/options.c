@@ -24,6 +24,9 @@ ONE TWO F(3) GONE SLASH LAST __STDC_VERSION__ unix __OPTIMIZE__
 // CHECK-NOT: .
 // RUN: echo 'static int f(int x) { return x; } int g(int x) { return f(x); }' | mcc -O2 -fno-inline -fno-optimize-sibling-calls -S -
 // CHECK: call.f
+// RUN: for options in -msse4 '-mavx -mno-sse4'; do mcc $options -E -dM -xc /dev/null | grep -c __SSE4_; done; true
+// CHECK: ^2$
+// CHECK-NEXT: ^0$
 // RUN: ! mcc -E -C -undefined %s
 // CHECK: error: unsupported option '-C'
 // CHECK: error: unsupported option '-undefined'
