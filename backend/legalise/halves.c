@@ -263,7 +263,8 @@ NodeId split_node(Legaliser *legaliser, NodeId id)
         return split_evenly(legaliser, id, node.op == OP_LOAD ? node.type : node_type(fn, operand(fn, id, 1)));
     default:
         /* A target forms its own operation on too wide a vector only if each half is the same operation. */
-        if (node.op >= OP_PHI && (node.op < OP_GENERIC_COUNT || !is_vector(node.type) || is_pinned(fn, id)))
+        if (node.op >= OP_PHI &&
+            (node.op < OP_GENERIC_COUNT || !is_vector(half_type(node.type, true)) || is_pinned(fn, id)))
             refuse_node(fn, id);
         return is_vector(node.type) ? split_evenly(legaliser, id, node.type) : split_integer(legaliser, id);
     }

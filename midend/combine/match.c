@@ -2,6 +2,7 @@
  * guards. The first that passes is applied. */
 #include "analysis/facts.h"
 #include "combine/engine.h"
+#include "rules/lane_wise.h"
 
 /* ---- Binding ---- */
 
@@ -127,6 +128,15 @@ static unsigned count_freed(const Match *match)
     return count;
 }
 
+/* A rule that moves lanes is checked only where their number is a power of two. */
+static bool has_unchecked_lanes(const Match *match)
+{
+    for (unsigned slot = 0; slot < match->rule->matched.count; slot++)
+        if (!is_power_of_two(lane_count(node_type(match->fn, match->nodes[slot]))))
+            return !is_lane_wise_rule(match->set, match->rule);
+    return false;
+}
+
 /* NULL if the rule may fire. */
 static const char *find_obstacle(Match *match)
 {
@@ -147,7 +157,7 @@ static const char *find_obstacle(Match *match)
             text += strlen(text) + 1;
         return text;
     }
-    return NULL;
+    return has_unchecked_lanes(match) ? "the number of lanes is no power of two" : NULL;
 }
 
 static NodeId try_rule(Match *match, NodeId root)

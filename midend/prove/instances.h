@@ -2,14 +2,9 @@
 #pragma once
 
 #include "rules/evaluate.h"
+#include "rules/lane_wise.h"
 
 typedef List(Frame) Instances;
-
-/* Whether lane k of the rule's result depends on lane k of its variables alone, so that one lane stands for all. */
-bool is_lane_wise_rule(const RuleSet *set, const Rule *rule);
-
-/* Whether the term has as many lanes as the pattern in every instance. */
-bool has_lanes_of_root(const RuleSet *set, const Rule *rule, const Term *term);
 
 /* Those at which the rule can fire, narrowest first. With `is_small`, instead those with integers of 2 or 4 bits,
  * which no program has but which can be searched in full. */

@@ -54,8 +54,9 @@ static void copy_to_stack(MachineFunction *mf, NodeId source, uint32_t offset, u
             ->clobbers = &clobbers;
         return;
     }
+    uint32_t widest = has_features(mf->fn, FEATURE(SSE2)) ? 16 : 8;
     for (uint32_t done = 0, step; done < size; done += step) {
-        step = size - done >= 16 ? 16 : 1U << floor_log2(size - done);
+        step = size - done >= widest ? widest : 1U << floor_log2(size - done);
         Type type = step == 16 ? vector_type(TYPE_I64, 2) : integer_type(8 * step);
         Operands from = {.count = 0}, to = outgoing(offset + done);
         Value part = create_temporary(mf, type);

@@ -17,3 +17,6 @@ void copy_and_add(Record *to, Record *from, int *restrict numbers, int count)
 #ifdef REAL
 double twice(double x) { return 2 * x; }
 #endif
+
+void take(Record record);
+void pass(const Record *record) { take(*record); }
