@@ -39,6 +39,8 @@ static LegaliseAction vector_action(const Function *fn, NodeId id, Type type)
         return type_bits(type) > MAX_ACCESS_BITS && is_power_of_two(lane_count(type)) ? ACTION_SPLIT : ACTION_KEEP;
     case OP_MASKED_LOAD:
     case OP_MASKED_STORE: return ACTION_SCALARISE;
+    /* Its rule spreads one condition over the lanes, and so fires only for a power of two. */
+    case OP_SELECT: return is_power_of_two(lane_count(type)) ? ACTION_KEEP : ACTION_SCALARISE;
     case OP_BITCAST: return ACTION_KEEP;
     default:
         if (op < OP_ADD || op > OP_SITOFP)

@@ -11,7 +11,9 @@ static bool fits_mask_register(const Function *fn, NodeId id, unsigned depth)
         return true;
     if ((op >= OP_EQ && op <= OP_SLE) || (op >= OP_FOEQ && op <= OP_FUNO)) {
         Type compared = node_type(fn, operand(fn, id, 0));
-        return !is_mask_vector(compared) && has_evex_forms(features_of(fn), compared);
+        /* A comparison that is yet to be split or promoted may come back as halves, which no mask register joins. */
+        return !is_mask_vector(compared) && lane_type(compared) != TYPE_F16 &&
+               x86_register_type(fn, compared) == compared && has_evex_forms(features_of(fn), compared);
     }
     return op >= OP_AND && op <= OP_XOR && depth && fits_mask_register(fn, operand(fn, id, 0), depth - 1) &&
            fits_mask_register(fn, operand(fn, id, 1), depth - 1);
