@@ -2,6 +2,7 @@
 #include "codegen/steps.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
 void write_quoted(Output *out, const char *text, size_t length)
 {
@@ -25,11 +26,16 @@ static bool is_plain_name(const char *name)
     return true;
 }
 
-/* Quotes do not keep the assembler from taking these for the current address, a register or one of mcc's labels. */
+/* Quotes do not keep the assembler from taking these for a register, the current address, a section, or one of mcc's
+ * own labels. */
 static bool is_reserved_name(const char *name)
 {
-    return !*name || strcmp(name, ".") == 0 || *name == '%' ||
-           (strncmp(name, ".L", 2) == 0 && strpbrk(name, "0123456789"));
+    static const char *const patterns[] = {".",       ".text",        ".data",        ".bss",
+                                           ".rodata", ".L[BC][0-9]*", ".Lnear[0-9]*", ".L*.[0-9]*"};
+    bool is_reserved = !*name || *name == '%';
+    for (size_t i = 0; *name == '.' && i < COUNT_OF(patterns); i++)
+        is_reserved |= fnmatch(patterns[i], name, 0) == 0;
+    return is_reserved;
 }
 
 static void write_name(CodeFile *file, const char *prefix, SymbolId id)

@@ -8,8 +8,9 @@
 // CHECK: ^36$
 // RUN: ! echo 'int x __asm__("a\"\n.error") = 1;' | mcc -S -xc - -o %t/refused.s
 // CHECK: <stdin>:1:5: .*error: a symbol's name cannot hold a quote
-// RUN: for name in "" . .LC0 .LB1 %rax; do echo "int x __asm__(\"$name\") = 1;" | mcc -S -xc - -o %t/refused.s; test $? = 1 || exit 1; done
+// RUN: for name in "" . .LC0 .LB1 .Lstring.3 .text %rax; do echo "int x __asm__(\"$name\") = 1;" | mcc -S -xc - -o %t/refused.s; test $? = 1 || exit 1; done
 // CHECK: <stdin>:1:5: .*error: '' has another meaning in assembly
+// RUN: echo 'static int x __asm__(".Ltable2"); int main(void) { return x; }' | mcc -xc - -o %t/own && %t/own
 // RUN: cd %t && for i in 1 2; do mcc -O2 -g %s -o program$i; done && cmp program1 program2
 
 // Spaces from beyond ASCII are spaces, and no part of a name or a number.
