@@ -5,13 +5,13 @@ enum { CLASSIFIED_SIZE_LIMIT = 64 };
 
 static const AbiType *describe_type(Lowering *lowering, const CType *type);
 
-static void add_leaf(AbiType *description, AbiLeaf *leaves, AbiLeaf leaf)
+static void add_leaf(uint32_t *count, AbiLeaf *leaves, AbiLeaf leaf)
 {
-    for (uint32_t i = 0; i < description->leaf_count; i++)
+    for (uint32_t i = 0; i < *count; i++)
         if (leaves[i].offset == leaf.offset && leaves[i].type == leaf.type)
             return;
-    if (description->leaf_count < MAX_ABI_LEAVES)
-        leaves[description->leaf_count++] = leaf;
+    if (*count < MAX_ABI_LEAVES)
+        leaves[(*count)++] = leaf;
 }
 
 static void add_leaves(Lowering *lowering, AbiType *description, AbiLeaf *leaves, CType *type, uint64_t offset)
@@ -25,7 +25,7 @@ static void add_leaves(Lowering *lowering, AbiType *description, AbiLeaf *leaves
     }
     const AbiType *part = describe_type(lowering, type);
     for (uint32_t i = 0; i < part->leaf_count; i++)
-        add_leaf(description, leaves,
+        add_leaf(&description->leaf_count, leaves,
                  (AbiLeaf){.offset = offset + part->leaves[i].offset, .type = part->leaves[i].type});
 }
 
@@ -34,14 +34,14 @@ static void find_leaves(Lowering *lowering, AbiType *description, const CType *t
     AbiLeaf *leaves = arena_raw_array(lowering->sema->arena, AbiLeaf, is_record(type) ? MAX_ABI_LEAVES : 1);
     description->leaves = leaves;
     if (!is_record(type))
-        add_leaf(description, leaves, (AbiLeaf){.type = ir_type(lowering, type)});
+        add_leaf(&description->leaf_count, leaves, (AbiLeaf){.type = ir_type(lowering, type)});
     for (uint32_t i = 0; is_record(type) && i < type->tag->member_count; i++) {
         const Member *member = &type->tag->members[i];
         if (!member->is_bit_field)
             add_leaves(lowering, description, leaves, member->type, member->offset);
         for (unsigned byte = member->bit_offset / 8;
              member->bit_width && byte * 8 < member->bit_offset + member->bit_width; byte++)
-            add_leaf(description, leaves, (AbiLeaf){.offset = member->offset + byte, .type = TYPE_I8});
+            add_leaf(&description->leaf_count, leaves, (AbiLeaf){.offset = member->offset + byte, .type = TYPE_I8});
     }
 }
 
@@ -69,6 +69,28 @@ static void describe_members(Lowering *lowering, AbiType *description, const Tag
     }
 }
 
+static void find_empty_arrays(Lowering *lowering, AbiType *description, const Tag *tag)
+{
+    AbiLeaf found[MAX_ABI_LEAVES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < description->member_count; i++) {
+        const AbiMember *member = &description->members[i];
+        const AbiType *element = member->type;
+        if (member->count == 0 && tag->members[i].type->is_complete && element->size) {
+            unsigned bytes = element->alignment < 16 ? element->alignment : 16;
+            add_leaf(&count, found, (AbiLeaf){.offset = member->offset, .type = integer_type(bytes * 8)});
+        }
+        /* The first element stands for all, as in gcc. */
+        for (uint32_t inner = 0; member->count && inner < element->empty_array_count; inner++) {
+            AbiLeaf array = element->empty_arrays[inner];
+            array.offset += member->offset;
+            add_leaf(&count, found, array);
+        }
+    }
+    description->empty_arrays = count ? arena_copy(lowering->sema->arena, found, count * sizeof *found) : NULL;
+    description->empty_array_count = count;
+}
+
 /* Remembered for each type, or unions within unions would take exponential time. */
 static const AbiType *describe_type(Lowering *lowering, const CType *type)
 {
@@ -87,6 +109,8 @@ static const AbiType *describe_type(Lowering *lowering, const CType *type)
         find_leaves(lowering, description, type);
     if (description->is_aggregate)
         describe_members(lowering, description, type->tag);
+    if (description->is_aggregate && description->size <= CLASSIFIED_SIZE_LIMIT)
+        find_empty_arrays(lowering, description, type->tag);
     list_push(lowering->sema->arena, &lowering->descriptions, description);
     *table_slot(lowering->sema->arena, &lowering->description_index, (uintptr_t)type) = lowering->descriptions.count;
     return description;

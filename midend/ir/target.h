@@ -46,6 +46,9 @@ typedef struct AbiType {
      * over 64 bytes there are none. */
     const AbiLeaf *leaves;
     uint32_t leaf_count;
+    /* Likewise for its arrays of length zero: where each lies, with an integer as wide as its elements' alignment. */
+    const AbiLeaf *empty_arrays;
+    uint32_t empty_array_count;
     const AbiMember *members;
     uint32_t member_count;
 } AbiType;

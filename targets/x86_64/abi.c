@@ -40,6 +40,10 @@ static bool classify_eightbytes(const AbiType *type, FeatureSet features, Eightb
 {
     if (type->size > widest_register_bytes(features))
         return false;
+    /* To gcc and clang both, an array of no elements is an unaligned field too, unless it starts an eightbyte. */
+    for (uint32_t i = 0; i < type->empty_array_count; i++)
+        if (type->empty_arrays[i].offset % 8 && type->empty_arrays[i].offset % type_bytes(type->empty_arrays[i].type))
+            return false;
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         const AbiLeaf *leaf = &type->leaves[i];
         unsigned size = leaf->type == TYPE_F80 ? 16 : type_bytes(leaf->type);
