@@ -12,8 +12,10 @@ typedef struct {
 
 static inline NodeId try_algorithms(Function *fn, NodeId id, const Algorithm *algorithms, size_t count)
 {
+    /* An algorithm counts on the rules to tidy what it builds, and no rule fits a vector of one lane. */
+    Type type = node_type(fn, id);
     Attempt attempt;
-    if (!begin_attempt(fn, id, &attempt))
+    if ((is_vector(type) && lane_count(type) == 1) || !begin_attempt(fn, id, &attempt))
         return NO_NODE;
     for (size_t i = 0; i < count; i++) {
         NodeId result = end_attempt(fn, &attempt, algorithms[i].name, algorithms[i].run(fn, id));
