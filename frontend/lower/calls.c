@@ -170,8 +170,8 @@ Place lower_call(Lowering *lowering, const Expression *call, const Place *destin
     const Expression *callee = call->arguments[0];
     Place *arguments = arena_raw_array(lowering->scratch, Place, call->argument_count + frame->extra_count);
     uint32_t count = 0, last_effect = call->argument_count - !callee->has_effects; /* the callee is evaluated last */
-while (!callee->has_effects && last_effect > 0 && !call->arguments[last_effect]->has_effects)
-last_effect--;
+    while (!callee->has_effects && last_effect > 0 && !call->arguments[last_effect]->has_effects)
+        last_effect--;
     for (uint32_t i = 1; i < call->argument_count; i++) {
         const Expression *argument = call->arguments[i];
         bool is_pack = argument->kind == EXPRESSION_BUILTIN && argument->operation == BUILTIN_VA_ARG_PACK;

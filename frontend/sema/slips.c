@@ -1,5 +1,6 @@
-/* Warnings about valid code that seldom means what it says. Each is given under the option that gcc has for it. What
- * a macro spells passes in silence, since it is written for more uses than this one. */
+/* Warnings about code that seldom means what it says. Each is given under the option that gcc has for it, or always if
+ * gcc refuses the code. Valid code that a macro spells passes in silence, since it is written for more uses than one.
+ */
 #include "sema/sema.h"
 
 #include <stdlib.h>
