@@ -11,7 +11,8 @@ extern inline __attribute__((gnu_inline)) int absent(void) { return 1; }
 
 int main(void)
 {
-    CHECK(!absent);
+    int (*volatile address)(void) = absent;
+    CHECK(!address);
     CHECK(ffs(8) == 16 && roundeven(2.5) == 7.5);
     return finish();
 }
