@@ -111,6 +111,7 @@ static inline bool begin_attempt(Function *fn, NodeId id, Attempt *attempt)
     if (book->fired_count >= book->limit)
         return false;
     fn->position = fn->nodes[id].position;
+    fn->watched = id;
     *attempt = (Attempt){id, fn->nodes[id].use_count, book->fired_count};
     return true;
 }
@@ -119,6 +120,9 @@ static inline bool begin_attempt(Function *fn, NodeId id, Attempt *attempt)
 static inline NodeId end_attempt(Function *fn, const Attempt *attempt, const char *name, NodeId result)
 {
     if (!result || result == attempt->id || fn->nodes[attempt->id].use_count > attempt->use_count)
+        return NO_NODE;
+    /* An algorithm that rebuilt the node may have gone on to one of its users, which adds no use. */
+    if (fn->watched != attempt->id && may_depend_on(fn, result, attempt->id, &(int){DEPENDENCE_BUDGET}))
         return NO_NODE;
     fn->combiner->book->fired_count++;
     return report_rewrite(fn, name, attempt->id, result, attempt->sequence);

@@ -192,19 +192,6 @@ bool remove_unreachable_blocks(Function *fn, Arena scratch)
     return lost.count > 0;
 }
 
-enum { DEPENDENCE_BUDGET = 200 };
-
-/* Also true once the budget is spent. */
-static bool may_depend_on(const Function *fn, NodeId value, NodeId phi, int *budget)
-{
-    if (value == phi || --*budget < 0)
-        return true;
-    for (uint32_t i = 0; !is_pinned(fn, value) && i < operand_count(fn, value); i++)
-        if (may_depend_on(fn, operand(fn, value, i), phi, budget))
-            return true;
-    return false;
-}
-
 /* Walks back to the entry, or to a block that an earlier walk started from, if no edge has been cut since. */
 static bool is_entered(Function *fn, BlockId start)
 {

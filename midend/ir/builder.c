@@ -52,6 +52,8 @@ static inline NodeId share(Function *fn, NodeShape shape, const NodeId *operands
     if (!id) {
         id = allocate_node(fn, shape, operands, count);
         add_floating(fn, id, hash);
+    } else if (id == fn->watched) {
+        fn->watched = NO_NODE;
     }
     return id;
 }

@@ -115,6 +115,16 @@ bool is_convergent(const Function *fn, NodeId id)
            (kind == CLASS_MEMORY && op >= OP_GENERIC_COUNT);
 }
 
+bool may_depend_on(const Function *fn, NodeId value, NodeId other, int *budget)
+{
+    if (value == other || --*budget < 0)
+        return true;
+    for (uint32_t i = 0; !is_pinned(fn, value) && i < operand_count(fn, value); i++)
+        if (may_depend_on(fn, operand(fn, value, i), other, budget))
+            return true;
+    return false;
+}
+
 /* ---- Use lists. Entry 0 of `uses` takes the writes meant for a missing neighbour. ---- */
 
 static void link_use(Function *fn, UseId use, NodeId user, NodeId value)

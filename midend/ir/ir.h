@@ -152,6 +152,7 @@ struct Function {
     Cursor cursor;
     SourcePosition position; /* given to new nodes */
     FoldHook *fold;          /* may be NULL */
+    NodeId watched;          /* the builder clears this when it is asked for that very node again */
 
     struct Combiner *combiner; /* combine/: the state behind `fold` */
     struct Facts *facts;       /* analysis/: cached facts about values */
@@ -218,6 +219,11 @@ bool has_effect(const Function *fn, NodeId id);
 /* Whether the node depends on the set of lanes that run it, so that it may not be merged across blocks, speculated,
  * sunk or duplicated. */
 bool is_convergent(const Function *fn, NodeId id);
+
+enum { DEPENDENCE_BUDGET = 200 };
+
+/* Whether `value` is computed from `other` through floating nodes. Also true once `*budget` is spent, and negative. */
+bool may_depend_on(const Function *fn, NodeId value, NodeId other, int *budget);
 
 /* ---- Changing nodes (graph.c); builder.h makes new ones ---- */
 
