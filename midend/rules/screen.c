@@ -60,7 +60,8 @@ static ScreenOperand read_register(Compiler *compiler, unsigned subject, NodeWor
 {
     if (subject >= compiler->trace->used || subject >= SCREENED_REGISTERS)
         return give_up(compiler);
-    compiler->screen->reads |= (word >= NODE_FIRST_FACT ? READS_NODE | READS_FACTS : READS_NODE) << 2 * subject;
+    compiler->screen->reads |= (uint32_t)(word >= NODE_FIRST_FACT ? READS_NODE | READS_FACTS : READS_NODE)
+                               << 2 * subject;
     return (ScreenOperand){.word = (uint8_t)register_word(subject, word)};
 }
 
