@@ -87,15 +87,6 @@ static bool holds_addresses(const Symbol *symbol)
     return false;
 }
 
-static bool is_all_zero(const Symbol *symbol)
-{
-    for (const DataPiece *piece = symbol->pieces.items; piece < symbol->pieces.items + symbol->pieces.count; piece++)
-        for (uint64_t i = 0; i < piece->size; i++)
-            if (!piece->bytes || piece->bytes[i])
-                return false;
-    return true;
-}
-
 typedef enum { IS_ALLOCATED = 1, IS_WRITABLE = 2, IS_EXECUTABLE = 4, IS_THREAD_LOCAL = 8 } SectionFlag;
 
 static unsigned flags_needed_by(const Module *module, const Symbol *symbol)
@@ -130,10 +121,10 @@ static const char *default_section(const Symbol *symbol, unsigned flags)
     if (flags & IS_EXECUTABLE)
         return ".text";
     if (flags & IS_THREAD_LOCAL)
-        return is_all_zero(symbol) ? ".tbss" : ".tdata";
+        return has_only_zeros(symbol) ? ".tbss" : ".tdata";
     if (symbol->flags & SYMBOL_READ_ONLY)
         return flags & IS_WRITABLE ? ".data.rel.ro" : ".rodata";
-    return is_all_zero(symbol) ? ".bss" : ".data";
+    return has_only_zeros(symbol) ? ".bss" : ".data";
 }
 
 /* The assembler and the linker know some sections by their names, with any suffix after a dot, whatever the flags say.
@@ -153,7 +144,7 @@ static void check_named_section(const Module *module, const Symbol *symbol)
         if (known[i].is_thread_local != ((symbol->flags & SYMBOL_THREAD_LOCAL) != 0))
             report_fatal(module->diagnostics, symbol->position, "the section '%s' can hold %s thread-local variables",
                          name, known[i].is_thread_local ? "only" : "no");
-        if (known[i].holds_only_zeros && (symbol->is_function || !is_all_zero(symbol)))
+        if (known[i].holds_only_zeros && (symbol->is_function || !has_only_zeros(symbol)))
             report_fatal(module->diagnostics, symbol->position, "the section '%s' can hold only zeros", name);
     }
 }

@@ -102,16 +102,6 @@ static AtomicUpdate single_update(const Expression *update, const Expression **o
     }
 }
 
-static NodeId apply_update(Function *fn, AtomicUpdate update, NodeId old, NodeId operand)
-{
-    static const Opcode opcodes[] = {[UPDATE_ADD] = OP_ADD,   [UPDATE_SUB] = OP_SUB,   [UPDATE_AND] = OP_AND,
-                                     [UPDATE_OR] = OP_OR,     [UPDATE_XOR] = OP_XOR,   [UPDATE_NAND] = OP_AND,
-                                     [UPDATE_SMIN] = OP_SMIN, [UPDATE_SMAX] = OP_SMAX, [UPDATE_UMIN] = OP_UMIN,
-                                     [UPDATE_UMAX] = OP_UMAX, [UPDATE_FADD] = OP_FADD};
-    NodeId value = build_binary(fn, opcodes[update], old, operand);
-    return update == UPDATE_NAND ? build_not(fn, value) : value;
-}
-
 /* A loop that computes a new value from the old, until it can exchange them before another thread has. */
 typedef struct {
     Place object, expected;
@@ -151,7 +141,7 @@ NodeId update_atomically(Lowering *lowering, const Expression *update, Place obj
     if (single != UPDATE_EXCHANGE) {
         NodeId amount = build_resize(fn, type, lower_value(lowering, operand), false);
         NodeId old = access_atomically(lowering, OP_ATOMIC_UPDATE, object, sequential(single), amount, NO_NODE);
-        return update->yields_old_value ? old : apply_update(fn, single, old, amount);
+        return update->yields_old_value ? old : build_updated_value(fn, single, old, amount);
     }
     VariableId seen = create_variable(lowering->variables, type);
     set_variable(lowering, seen,
@@ -239,7 +229,7 @@ static Place lower_through_library(Lowering *lowering, const Expression *call, P
     if (call->detail != UPDATE_EXCHANGE) {
         LibraryUpdate loop;
         NodeId operand = load_place(lowering, value), old = begin_library_update(lowering, &loop, object);
-        NodeId result = apply_update(lowering->fn, call->detail, old, operand);
+        NodeId result = build_updated_value(lowering->fn, call->detail, old, operand);
         finish_library_update(lowering, &loop, result);
         return value_place(call->type, call->operation == BUILTIN_ATOMIC_UPDATE_THEN_FETCH ? result : old);
     }
@@ -269,6 +259,6 @@ Place lower_atomic_builtin(Lowering *lowering, const Expression *call)
     Opcode op = kind == BUILTIN_ATOMIC_LOAD ? OP_LOAD : kind == BUILTIN_ATOMIC_STORE ? OP_STORE : OP_ATOMIC_UPDATE;
     NodeId result = access_atomically(lowering, op, object, access, value, NO_NODE);
     if (kind == BUILTIN_ATOMIC_UPDATE_THEN_FETCH)
-        result = apply_update(lowering->fn, call->detail, result, value);
+        result = build_updated_value(lowering->fn, call->detail, result, value);
     return op == OP_STORE ? value_place(call->type, NO_NODE) : from_bits(lowering, call->type, result);
 }

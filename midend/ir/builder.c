@@ -146,6 +146,18 @@ NodeId build_with_integer(Function *fn, Opcode op, NodeId left, int64_t right)
 
 NodeId build_not(Function *fn, NodeId value) { return build_with_integer(fn, OP_XOR, value, -1); }
 
+NodeId build_updated_value(Function *fn, AtomicUpdate update, NodeId old, NodeId given)
+{
+    static const Opcode opcodes[] = {[UPDATE_ADD] = OP_ADD,   [UPDATE_SUB] = OP_SUB,   [UPDATE_AND] = OP_AND,
+                                     [UPDATE_OR] = OP_OR,     [UPDATE_XOR] = OP_XOR,   [UPDATE_NAND] = OP_AND,
+                                     [UPDATE_SMIN] = OP_SMIN, [UPDATE_SMAX] = OP_SMAX, [UPDATE_UMIN] = OP_UMIN,
+                                     [UPDATE_UMAX] = OP_UMAX, [UPDATE_FADD] = OP_FADD};
+    if (update == UPDATE_EXCHANGE)
+        return given;
+    NodeId value = build_binary(fn, opcodes[update], old, given);
+    return update == UPDATE_NAND ? build_not(fn, value) : value;
+}
+
 NodeId build_compare(Function *fn, Opcode op, NodeId left, NodeId right)
 {
     return BUILD(fn, op, with_lane_type(node_type(fn, left), TYPE_I1), left, right);

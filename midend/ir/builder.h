@@ -54,6 +54,8 @@ NodeId build_binary(Function *fn, Opcode op, NodeId left, NodeId right);
 NodeId build_flagged(Function *fn, Opcode op, unsigned flags, NodeId left, NodeId right);
 NodeId build_with_integer(Function *fn, Opcode op, NodeId left, int64_t right);
 NodeId build_not(Function *fn, NodeId value);
+/* What an atomic update by `given` leaves in an object that held `old`. The arithmetic alone, with no access. */
+NodeId build_updated_value(Function *fn, AtomicUpdate update, NodeId old, NodeId given);
 /* Comparisons and overflow tests: the result has lanes of i1. */
 NodeId build_compare(Function *fn, Opcode op, NodeId left, NodeId right);
 NodeId build_select(Function *fn, NodeId condition, NodeId if_true, NodeId if_false);

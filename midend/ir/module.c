@@ -71,6 +71,15 @@ bool has_final_definition(const Module *module, SymbolId id)
            module->options->code_model != CODE_PIC;
 }
 
+bool has_only_zeros(const Symbol *symbol)
+{
+    for (const DataPiece *piece = symbol->pieces.items; piece < symbol->pieces.items + symbol->pieces.count; piece++)
+        for (uint64_t i = 0; i < piece->size; i++)
+            if (!piece->bytes || piece->bytes[i])
+                return false;
+    return true;
+}
+
 bool set_function_aside(Module *module, Name function, uint32_t errors_before)
 {
     Diagnostics *diagnostics = module->diagnostics;

@@ -167,6 +167,8 @@ SymbolId create_local_symbol(Module *module, const char *stem, Linkage linkage);
 SymbolId declare_library_function(Module *module, const char *name, SignatureId signature);
 /* Whether the definition here is the one that runs: not weak, and not open to interposition. */
 bool has_final_definition(const Module *module, SymbolId id);
+/* Whether every byte of its data is zero. An address is not. */
+bool has_only_zeros(const Symbol *symbol);
 
 /* If the module sets functions aside, and the only errors so far came since `errors_before`, turns them into a Refusal.
  * The caller must then treat the function as merely declared. */

@@ -140,15 +140,6 @@ static uint64_t read_data(Reader *reader, Symbol *symbol, uint64_t offset, uint6
     return piece.size;
 }
 
-static bool has_nonzero_data(const Symbol *symbol)
-{
-    for (uint32_t i = 0; i < symbol->pieces.count; i++)
-        for (uint64_t j = 0; j < symbol->pieces.items[i].size; j++)
-            if (!symbol->pieces.items[i].bytes || symbol->pieces.items[i].bytes[j])
-                return true;
-    return false;
-}
-
 static void read_variable_symbol(Reader *reader)
 {
     const char *place = reader->next;
@@ -178,7 +169,7 @@ static void read_variable_symbol(Reader *reader)
     bool is_thread_local = symbol.flags & SYMBOL_THREAD_LOCAL;
     if (is_thread_local && !reader->module->target->has_threads)
         FAIL_AT(reader, place, "this target has no thread-local variables");
-    if (symbol.linkage == LINKAGE_COMMON && (is_thread_local || symbol.alias_of || has_nonzero_data(&symbol)))
+    if (symbol.linkage == LINKAGE_COMMON && (is_thread_local || symbol.alias_of || !has_only_zeros(&symbol)))
         FAIL_AT(reader, place, "a common variable starts as zero, and is not thread-local");
     settle_symbol(reader, id, symbol, place);
 }

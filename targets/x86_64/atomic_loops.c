@@ -2,14 +2,6 @@
  * objects that no general register holds. Linear. */
 #include "x86_64/instructions.h"
 
-static NodeId build_update(Function *fn, AtomicUpdate update, NodeId old, NodeId given)
-{
-    static const Opcode operations[] = {OP_NONE, OP_ADD,  OP_SUB,  OP_AND,  OP_OR,   OP_XOR,
-                                        OP_AND,  OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX, OP_FADD};
-    NodeId updated = update == UPDATE_EXCHANGE ? given : build_binary(fn, operations[update], old, given);
-    return update == UPDATE_NAND ? build_not(fn, updated) : updated;
-}
-
 static void expand_into_loop(Function *fn, NodeId id)
 {
     Node node = fn->nodes[id];
@@ -23,7 +15,7 @@ static void expand_into_loop(Function *fn, NodeId id)
 
     fn->cursor = at_end(loop);
     NodeId expected = build_phi(fn, loop, bits), old = build_reinterpret(fn, node.type, expected);
-    NodeId desired = build_reinterpret(fn, bits, build_update(fn, node.access.update, old, given));
+    NodeId desired = build_reinterpret(fn, bits, build_updated_value(fn, node.access.update, old, given));
     NodeId found = build_access(fn, OP_COMPARE_EXCHANGE, bits, node.access, (NodeId[]){address, expected, desired}, 3);
     build_branch(fn, build_compare(fn, OP_EQ, found, expected), rest, loop);
     append_operand(fn, expected, first);

@@ -91,18 +91,10 @@ static void expand_copy(Function *fn, NodeId id)
 
 static NodeId updated_value(Function *fn, NodeId id, NodeId old)
 {
-    static const Opcode operations[] = {[UPDATE_ADD] = OP_ADD,   [UPDATE_SUB] = OP_SUB,   [UPDATE_AND] = OP_AND,
-                                        [UPDATE_OR] = OP_OR,     [UPDATE_XOR] = OP_XOR,   [UPDATE_NAND] = OP_AND,
-                                        [UPDATE_SMIN] = OP_SMIN, [UPDATE_SMAX] = OP_SMAX, [UPDATE_UMIN] = OP_UMIN,
-                                        [UPDATE_UMAX] = OP_UMAX, [UPDATE_FADD] = OP_FADD};
     NodeId value = operand(fn, id, 1);
-    AtomicUpdate update = fn->nodes[id].access.update;
     if (node_op(fn, id) == OP_COMPARE_EXCHANGE)
         return build_select(fn, build_compare(fn, OP_EQ, old, value), operand(fn, id, 2), old);
-    if (update == UPDATE_EXCHANGE)
-        return value;
-    value = build_binary(fn, operations[update], old, value);
-    return update == UPDATE_NAND ? build_not(fn, value) : value;
+    return build_updated_value(fn, fn->nodes[id].access.update, old, value);
 }
 
 /* Tries again until the word that holds the object has not changed in between. */
